@@ -1,0 +1,21 @@
+package files
+
+import (
+	"os"
+	"time"
+)
+
+// Owner is not known on Windows.
+func Owner(string) (uid int, ok bool) { return 0, false }
+
+// Changed returns when a file was last written.
+func Changed(path string) (time.Time, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
+}
+
+// Executable reports whether path leads to a file; Windows has no execute bit.
+func Executable(path string) bool { return IsFile(path) }
