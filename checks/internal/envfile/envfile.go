@@ -1,0 +1,54 @@
+// Package envfile reads files of NAME=value lines.
+package envfile
+
+import (
+	"regexp"
+	"sort"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// Read returns the variables of a file. A reference such as ${OTHER} is kept
+// as written: its value depends on who loads the file, and expanding it to
+// nothing would make a set variable look empty.
+func Read(path string) (host.Env, error) {
+	text, err := files.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	env, ok := parse(text)
+	if !ok {
+		return nil, &files.SyntaxError{Path: path, Line: faultyLine(text), Want: "a NAME=value line"}
+	}
+	return env, nil
+}
+
+// dollar stands in for $ while the library, which always expands, parses.
+const dollar = "\uE000"
+
+func parse(text string) (env host.Env, ok bool) {
+	// The library indexes out of range on some malformed lines.
+	defer func() { _ = recover() }()
+	// It also takes a comment after an empty value for the value.
+	text = regexp.MustCompile(`(?m)^([\w \t.]+=)[ \t]+#.*$`).ReplaceAllString(text, "$1")
+	parsed, err := godotenv.Unmarshal(strings.ReplaceAll(text, "$", dollar) + "\n")
+	env = host.Env{}
+	for name, value := range parsed {
+		env[name] = strings.ReplaceAll(value, dollar, "$")
+	}
+	return env, err == nil
+}
+
+// faultyLine finds a line at which the file stops parsing, because the
+// library's errors quote the text and give no position.
+func faultyLine(text string) int {
+	lines := files.Lines(text)
+	return 1 + sort.Search(len(lines)-1, func(i int) bool {
+		_, ok := parse(strings.Join(lines[:i+1], "\n"))
+		return !ok
+	})
+}

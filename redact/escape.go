@@ -1,0 +1,73 @@
+package redact
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// escape spells out what could forge a line, move the cursor or reorder text.
+func escape(text string, keepTabs bool) string {
+	if !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' }) {
+		return text
+	}
+	var out strings.Builder
+	for text != "" {
+		c, size := utf8.DecodeRuneInString(text)
+		if invalid := c == utf8.RuneError && size == 1; invalid || !unicode.IsGraphic(c) && (c != '\t' || !keepTabs) {
+			quoted := strconv.QuoteToASCII(text[:size])
+			out.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+// stripColours drops colour sequences, which would otherwise part a key from
+// its value and so hide both from the patterns.
+func stripColours(text string) string {
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	return colour().ReplaceAllString(text, "")
+}
+
+var colour = lazy(`\x1b\[[0-9;]*m`)
+
+// startsWord reports whether no letter or digit comes just before text[i],
+// counting a spelled-out control character as none.
+func startsWord(text string, i int) bool {
+	if i == 0 || !isAlnum(text[i-1]) {
+		return true
+	}
+	return i >= 2 && text[i-2] == '\\' && strings.IndexByte("abfnrtv", text[i-1]) >= 0 ||
+		i >= 4 && text[i-4:i-2] == `\x` || i >= 6 && text[i-6:i-4] == `\u`
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
+func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+
+// lower folds ASCII only, so that offsets in the result hold in text.
+func lower(text string) string {
+	folded := []byte(text)
+	for i, c := range folded {
+		if c >= 'A' && c <= 'Z' {
+			folded[i] = c | 0x20
+		}
+	}
+	return string(folded)
+}
+
+// among reports whether word is in a list that is separated by spaces.
+func among(word, list string) bool {
+	for known := range strings.SplitSeq(list, " ") {
+		if known == word {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,56 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// impersonal logins identify nobody, and are words that a pack needs.
+const impersonal = "root user admin administrator ubuntu debian runner node python vscode nobody daemon " +
+	"www-data test tester dev app git build builder docker vagrant jovyan guest main home venv checkout dir redacted"
+
+func personalNames(users []string) []string {
+	var names []string
+	for _, user := range users {
+		if user = lower(user); user != "" && !among(user, impersonal) && !slices.Contains(names, user) {
+			names = append(names, user)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return len(b) - len(a) })
+	return names
+}
+
+// maskNames hides login names where they stand as words.
+func maskNames(text string, names []string) string {
+	for _, name := range names {
+		folded := lower(text)
+		var out strings.Builder
+		done := 0
+		for from := 0; ; {
+			found := strings.Index(folded[from:], name)
+			if found < 0 {
+				break
+			}
+			start := from + found
+			from = start + len(name)
+			if standsAsName(text, start, from) {
+				out.WriteString(text[done:start] + "<user>")
+				done = from
+			}
+		}
+		text = out.String() + text[done:]
+	}
+	return text
+}
+
+func standsAsName(text string, start, end int) bool {
+	next := byte(' ')
+	if end < len(text) {
+		next = text[end]
+	}
+	// Up to three letters are as likely a word, except in a branch or a prompt.
+	if end-start <= 3 {
+		return startsWord(text, start) && (start == 0 || text[start-1] != '/') && strings.IndexByte("/@", next) >= 0
+	}
+	return (startsWord(text, start) || isDigit(text[start-1])) && !isLetter(next)
+}

@@ -1,0 +1,130 @@
+package redact
+
+import "strings"
+
+// urlParts is a URL cut up by eye. net/url rejects just the URLs that matter
+// most here: those with a raw @, / or # in the password.
+type urlParts struct{ scheme, user, host, path, query string }
+
+func splitURL(raw string) urlParts {
+	var u urlParts
+	var rest string
+	u.scheme, rest, _ = strings.Cut(raw, "://")
+	authority := rest
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		authority = rest[:end]
+	}
+	at := strings.LastIndexByte(authority, '@')
+	// What follows the colon is no port, so the password runs on.
+	if _, port, ok := strings.Cut(authority[at+1:], ":"); ok && strings.Trim(port, "0123456789") != "" && !strings.Contains(authority, "]") {
+		at = strings.LastIndexByte(rest, '@')
+	}
+	if at >= 0 {
+		u.user, rest = rest[:at], rest[at+1:]
+	}
+	if end := strings.IndexAny(rest, "?#"); end >= 0 {
+		rest, u.query = rest[:end], rest[end:]
+	}
+	u.host = rest
+	if end := strings.IndexByte(rest, '/'); end >= 0 {
+		u.host, u.path = rest[:end], rest[end:]
+	}
+	return u
+}
+
+// Server cuts the URL of a remote server down to its scheme and host.
+func Server(raw string) string {
+	if !strings.Contains(raw, "://") {
+		return Mask
+	}
+	u := splitURL(raw)
+	return u.scheme + "://" + u.host
+}
+
+// Repository drops the user info and the query of a repository's URL.
+func Repository(raw string) string {
+	if !strings.Contains(raw, "://") {
+		address, _, _ := strings.Cut(raw, "?")
+		return address[strings.IndexByte(address, '@')+1:]
+	}
+	u := splitURL(raw)
+	return u.scheme + "://" + u.host + u.path
+}
+
+// urlSpans finds the URLs in text, other than those of local files.
+func urlSpans(text string) [][2]int {
+	var spans [][2]int
+	for from := 0; ; {
+		found := strings.Index(text[from:], "://")
+		if found < 0 {
+			return spans
+		}
+		colon := from + found
+		start := colon
+		for start > from && (isAlnum(text[start-1]) || text[start-1] == '+') {
+			start--
+		}
+		from = colon + len("://")
+		if start == colon || strings.HasSuffix(text[start:colon], "file") || strings.HasPrefix(text[from:], "/") {
+			continue
+		}
+		length := strings.IndexAny(text[from:], " \t\"`")
+		if length < 0 {
+			length = len(text) - from
+		}
+		if next := strings.Index(text[from:from+length], "://"); next >= 0 && !strings.Contains(text[from:from+next], "?") {
+			length = max(0, strings.LastIndexAny(text[from:from+next], ",;'()=\\"))
+		}
+		from += len(strings.TrimRight(text[from:from+length], ".,;:)]}'"))
+		spans = append(spans, [2]int{start, from})
+	}
+}
+
+func maskURLs(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, span := range urlSpans(text) {
+		u := splitURL(text[span[0]:span[1]])
+		out.WriteString(text[done:span[0]] + u.scheme + "://")
+		switch u.user {
+		case "":
+		case "git":
+			out.WriteString("git@")
+		default:
+			out.WriteString(Mask + "@")
+		}
+		out.WriteString(u.host + maskRoute(u.path))
+		if len(u.query) > 1 {
+			u.query = u.query[:1] + Mask
+		}
+		out.WriteString(u.query)
+		done = span[1]
+	}
+	return out.String() + text[done:]
+}
+
+// maskRoute hides the parts of a URL's path that look like a webhook's key.
+func maskRoute(route string) string {
+	parts := strings.Split(route, "/")
+	for i, part := range parts {
+		if i > 0 && looksRandom(part) && !among(parts[i-1], "commit commits blob tree compare archive raw") {
+			parts[i] = Mask
+		}
+	}
+	return strings.Join(parts, "/")
+}
+
+// looksRandom tells a generated key from words, versions and file names.
+func looksRandom(word string) bool {
+	if len(word) < 16 || strings.ContainsAny(word, ".@<") || strings.HasPrefix(word, "sha256:") {
+		return false
+	}
+	class := func(c byte) byte { return c >> 5 } // digits, capitals and small letters differ here
+	changes := 0
+	for i := 1; i < len(word); i++ {
+		if isAlnum(word[i-1]) && isAlnum(word[i]) && class(word[i-1]) != class(word[i]) {
+			changes++
+		}
+	}
+	return changes >= 5 || len(word) >= 24 && !strings.ContainsAny(word, "-_")
+}
