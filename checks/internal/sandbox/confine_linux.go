@@ -1,0 +1,90 @@
+package sandbox
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }
+
+// confine calls run on a thread of its own that has given up the means to
+// change anything. A child inherits that; the rest of selfcheck does not.
+// The Landlock and seccomp libraries restrict every thread, which would take
+// from selfcheck the /proc access and the kill that it still needs.
+func confine(wanted bool, run func(confined bool)) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		runtime.LockOSThread() // never undone below, so the thread ends with this goroutine
+		if unix.Gettid() == os.Getpid() {
+			// The main thread cannot end, and stands for the process in signal checks.
+			confine(wanted, run)
+			runtime.UnlockOSThread()
+			return
+		}
+		run(wanted && restrictThread() == nil)
+	}()
+	<-done
+}
+
+func restrictThread() error {
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	abi, err := landlock()
+	return errors.Join(err, seccomp(abi))
+}
+
+// The versions of Landlock that added what selfcheck uses.
+const (
+	abiRefer    = 2
+	abiTruncate = 3
+	abiScopes   = 6
+)
+
+// landlock denies every change to files, except writing to /dev/null, without
+// which git does not start. It returns the ABI version in force.
+func landlock() (abi int, err error) {
+	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	if errno != 0 {
+		return 0, errno
+	}
+	const reading = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
+	denied := unix.LandlockRulesetAttr{Access_fs: (unix.LANDLOCK_ACCESS_FS_REFER - 1) &^ reading}
+	if version >= abiRefer {
+		denied.Access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
+	}
+	if version >= abiTruncate {
+		denied.Access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+	}
+	if version >= abiScopes {
+		denied.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
+	}
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&denied)), unsafe.Sizeof(denied), 0)
+	if errno != 0 {
+		return 0, errno
+	}
+	defer unix.Close(int(ruleset))
+
+	null, err := unix.Open(os.DevNull, unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(null)
+	allowed := unix.LandlockPathBeneathAttr{
+		Allowed_access: denied.Access_fs & (unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE),
+		Parent_fd:      int32(null),
+	}
+	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&allowed)), 0, 0, 0); errno != 0 {
+		return 0, errno
+	}
+	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
+		return 0, errno
+	}
+	return int(version), nil
+}

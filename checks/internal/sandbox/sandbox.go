@@ -1,0 +1,161 @@
+// Package sandbox is the only place where selfcheck starts a program. Each
+// child gets a deadline, capped output, a process group that is killed
+// afterwards and, on Linux, no means to change anything.
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// MaxOutput bounds each stream of a child.
+const MaxOutput = 1 << 20
+
+// ErrTooMuchOutput comes with the part of stdout that was kept.
+var ErrTooMuchOutput = errors.New("output over the limit of 1 MiB")
+
+// A Runner starts the children of one check.
+type Runner struct {
+	host *host.Host
+	// account is who children run as when selfcheck is root.
+	account host.Account
+	// noConfinement lets tests see what the flags alone achieve.
+	noConfinement bool
+	*ledger
+}
+
+type ledger struct {
+	started, unconfined atomic.Bool
+	running             sync.RWMutex // read-held for each child
+}
+
+// New returns a Runner whose children, under sudo, run as the user who typed it.
+func New(h *host.Host) *Runner { return &Runner{host: h, account: h.User, ledger: &ledger{}} }
+
+// As returns a Runner whose children, under root, run as the owner of an
+// inspected process, who chose the interpreter that is about to be run.
+func (r *Runner) As(owner host.Account) *Runner {
+	other := *r
+	if r.host.Root {
+		other.account = owner
+	}
+	return &other
+}
+
+// Unconfined returns a Runner that behaves as on a system without Landlock.
+func (r *Runner) Unconfined() *Runner {
+	other := *r
+	other.noConfinement = true
+	return &other
+}
+
+// Account returns who children run as.
+func (r *Runner) Account() host.Account { return r.account }
+
+// Stranger reports whether a program, or the directory that names it, belongs
+// to a user who is neither root nor the one it would run as.
+func (r *Runner) Stranger(paths ...string) bool {
+	for _, path := range paths {
+		if uid, ok := files.Owner(path); ok && uid != 0 && uid != r.account.UID {
+			return true
+		}
+	}
+	return false
+}
+
+// Children says how the children ran: "none", "confined" or "unconfined".
+func (r *Runner) Children() string {
+	switch {
+	case r.unconfined.Load():
+		return "unconfined"
+	case r.started.Load():
+		return "confined"
+	}
+	return "none"
+}
+
+// Wait returns when no child is left. Cancel their contexts first.
+func (r *Runner) Wait() {
+	r.running.Lock()
+	r.running.Unlock() //nolint:staticcheck // taking the lock is the wait
+}
+
+// Command is a program to run.
+type Command struct {
+	// Path is absolute. Its links are not resolved, since a venv's python is one.
+	Path string
+	Args []string
+	Dir  string
+	// Env is all that the child gets.
+	Env host.Env
+	// Stdin is closed when empty.
+	Stdin string
+}
+
+// Output is what a child left. Neither stream may enter a pack.
+type Output struct {
+	Stdout, Stderr []byte
+	// ExitCode is -1 when a signal ended the child.
+	ExitCode int
+}
+
+// Run runs a command to its end. The error is the context's, ErrTooMuchOutput,
+// or why the program could not start; an exit code is no error.
+func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
+	r.running.RLock()
+	defer r.running.RUnlock()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+
+	stdout, stderr := &capped{full: func() { stop(ErrTooMuchOutput) }}, &capped{full: func() {}}
+	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env.Pairs(), stdout, stderr
+	if c.Stdin != "" {
+		cmd.Stdin = strings.NewReader(c.Stdin)
+	}
+	// A grandchild may hold the pipes open after the child has ended.
+	cmd.WaitDelay = 50 * time.Millisecond
+	r.isolate(cmd)
+
+	var err error
+	confine(!r.noConfinement, func(confined bool) {
+		if err = cmd.Start(); err != nil {
+			return
+		}
+		r.started.Store(true)
+		r.unconfined.CompareAndSwap(false, !confined)
+		_ = cmd.Wait() // the exit code and the context say all that it could
+	})
+	if err == nil {
+		_ = killGroup(cmd) // an empty group is the usual case
+	}
+	output := Output{Stdout: stdout.kept.Bytes(), Stderr: stderr.kept.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return output, err
+}
+
+// capped keeps the first MaxOutput bytes and drops the rest.
+type capped struct {
+	kept bytes.Buffer
+	full func()
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	room := MaxOutput - c.kept.Len()
+	if len(p) > room {
+		c.full()
+	}
+	c.kept.Write(p[:min(len(p), room)])
+	return len(p), nil
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"selfcheck/redact"
+)
+
+// A Value is something that a pack may show. Its type decides how it is
+// redacted, and there is no way to print one that has not been.
+type Value interface {
+	show(*redact.Redactor) string
+}
+
+type (
+	// Path names a file, or something that may be either a file or a directory.
+	Path string
+	// Dir names a directory. Its own name is private even when it is gone.
+	Dir string
+	// Module is a dotted import name.
+	Module string
+	// Name is an identifier: a variable, distribution, version, branch, digest
+	// or a file's name within a package.
+	Name string
+	// Commit is a git object name, shown short.
+	Commit string
+	// Server is the URL of a remote server. Only its scheme and host are shown.
+	Server string
+	// Repository is the URL of a repository. It loses its user info and query.
+	Repository string
+	// Prose is free text from the user, which may hold anything.
+	Prose string
+	// Number is a count, a line or a process id.
+	Number int
+	// Time is shown as RFC 3339 in UTC.
+	Time time.Time
+)
+
+func (v Path) show(r *redact.Redactor) string       { return r.Path(string(v)) }
+func (v Dir) show(r *redact.Redactor) string        { return r.Path(string(v)) }
+func (v Module) show(r *redact.Redactor) string     { return r.Name(string(v)) }
+func (v Name) show(r *redact.Redactor) string       { return clip(r.Name(string(v))) }
+func (v Server) show(r *redact.Redactor) string     { return r.Text(redact.Server(string(v))) }
+func (v Repository) show(r *redact.Redactor) string { return r.Text(redact.Repository(string(v))) }
+func (v Prose) show(r *redact.Redactor) string      { return r.Text(string(v)) }
+func (v Number) show(*redact.Redactor) string       { return strconv.Itoa(int(v)) }
+func (v Time) show(*redact.Redactor) string         { return time.Time(v).UTC().Format(time.RFC3339) }
+
+func (v Commit) show(r *redact.Redactor) string {
+	shown := r.Name(string(v))
+	if len(shown) >= 40 && strings.Trim(shown, "0123456789abcdef") == "" {
+		return shown[:7]
+	}
+	return clip(shown)
+}
+
+// clip comes after redaction, since half a secret no longer matches anything.
+func clip(name string) string {
+	const longest = 200
+	if len(name) <= longest {
+		return name
+	}
+	return strings.ToValidUTF8(name[:longest], "") + "..."
+}
+
+// constant cannot be named outside this package, so only a constant converts
+// to it: inspected text can never become a format.
+type constant string
+
+// A Message is a constant format with typed arguments. The zero Message is empty.
+type Message struct {
+	format constant
+	args   []Value
+}
+
+// Say returns a message in which each %s stands for one argument.
+func Say(format constant, args ...Value) Message { return Message{format, args} }
+
+// Empty reports whether m says nothing.
+func (m Message) Empty() bool { return m.format == "" }
+
+func (m Message) show(r *redact.Redactor) string {
+	var out strings.Builder
+	rest := string(m.format)
+	for _, arg := range m.args {
+		var before string
+		before, rest, _ = strings.Cut(rest, "%s")
+		out.WriteString(before + arg.show(r))
+	}
+	return out.String() + rest
+}
+
+// Join puts a separator between those parts that say something.
+func Join(separator constant, parts ...Value) Message {
+	var joined Message
+	for _, part := range parts {
+		if message, ok := part.(Message); ok && message.Empty() || part == nil || part == Value(Name("")) {
+			continue
+		}
+		if !joined.Empty() {
+			joined.format += separator
+		}
+		joined.format += "%s"
+		joined.args = append(joined.args, part)
+	}
+	return joined
+}
+
+// ListLimit is how many items of a long list are shown.
+const ListLimit = 5
+
+// List shows the first few items as values of type V, and then the total.
+func List[V interface {
+	~string
+	Value
+}](items []string) Message {
+	var shown []Value
+	for _, item := range items[:min(len(items), ListLimit)] {
+		shown = append(shown, V(item))
+	}
+	if len(items) > ListLimit {
+		return Say("%s, ... (%s in all)", Join(", ", shown...), Number(len(items)))
+	}
+	return Join(", ", shown...)
+}
+
+// Quoted is a value within a command that the user is meant to run.
+func Quoted(v Value) Value { return quoted{v} }
+
+type quoted struct{ Value }
+
+func (q quoted) show(r *redact.Redactor) string {
+	shown := q.Value.show(r)
+	if !strings.ContainsAny(shown, " '\"$&;()*?|`") {
+		return shown
+	}
+	prefix, rest := "", shown
+	if strings.HasPrefix(shown, "~/") {
+		prefix, rest = "~/", shown[2:]
+	}
+	return prefix + "'" + strings.ReplaceAll(rest, "'", `'\''`) + "'"
+}
+
+// survey tells the redactor what the values know about their paths before it
+// meets the first one, so that equal paths come out equal.
+func survey(o *redact.Options, values ...Value) {
+	for _, value := range values {
+		switch v := value.(type) {
+		case Dir:
+			o.Dirs = append(o.Dirs, string(v))
+		case Module:
+			o.Modules = append(o.Modules, string(v))
+		case quoted:
+			survey(o, v.Value)
+		case Message:
+			survey(o, v.args...)
+		}
+	}
+}
