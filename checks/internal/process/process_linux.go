@@ -1,0 +1,190 @@
+package process
+
+import (
+	"encoding/binary"
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"selfcheck/internal/files"
+)
+
+const (
+	// tick is the unit of times in /proc, whatever the kernel's own rate.
+	tick = 10 * time.Millisecond
+	// deletedSuffix is what /proc appends to the path of an unlinked file.
+	deletedSuffix = " (deleted)"
+)
+
+func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+// readProc reads a file that every process has.
+func readProc(pid int, name string) ([]byte, error) {
+	data, err := os.ReadFile(procPath(pid, name))
+	if !files.Absent(err) && !errors.Is(err, unix.ESRCH) {
+		return data, err
+	}
+	// Mounted with hidepid, /proc denies that other users' processes exist.
+	if _, err := unix.Getpgid(pid); err == nil && !files.Exists(procPath(pid, "")) {
+		return nil, fs.ErrPermission
+	}
+	return nil, ErrGone
+}
+
+func readStat(pid int) (stat, error) {
+	text, err := readProc(pid, "stat")
+	if err != nil {
+		return stat{}, err
+	}
+	return parseStat(string(text))
+}
+
+func identify(id int, now func() time.Time) (*Process, error) {
+	status, err := readProc(id, "status")
+	if err != nil {
+		return nil, err
+	}
+	pid, pidErr := statusNumber(string(status), "Tgid")
+	uid, uidErr := statusNumber(string(status), "Uid")
+	if err := errors.Join(pidErr, uidErr); err != nil {
+		return nil, err
+	}
+	s, err := readStat(pid)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.state == "Z" && s.threads > 1:
+		return nil, ErrUnsupported // only its first thread has ended, which empties /proc/PID
+	case s.state == "Z" || s.flags&flagExiting != 0:
+		return nil, ErrZombie
+	}
+	// /proc/uptime is faked in some containers, and btime is in whole seconds.
+	var uptime unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime); err != nil {
+		return nil, err
+	}
+	age := time.Duration(uptime.Nano()) - time.Duration(s.startTicks)*tick
+	p := &Process{
+		PID: pid, PPID: int(s.ppid), UID: uid, Name: s.name,
+		Start:  now().Round(0).Add(-age),
+		Forked: s.flags&flagForkedNoExec != 0,
+		now:    now, birth: int64(s.startTicks),
+	}
+	if s.stackStart != 0 {
+		p.execMark = strconv.FormatUint(s.stackStart, 16)
+	}
+	return p, nil
+}
+
+func (p *Process) describe() error {
+	s, err := readStat(p.PID)
+	switch {
+	case err != nil:
+		return err
+	case s.flags&flagKernelThread != 0:
+		p.ExeErr, p.CwdErr, p.EnvErr = ErrUnsupported, ErrUnsupported, ErrUnsupported
+		return nil
+	case s.codeStart == 0:
+		return ErrReplaced // in the middle of exec, when the environment reads as empty
+	}
+	p.exeFile, _ = os.Stat(procPath(p.PID, "exe"))
+	p.Exe, _, p.ExeErr = p.link("exe")
+	var deleted bool
+	if p.Cwd, deleted, p.CwdErr = p.link("cwd"); deleted {
+		p.CwdErr = fs.ErrNotExist
+	}
+	p.Foreign = p.differsIn("ns/mnt") || p.differsIn("root")
+
+	cmdline, _ := readProc(p.PID, "cmdline")
+	p.Args = splitBlock(cmdline)
+	switch block, err := readProc(p.PID, "environ"); {
+	case err != nil:
+		p.EnvErr = err
+	case s.argEnd != 0 && uint64(len(cmdline)) > s.argEnd-s.argStart:
+		p.EnvErr = ErrWiped // the kernel followed a title past the end of the arguments
+	default:
+		p.Env, p.EnvErr = parseEnviron(block)
+	}
+	return nil
+}
+
+// link reads one of the links in /proc/PID that lead to an open file.
+func (p *Process) link(name string) (path string, deleted bool, err error) {
+	link := procPath(p.PID, name)
+	if path, err = os.Readlink(link); err != nil {
+		return "", false, err
+	}
+	if trimmed, marked := strings.CutSuffix(path, deletedSuffix); marked && !files.Same(link, p.reach(path)) {
+		return trimmed, true, nil
+	}
+	return path, false, nil
+}
+
+// differsIn reports whether a link in /proc/PID is seen to lead elsewhere than
+// our own.
+func (p *Process) differsIn(name string) bool {
+	theirs, theirErr := os.Stat(procPath(p.PID, name))
+	ours, ourErr := os.Stat("/proc/self/" + name)
+	return theirErr == nil && ourErr == nil && !os.SameFile(theirs, ours)
+}
+
+// reach turns a path that /proc shows for the process into one that we can open.
+func (p *Process) reach(path string) string {
+	if !p.differsIn("ns/mnt") {
+		return path
+	}
+	root := procPath(p.PID, "root")
+	if dir, err := os.Readlink(root); err == nil && files.Within(path, dir) {
+		return root + "/" + files.Rel(dir, path)
+	}
+	return path
+}
+
+func (p *Process) runsAnotherFile() bool {
+	if p.exeFile == nil {
+		return false
+	}
+	current, err := os.Stat(procPath(p.PID, "exe"))
+	return err == nil && !os.SameFile(current, p.exeFile)
+}
+
+// LaunchName returns the path that was given to exec, which may be relative, a
+// link or a script. It is "" without access to the process's memory.
+func (p *Process) LaunchName() string {
+	const atExecFn, entrySize = 31, 16
+	auxv, _ := readProc(p.PID, "auxv")
+	for ; len(auxv) >= entrySize; auxv = auxv[entrySize:] {
+		if binary.NativeEndian.Uint64(auxv) == atExecFn {
+			return p.stringAt(binary.NativeEndian.Uint64(auxv[8:]))
+		}
+	}
+	return ""
+}
+
+func (p *Process) stringAt(address uint64) string {
+	memory, err := os.Open(procPath(p.PID, "mem"))
+	if err != nil {
+		return ""
+	}
+	defer memory.Close()
+	buffer := make([]byte, unix.PathMax)
+	n, _ := memory.ReadAt(buffer, int64(address)) // short, as the stack ends just after the name
+	if text, _, ended := strings.Cut(string(buffer[:n]), "\x00"); ended {
+		return text
+	}
+	return ""
+}
+
+// MemoryAdvice returns Yama's ptrace_scope, which explains a refusal to read
+// memory: 1 allows only ancestors, 2 only root and 3 nobody. It is 0 where
+// there is no Yama.
+func MemoryAdvice() (yamaScope int) {
+	text, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
+	yamaScope, _ = strconv.Atoi(strings.TrimSpace(string(text)))
+	return yamaScope
+}
