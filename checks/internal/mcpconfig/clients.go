@@ -1,0 +1,323 @@
+package mcpconfig
+
+import (
+	"slices"
+	"sync"
+)
+
+// clients is the table. docs/mcp-clients.md gives the source of each rule.
+var clients = sync.OnceValue(func() []*client {
+	sdk := []string{"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"}
+	sdkWindows := []string{
+		"APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH", "PATHEXT", "PROCESSOR_ARCHITECTURE",
+		"SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
+	}
+	const (
+		claudeState   = "$CLAUDE_CONFIG_DIR/.claude.json | ~/.claude.json"
+		claudeUser    = "$CLAUDE_CONFIG_DIR/settings.json | ~/.claude/settings.json"
+		claudeProject = "{project}/.claude/settings.json"
+		claudeLocal   = "{project}/.claude/settings.local.json"
+		codexUser     = "$CODEX_HOME/config.toml | ~/.codex/config.toml"
+		geminiSystem  = "darwin:/Library/Application Support/GeminiCli/%s | windows:/ProgramData/gemini-cli/%s | /etc/gemini-cli/%s"
+		opencodeRoot  = "darwin:/Library/Application Support/opencode/%s | windows:/ProgramData/opencode/%s | /etc/opencode/%s"
+	)
+	continueDialect := dialect{
+		expands:         []expansion{{syntax: doubleBraced, in: allFields, verified: true}},
+		instead:         "${{ secrets.NAME }}",
+		envFiles:        []string{"{project}/.env", "{project}/.continue/.env", "~/.continue/.env"},
+		envFilesWin:     true,
+		literalVerified: envField,
+	}
+	continueJSON := continueDialect
+	continueJSON.expands = append([]expansion{{syntax: braced, in: envField, verified: true}}, continueDialect.expands...)
+
+	return []*client{{
+		name: "claude-code",
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "managed", exclusive: true, path: "darwin:/Library/Application Support/ClaudeCode/managed-mcp.json" +
+				" | windows:/Program Files/ClaudeCode/managed-mcp.json | /etc/claude-code/managed-mcp.json"},
+			{scope: "local", path: claudeState, key: "projects.{project}.mcpServers"},
+			{scope: "project", path: "{ancestor}/.mcp.json"},
+			{scope: "user", path: claudeState},
+			{scope: "project", path: "{project}/.mcp.json", key: ".", signs: []string{"{project}/.claude-plugin"}},
+			{scope: "project", path: claudeLocal, unread: true},
+			{scope: "project", path: claudeProject, unread: true},
+			{scope: "user", path: claudeUser, unread: true},
+		},
+		rejects: map[quirk]certainty{comment: unverified, trailingComma: unverified},
+		switches: []toggle{
+			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpServers"},
+			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpjsonServers", scope: "project"},
+			{paths: []string{claudeLocal, claudeProject, claudeUser}, key: "disabledMcpjsonServers", scope: "project"},
+		},
+		dialect: dialect{
+			expands:    []expansion{{syntax: braced | defaulted, in: launchFields | remoteFields}},
+			instead:    "${NAME}",
+			pluginRoot: "CLAUDE_PLUGIN_ROOT",
+		},
+	}, {
+		name: "claude-desktop",
+		gui:  true,
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "user", path: "windows:{local}/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"},
+			{scope: "user", path: "{app}/Claude/claude_desktop_config.json"},
+		},
+		fileNames: []string{"claude_desktop_config.json"},
+		rejects:   map[quirk]certainty{comment: unverified, trailingComma: unverified},
+		schema:    schema{verified: true},
+		env:       envRule{only: sdk, onlyWindows: sdkWindows, verified: true},
+		cwd:       cwdRule{fallback: inRoot},
+	}, {
+		name: "cursor",
+		gui:  true,
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "project", path: "{project}/.cursor/mcp.json"},
+			{scope: "user", path: "~/.cursor/mcp.json"},
+		},
+		schema: schema{envFile: "envFile", offSwitch: "disabled"},
+		dialect: dialect{
+			expands: []expansion{{syntax: dollarEnv | editorPath, in: allFields, blankIfUnset: true}},
+			instead: "${env:NAME}",
+		},
+		cwd: cwdRule{fallback: inWorkspace, honoured: true},
+	}, {
+		name: "vscode",
+		gui:  true,
+		key:  "servers",
+		sources: []source{
+			{scope: "project", path: "{project}/.vscode/mcp.json"},
+			{
+				scope: "project", path: "{project}/.mcp.json", key: "mcpServers",
+				signs: []string{"{project}/.vscode", "{app}/Code/User/mcp.json"},
+				dialect: &dialect{
+					expands: []expansion{
+						{syntax: braced | defaulted, in: knownFields, verified: true},
+						{syntax: dollarEnv | editorPath | editorValue, in: allFields},
+					},
+					literalVerified: knownFields, instead: "${NAME}", missingFileAborts: true,
+					tilde: commandField | argsField | cwdField,
+				},
+			},
+			{scope: "user", path: "{app}/Code/User/mcp.json"},
+			{scope: "user", path: "{app}/Code/User/profiles/*/mcp.json"},
+			{scope: "user", path: "{app}/Code - Insiders/User/mcp.json"},
+			{scope: "user", path: "{app}/Code/User/settings.json", key: "mcp.servers"},
+		},
+		schema: schema{envFile: "envFile", verified: true},
+		dialect: dialect{
+			expands: []expansion{{syntax: dollarEnv | editorPath | editorValue, in: allFields, blankIfUnset: true, verified: true}},
+			instead: "${env:NAME}", missingFileAborts: true,
+			tilde: commandField | argsField | cwdField,
+		},
+		env: envRule{appendPath: true, verified: true},
+		cwd: cwdRule{fallback: inWorkspace, honoured: true, fieldVerified: true, fallbackVerified: true},
+	}, {
+		name: "windsurf",
+		gui:  true,
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "user", path: "windows:{app}/devin/mcp_config.json | {xdg}/devin/mcp_config.json"},
+			{scope: "user", path: "~/.codeium/windsurf/mcp_config.json"},
+		},
+		fileNames: []string{"mcp_config.json"},
+		schema:    schema{url: []string{"serverUrl", "url"}, offSwitch: "disabled"},
+		dialect: dialect{
+			expands: []expansion{{syntax: dollarEnv | dollarFile, in: launchFields | remoteFields, blankIfUnset: true}},
+			instead: "${env:NAME}",
+		},
+		cwd: cwdRule{fallback: inRoot},
+	}, {
+		name:   "codex",
+		format: tomlFormat,
+		key:    "mcp_servers",
+		sources: []source{
+			{scope: "managed", path: "windows:~/.codex/managed_config.toml | /etc/codex/managed_config.toml"},
+			{scope: "project", path: "{project}/.codex/config.toml"},
+			{scope: "user", path: codexUser},
+			{scope: "system", path: "windows:/ProgramData/OpenAI/Codex/config.toml | /etc/codex/config.toml"},
+		},
+		merges: true, precedenceVerified: true,
+		schema: schema{
+			headers: []string{"http_headers"}, forward: "env_vars",
+			bearerVariable: "bearer_token_env_var", headerVariables: "env_http_headers",
+			onSwitch: "enabled", forbidden: "bearer_token", stringsOnly: verified, verified: true,
+		},
+		trust: &trustRule{path: codexUser, key: "projects.{project}.trust_level", refusal: "untrusted", verified: true},
+		dialect: dialect{
+			literalVerified: knownFields,
+			instead:         "env_vars", insteadElsewhere: "env_vars, bearer_token_env_var or env_http_headers",
+		},
+		env: envRule{
+			only:        slices.Concat(sdk, []string{"LANG", "LC_ALL", "TMPDIR", "TZ", "__CF_USER_TEXT_ENCODING"}),
+			onlyWindows: sdkWindows, verified: true,
+		},
+		cwd: cwdRule{honoured: true, fieldVerified: true},
+	}, {
+		name: "gemini",
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "system", path: "$GEMINI_CLI_SYSTEM_SETTINGS_PATH | " + named(geminiSystem, "settings.json")},
+			{scope: "project", path: "{project}/.gemini/settings.json"},
+			{scope: "user", path: "~/.gemini/settings.json"},
+			{scope: "system", path: named(geminiSystem, "system-defaults.json")},
+		},
+		precedenceVerified: true,
+		rejects:            map[quirk]certainty{trailingComma: verified},
+		badFileIsFatal:     true,
+		schema:             schema{url: []string{"httpUrl", "url"}, verified: true},
+		switches: []toggle{
+			{key: "mcp.excluded", foldCase: true, verified: true},
+			{key: "mcp.allowed", when: notListed, foldCase: true, verified: true},
+			{paths: []string{"~/.gemini/mcp-server-enablement.json"}, key: "{name}.enabled", when: isFalse, foldCase: true, verified: true},
+		},
+		// A setting or the editor can overrule this file, hence not verified.
+		trust: &trustRule{path: "~/.gemini/trustedFolders.json", key: "{project}", refusal: "DO_NOT_TRUST", allScopes: true},
+		dialect: dialect{
+			expands: []expansion{
+				{syntax: bare | braced | defaulted | percent, in: envField, blankIfUnset: true, verified: true},
+				{syntax: bare | braced | defaulted, in: allFields, verified: true},
+			},
+			literalVerified: knownFields, instead: "${NAME}",
+			envFiles: []string{"{project}/.gemini/.env", "{project}/.env", "~/.gemini/.env", "~/.env"},
+		},
+		env: envRule{
+			dropped:  []string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH", "CREDENTIAL", "CREDS", "PRIVATE", "CERT"},
+			verified: true,
+		},
+		cwd: cwdRule{honoured: true, fieldVerified: true},
+	}, {
+		name: "zed",
+		gui:  true,
+		key:  "context_servers",
+		sources: []source{
+			{scope: "project", path: "{project}/.zed/settings.json"},
+			{scope: "user", path: "windows:{app}/Zed/settings.json | darwin:~/.config/zed/settings.json | {xdg}/zed/settings.json"},
+		},
+		schema: schema{
+			command: []string{"command.path", "command"}, args: []string{"command.args", "args"}, env: []string{"command.env", "env"},
+			shellLine: true, onSwitch: "enabled", builtin: []string{"settings", "source=extension"},
+			stringsOnly: unverified, verified: true,
+		},
+		dialect: dialect{literalVerified: envField},
+		env:     envRule{verified: true},
+		cwd:     cwdRule{fallback: inWorkspace},
+	}, {
+		name: "opencode",
+		key:  "mcp",
+		sources: []source{
+			{scope: "managed", path: named(opencodeRoot, "opencode.jsonc")},
+			{scope: "managed", path: named(opencodeRoot, "opencode.json")},
+			{scope: "user", path: "=OPENCODE_CONFIG_CONTENT"},
+			{scope: "project", path: "{project}/.opencode/opencode.jsonc"},
+			{scope: "project", path: "{project}/.opencode/opencode.json"},
+			{scope: "project", path: "{project}/opencode.jsonc"},
+			{scope: "project", path: "{project}/opencode.json"},
+			{scope: "user", path: "$OPENCODE_CONFIG"},
+			{scope: "user", path: "{xdg}/opencode/opencode.jsonc"},
+			{scope: "user", path: "{xdg}/opencode/opencode.json"},
+		},
+		merges: true, precedenceVerified: true,
+		schema: schema{commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", stringsOnly: unverified, verified: true},
+		dialect: dialect{
+			expands:         []expansion{{syntax: curlyEnv | curlyFile, in: allFields, blankIfUnset: true, verified: true}},
+			literalVerified: knownFields, instead: "{env:NAME}", missingFileAborts: true,
+		},
+		env: envRule{verified: true},
+		cwd: cwdRule{honoured: true},
+	}, {
+		name: "cline",
+		gui:  true,
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "user", path: "$CLINE_MCP_SETTINGS_PATH | $CLINE_DIR/data/settings/cline_mcp_settings.json" +
+				" | ~/.cline/data/settings/cline_mcp_settings.json"},
+			{scope: "user", path: "{app}/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"},
+			{scope: "user", path: "~/Documents/Cline/MCP/cline_mcp_settings.json"},
+		},
+		fileNames: []string{"cline_mcp_settings.json"},
+		rejects:   map[quirk]certainty{comment: verified, trailingComma: verified},
+		schema:    schema{wrapper: "transport", offSwitch: "disabled", stringsOnly: unverified, verified: true},
+		dialect: dialect{
+			expands:         []expansion{{syntax: dollarEnv, in: allFields, verified: true}},
+			literalVerified: knownFields, instead: "${env:NAME}",
+		},
+		// This is the extension's rule. The CLI reads the same file and passes on everything.
+		env: envRule{only: sdk, onlyWindows: sdkWindows},
+		cwd: cwdRule{fallback: inRoot, honoured: true, fieldVerified: true},
+	}, {
+		// It is an editor extension, but it asks the user's shell for PATH.
+		name:   "continue",
+		format: yamlFormat,
+		key:    "mcpServers",
+		sources: []source{
+			{scope: "project", path: "{project}/.continue/mcpServers/*.y*ml"},
+			{scope: "project", path: "{project}/.continue/mcpServers/*.json", dialect: &continueJSON, single: true},
+			{scope: "user", path: "~/.continue/config.yaml"},
+			{scope: "user", path: "~/.continue/mcpServers/*.y*ml"},
+			{scope: "user", path: "~/.continue/mcpServers/*.json", dialect: &continueJSON, single: true},
+		},
+		byNameField: true,
+		rejects:     map[quirk]certainty{duplicateKey: unverified},
+		schema:      schema{headers: []string{"requestOptions.headers", "headers"}, verified: true},
+		dialect:     continueDialect,
+		env: envRule{
+			only:    []string{"HOME", "USER", "USERPROFILE", "LOGNAME", "USERNAME", "PATH"},
+			refused: []string{"PATH"}, verified: true,
+		},
+		cwd: cwdRule{fallback: inWorkspace, honoured: true, fieldVerified: true},
+	}, {
+		name:        "goose",
+		format:      yamlFormat,
+		key:         "extensions",
+		sources:     []source{{scope: "user", path: "windows:{app}/Block/goose/config/config.yaml | {xdg}/goose/config.yaml"}},
+		byNameField: true,
+		rejects:     map[quirk]certainty{duplicateKey: unverified},
+		schema: schema{
+			command: []string{"cmd"}, env: []string{"envs"}, url: []string{"uri"}, stored: "env_keys", onSwitch: "enabled",
+			builtin: []string{"type=builtin", "type=platform", "type=frontend", "type=inline_python"}, verified: true,
+		},
+		dialect: dialect{
+			expands: []expansion{
+				{syntax: bare | braced, in: headersField, verified: true},
+				{syntax: bare | braced, in: urlField},
+			},
+			entryOnly: true, literalVerified: launchFields | headersField, instead: "env_keys",
+		},
+		env: envRule{refused: []string{"PATH", "PYTHONPATH", "NODE_OPTIONS"}, pathFirst: "GOOSE_SEARCH_PATHS", verified: true},
+		cwd: cwdRule{fallbackVerified: true},
+	}, {
+		name: "lingtai",
+		key:  "mcp",
+		sources: []source{
+			{scope: "agent", path: "{agent}/init.json", registered: true},
+			{scope: "agent", path: "{agent}/mcp/servers.json", key: "."},
+		},
+		perDirectory: true,
+		rejects:      map[quirk]certainty{comment: verified, trailingComma: verified, byteOrderMark: verified},
+		schema:       schema{stringsOnly: unverified, verified: true},
+		dialect: dialect{
+			expands:         []expansion{{syntax: agentValue, in: launchFields, verified: true}},
+			literalVerified: knownFields, instead: "a path to a file that holds the value",
+		},
+		env: envRule{
+			only: sdk, onlyWindows: sdkWindows, verified: true,
+			added: map[string]string{"LINGTAI_AGENT_DIR": "{dir}", "LINGTAI_MCP_NAME": "{name}"},
+		},
+	}}
+})
+
+// genericClient takes every common spelling, so that no guess counts against the file.
+func genericClient(key string) *client {
+	return &client{
+		name:   Generic,
+		key:    key,
+		schema: schema{url: []string{"url", "serverUrl", "httpUrl"}, envFile: "envFile", onSwitch: "enabled", offSwitch: "disabled"},
+		dialect: dialect{expands: []expansion{
+			{syntax: braced | defaulted | dollarEnv | editorPath | editorValue, in: allFields},
+		}},
+		cwd: cwdRule{honoured: true},
+	}
+}

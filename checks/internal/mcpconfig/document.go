@@ -1,0 +1,164 @@
+package mcpconfig
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/internal/files"
+)
+
+type format int
+
+const (
+	jsonFormat format = iota
+	tomlFormat
+	yamlFormat
+)
+
+// quirk is something that a lenient parser takes and a strict one does not.
+type quirk string
+
+const (
+	byteOrderMark quirk = "byte-order mark"
+	comment       quirk = "comment"
+	trailingComma quirk = "trailing comma"
+	duplicateKey  quirk = "duplicate key"
+)
+
+// maxDepth is far beyond any real config, and far within any parser's stack.
+const maxDepth = 500
+
+// document is a parsed file.
+type document struct {
+	// root holds maps, lists, scalars and, for JSON, parts not yet decoded.
+	root any
+	// quirks gives the line on which each first occurs.
+	quirks   map[quirk]int
+	mentions bool
+	err      error
+}
+
+// open returns the document at a location, or nil if there is none to use. A
+// file is read once, however many clients ask for it.
+func (s *search) open(c *client, at location) *document {
+	doc := s.load(at, c.format)
+	if doc.err == nil {
+		return doc
+	}
+	if !files.Absent(doc.err) || at.file == s.Config {
+		s.reportBroken(Broken{Client: c.name, File: at.file, Err: doc.err, Mentions: doc.mentions})
+	}
+	return nil
+}
+
+func (s *search) reportBroken(b Broken) {
+	if !slices.ContainsFunc(s.result.Broken, func(old Broken) bool { return old.Client == b.Client && old.File == b.File }) {
+		s.result.Broken = append(s.result.Broken, b)
+	}
+}
+
+func (s *search) load(at location, fallback format) *document {
+	if doc, ok := s.documents[at.file]; ok {
+		return doc
+	}
+	doc := &document{quirks: map[quirk]int{}}
+	s.documents[at.file] = doc
+	var data []byte
+	if at.inline {
+		data = []byte(s.Env[at.file[1:]])
+	} else if data, doc.err = files.Read(at.file); doc.err != nil {
+		return doc
+	} else {
+		s.result.Searched = append(s.result.Searched, at.file)
+	}
+	// Decoding copies the text, which a large file without a mark can do without.
+	if len(data) > 0 && data[0] >= 0xEF {
+		data = []byte(files.Text(data))
+		doc.quirks[byteOrderMark] = 1
+	}
+	doc.mentions = bytes.Contains(data, []byte(s.Name))
+	if fault := doc.parse(data, formatOf(at.file, fallback)); fault != nil {
+		fault.Path = at.file
+		doc.err = fault
+	}
+	return doc
+}
+
+func (d *document) parse(data []byte, f format) *files.SyntaxError {
+	switch f {
+	case tomlFormat:
+		return d.parseTOML(data)
+	case yamlFormat:
+		return d.parseYAML(data)
+	default:
+		return d.parseJSON(data)
+	}
+}
+
+func formatOf(path string, fallback format) format {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json", ".jsonc":
+		return jsonFormat
+	case ".toml":
+		return tomlFormat
+	case ".yaml", ".yml":
+		return yamlFormat
+	}
+	return fallback
+}
+
+// peek follows keys from the top, and decodes no more JSON than the objects on the way.
+func (d *document) peek(keys ...string) any {
+	value := d.root
+	for _, key := range keys {
+		object, _ := value.(map[string]any)
+		value = object[key]
+		if raw, ok := value.(rawJSON); ok {
+			value = raw.outer()
+			object[key] = value
+		}
+	}
+	return value
+}
+
+// at is peek with the result decoded in full.
+func (d *document) at(keys ...string) any { return decoded(d.peek(keys...)) }
+
+// steps splits a key of the table and fills in its variable steps.
+func steps(key, project, name string) []string {
+	if key == "." {
+		return nil
+	}
+	keys := strings.Split(key, ".")
+	for i, step := range keys {
+		switch step {
+		case "{project}":
+			keys[i] = project
+		case "{name}":
+			keys[i] = name
+		}
+	}
+	return keys
+}
+
+// spellings returns the ways in which a client may write a directory as a key.
+func spellings(dir string) []string { return slices.Compact([]string{dir, filepath.ToSlash(dir)}) }
+
+func lineAt(data []byte, offset int) int {
+	return 1 + bytes.Count(data[:min(max(offset, 0), len(data))], []byte("\n"))
+}
+
+// skipTo returns the index of the last byte of the first end at or after i,
+// or the length of data if there is none.
+func skipTo(data []byte, i int, end string, escapes bool) int {
+	for ; i < len(data); i++ {
+		if escapes && data[i] == '\\' {
+			i++
+		} else if data[i] == end[0] && bytes.HasPrefix(data[i:], []byte(end)) {
+			return i + len(end) - 1
+		}
+	}
+	return len(data)
+}

@@ -1,0 +1,124 @@
+package mcpconfig
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/envfile"
+	"selfcheck/internal/host"
+)
+
+func (l *launcher) environment() {
+	rule := l.client.env
+	env := l.inherited()
+	for name, value := range rule.added {
+		env[name] = strings.NewReplacer("{dir}", l.def.dir, "{name}", l.Name).Replace(value)
+	}
+	l.forward(env)
+
+	own := l.envFile()
+	written := asObject(l.parts.env.value)
+	for i, name := range sortedKeys(written) {
+		l.audit.named(InVariable, name, i+1, asText(written[name]), envField)
+		key := l.variableKey(name)
+		if written[name] == nil {
+			delete(env, key)
+			delete(own, key)
+			continue
+		}
+		own[key] = l.expand(asText(written[name]), envField)
+	}
+	for i, name := range sortedKeys(own) {
+		if slices.Contains(rule.refused, name) {
+			l.server.IgnoredEnv = append(l.server.IgnoredEnv, name)
+			continue
+		}
+		l.server.EntryEnv = append(l.server.EntryEnv, shownName(name, i+1))
+		if name == "PATH" && rule.appendPath {
+			own[name] = l.joinPath(env[name], own[name])
+		}
+		env[name] = own[name]
+	}
+	if first := l.leadingPath(); len(first) > 0 {
+		env["PATH"] = l.joinPath(append(first, env["PATH"])...)
+	}
+	l.server.Env, l.server.EnvVerified = env, rule.verified
+}
+
+func (l *launcher) inherited() host.Env {
+	rule := l.client.env
+	switch {
+	case l.GOOS == "windows" && rule.onlyWindows != nil:
+		return l.Env.Only(rule.onlyWindows...)
+	case rule.only != nil:
+		return l.Env.Only(rule.only...)
+	}
+	env := l.Env.With(nil)
+	maps.DeleteFunc(env, func(name, _ string) bool {
+		return slices.ContainsFunc(rule.dropped, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) })
+	})
+	return env
+}
+
+// forward adds the variables that the entry asks for by name.
+func (l *launcher) forward(env host.Env) {
+	sc := &l.client.schema
+	for _, list := range []string{sc.forward, sc.stored} {
+		for i, item := range asList(dig(l.def.fields, list)) {
+			name := asText(item) + asText(asObject(item)["name"])
+			l.byVariable(InVariable, name, i+1, name, list == sc.stored)
+			maps.Copy(env, l.Env.Only(name))
+		}
+	}
+}
+
+func (l *launcher) envFile() host.Env {
+	name := l.client.schema.envFile
+	written := asText(dig(l.def.fields, name))
+	if written == "" {
+		return host.Env{}
+	}
+	item := l.audit.judge(Item{Place: InField, Name: name}, name, written, otherField)
+	item.Class = FileReference
+	l.audit.items = append(l.audit.items, item)
+
+	path := l.abs(l.workspace, l.expand(written, otherField))
+	env, err := envfile.Read(path)
+	if err != nil {
+		// A path with a reference left in it may not be the one that the client opens.
+		l.missing(path, name, err, !slices.ContainsFunc(item.References, func(r Reference) bool { return r.Prompted || r.Unset }))
+	}
+	for name, value := range env {
+		l.secrets.addFrom(name, value)
+	}
+	return env.With(nil)
+}
+
+func (l *launcher) leadingPath() []string {
+	name := l.client.env.pathFirst
+	if name == "" {
+		return nil
+	}
+	dirs := asTexts(l.def.doc.at(name))
+	for i, dir := range dirs {
+		dirs[i] = l.expandTilde(dir)
+	}
+	return dirs
+}
+
+func (l *launcher) joinPath(lists ...string) string {
+	separator := ":"
+	if l.GOOS == "windows" {
+		separator = ";"
+	}
+	return strings.Join(slices.DeleteFunc(lists, func(list string) bool { return list == "" }), separator)
+}
+
+// variableKey spells a name as host.Env does on this system.
+func (l *launcher) variableKey(name string) string {
+	if l.GOOS == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
+}

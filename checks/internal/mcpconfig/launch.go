@@ -1,0 +1,147 @@
+package mcpconfig
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// launcher works out one definition under one client's rules.
+type launcher struct {
+	*search
+	client  *client
+	def     *definition
+	dialect *dialect
+	parts   parts
+	// workspace is the folder that the client is taken to have open.
+	workspace string
+	// variables are what references draw on; see lookup.
+	variables host.Env
+	// room is how many more bytes references may expand to.
+	room   int
+	server Server
+	audit  auditor
+}
+
+func (s *search) launch(c *client, d *definition) Server {
+	l := &launcher{
+		search: s, client: c, def: d, dialect: cmp.Or(d.dialect, &c.dialect),
+		parts: c.schema.parts(d.fields), workspace: s.workspaceOf(d), room: 4 * maxEntry,
+		server: Server{Client: c.name, GUI: c.gui},
+	}
+	l.audit = auditor{secrets: s.secrets, resolve: l.resolveReference}
+	l.commandLine()
+	l.directory()
+	l.environment()
+	l.remote()
+	l.otherFields()
+	l.server.Builtin = l.server.Command == "" && l.server.URL == "" && c.schema.isBuiltin(d.fields)
+	if d.curated {
+		l.launchCurated()
+	}
+	l.server.Audit = l.audit.items
+	return l.server
+}
+
+func (s *search) workspaceOf(d *definition) string {
+	// A file above the project serves many projects, and is the workspace of none.
+	aboveProject := files.Within(s.Cwd, d.dir) && !slices.Contains(s.projectDirs(), d.dir)
+	if d.dir == "" || aboveProject {
+		return cmp.Or(s.repository, s.Cwd)
+	}
+	return d.dir
+}
+
+func (l *launcher) commandLine() {
+	command, args := asText(l.parts.command.value), asTexts(l.parts.args.value)
+	l.audit.field("command", command, commandField)
+	l.audit.arguments(args)
+	l.server.Command = l.expand(command, commandField)
+	for _, arg := range args {
+		l.server.Args = append(l.server.Args, l.expand(arg, argsField))
+	}
+	isLine := len(args) == 0 && strings.Contains(command, " ") && !files.Exists(command)
+	if l.client.schema.shellLine && isLine && l.GOOS != "windows" {
+		l.server.Command, l.server.Args = "/bin/sh", []string{"-c", l.server.Command}
+	}
+}
+
+func (l *launcher) directory() {
+	rule, server := l.client.cwd, &l.server
+	server.CwdVerified = rule.fallbackVerified
+	switch {
+	case rule.fallback == inWorkspace:
+		server.Cwd = l.workspace
+	case l.Running:
+		server.Cwd = l.Cwd
+	case rule.fallback == inRoot:
+		server.Cwd = filepath.VolumeName(l.Cwd) + string(filepath.Separator)
+	case l.def.dir != "":
+		server.Cwd = l.workspace
+	default:
+		server.Cwd = l.Cwd
+	}
+	written := asText(l.def.fields["cwd"])
+	if written == "" {
+		return
+	}
+	if !rule.honoured {
+		server.IgnoredCwd = l.abs(l.workspace, l.expand(written, cwdField))
+		return
+	}
+	l.audit.field("cwd", written, cwdField)
+	cwd := l.expand(written, cwdField)
+	server.Cwd, server.CwdFromEntry = files.Join(server.Cwd, cwd), true
+	// A client that is not a GUI resolves a relative one from where the user is.
+	server.CwdVerified = rule.fieldVerified && (filepath.IsAbs(cwd) || rule.fallback == whereStarted || rule.fallbackVerified)
+}
+
+func (l *launcher) remote() {
+	url := asText(l.parts.url.value)
+	l.audit.url(l.parts.url.name, url)
+	kind := asText(l.def.fields["type"])
+	if l.server.Command == "" || url != "" && kind != "" && kind != "stdio" && kind != "local" {
+		l.server.URL, l.server.Command, l.server.Args = l.expand(url, urlField), "", nil
+	}
+	headers := asObject(l.parts.headers.value)
+	for i, name := range sortedKeys(headers) {
+		l.audit.named(InHeader, name, i+1, asText(headers[name]), headersField)
+		l.expand(asText(headers[name]), headersField) // to find the files that it lacks
+	}
+	if variable := asText(dig(l.def.fields, l.client.schema.bearerVariable)); variable != "" {
+		l.byVariable(InHeader, "Authorization", 1, variable, false)
+	}
+	headers = asObject(dig(l.def.fields, l.client.schema.headerVariables))
+	for i, name := range sortedKeys(headers) {
+		l.byVariable(InHeader, name, i+1, asText(headers[name]), false)
+	}
+}
+
+// byVariable audits a field that holds the name of a variable, or should.
+func (l *launcher) byVariable(place Place, name string, number int, variable string, stored bool) {
+	value, set := l.Env[variable]
+	l.audit.forwarded(place, name, number, value, Reference{Variable: variable, Verified: l.client.schema.verified, Unset: !set && !stored})
+}
+
+// otherFields audits what no launch uses, such as OAuth secrets and misspelt fields.
+func (l *launcher) otherFields() {
+	sc, p := &l.client.schema, l.parts
+	known := []string{
+		p.command.name, p.args.name, p.url.name, "cwd", "name",
+		sc.envFile, sc.forward, sc.stored, sc.bearerVariable, sc.headerVariables,
+	}
+	for _, object := range []part{p.env, p.headers} {
+		if asObject(object.value) != nil {
+			known = append(known, object.name)
+		}
+	}
+	leaves(l.def.fields, nil, func(keys []string, text string) {
+		if !slices.Contains(known, keys[0]) && !slices.Contains(known, strings.Join(keys[:min(2, len(keys))], ".")) {
+			l.audit.nested(keys, text)
+		}
+	})
+}

@@ -1,0 +1,78 @@
+package mcpconfig
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
+
+// contests groups the definitions that compete with each other.
+func (c *client) contests(all []*definition) [][]*definition {
+	var groups [][]*definition
+	for _, d := range all {
+		i := slices.IndexFunc(groups, func(group []*definition) bool { return !c.perDirectory || group[0].dir == d.dir })
+		if i < 0 {
+			groups = append(groups, []*definition{d})
+		} else {
+			groups[i] = append(groups[i], d)
+		}
+	}
+	return groups
+}
+
+// skips reports whether the client passes over a definition to a lower one.
+func (c *client) skips(d *definition) bool {
+	return d.off != nil && (d.off.Reason != RejectedFile || d.off.Verified && !c.badFileIsFatal)
+}
+
+// resolve picks the winner among rivals, which come highest first. If none is
+// loaded, the highest stands for them all, so that the reason can be told.
+func (s *search) resolve(c *client, rivals []*definition) Server {
+	loaded := slices.DeleteFunc(slices.Clone(rivals), c.skips)
+	switch {
+	case len(loaded) == 0:
+		loaded = rivals[:1]
+	case !c.merges:
+		loaded = loaded[:1]
+	}
+	winner := *loaded[0]
+	for _, lower := range loaded[1:] {
+		winner.fields = overlay(lower.fields, winner.fields)
+	}
+
+	server := s.launch(c, &winner)
+	server.Winner = winner.public()
+	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified && !s.awaitsTrust(c, loaded)
+	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner), c.schema.rejection(&winner, &server))
+	for _, d := range rivals {
+		if len(rivals) > 1 {
+			s.launch(c, d) // for its secrets
+		}
+		if i := slices.Index(loaded, d); i > 0 {
+			server.Merged = append(server.Merged, d.public())
+		} else if i < 0 {
+			server.Losers = append(server.Losers, Loser{d.public(), differences(winner.fields, d.fields), d.off})
+		}
+	}
+	return server
+}
+
+// firmest returns the first verified reason, or else the first.
+func firmest(reasons ...*Off) *Off {
+	for _, off := range reasons {
+		if off != nil && off.Verified {
+			return off
+		}
+	}
+	return cmp.Or(reasons...)
+}
+
+func differences(a, b map[string]any) []string {
+	var names []string
+	for i, name := range sortedKeys(overlay(a, b)) {
+		if !reflect.DeepEqual(a[name], b[name]) {
+			names = append(names, shownName(name, i+1))
+		}
+	}
+	return names
+}

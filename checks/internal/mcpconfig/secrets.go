@@ -1,0 +1,121 @@
+package mcpconfig
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+
+	"selfcheck/redact"
+)
+
+// maxNesting bounds the search through JSON in a URL in a command line and so on.
+const maxNesting = 5
+
+type secretSet map[string]bool
+
+// addFrom adds the secrets in a value, and reports whether it has any.
+func (s secretSet) addFrom(name, value string) bool {
+	found := secretsIn(name, value, 0)
+	if len(found) == 0 {
+		return false
+	}
+	// Scrubbing anything shorter would eat the report and protect nothing.
+	const shortest = 4
+	for _, secret := range append(found, strings.TrimSpace(value)) {
+		if len(secret) >= shortest && !strings.Contains(secret, hole) {
+			s[secret] = true
+		}
+	}
+	return true
+}
+
+func (s secretSet) sorted() []string { return sortedKeys(s) }
+
+// secretsIn returns the parts of a literal that are secret.
+func secretsIn(name, text string, depth int) []string {
+	text = strings.TrimSpace(text)
+	if credential := withoutScheme(text); credential != text {
+		if isSensitive(name) || strings.HasPrefix(text, "Bearer ") {
+			name = "token"
+		}
+		text = credential
+	}
+	switch {
+	case text == "" || text == hole || isPlaceholder(text) || isMode(text):
+		return nil
+	case depth > maxNesting:
+		return secretsInWord(name, text)
+	case (text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
+		return secretsInJSON(name, text, depth+1)
+	case isURL(text):
+		return secretsInURL(text, depth+1)
+	case isPath(name, text):
+		return slices.DeleteFunc(strings.Split(text, "/"), func(step string) bool {
+			return strings.Contains(step, "@") || !redact.HoldsSecret(step)
+		})
+	case !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n;="):
+		return secretsInWord(name, text)
+	}
+	found := secretsInLine(text, depth+1)
+	if !strings.Contains(text, hole) && (isSensitive(name) || len(found) == 0 && redact.HoldsSecret(text)) {
+		found = append(found, text)
+	}
+	return found
+}
+
+func secretsInWord(name, word string) []string {
+	if strings.Contains(word, hole) {
+		// The name is answered by the reference, so what is left must stand out by itself.
+		var found []string
+		for piece := range strings.SplitSeq(word, hole) {
+			found = append(found, secretsInWord("", strings.Trim(piece, ":@/"))...)
+		}
+		return found
+	}
+	identifies := hasWord(name, "commit rev revision ref sha sha1 sha256 digest hash checksum version tag id uuid tenant")
+	switch {
+	case isSensitive(name):
+		if isNumber(word) && hasWord(name, "tokens keys") {
+			return nil
+		}
+	case redact.HoldsSecret(word):
+	case identifies && (isHex(word) || isUUID(word)):
+		return nil
+	case isCommit(word) && (name == "" || name[0] == '-'):
+		return nil
+	case !looksRandom(withoutDigest(word)) && !looksLikePassword(withoutDigest(word)):
+		return nil
+	}
+	found := []string{word}
+	if _, password, ok := strings.Cut(word, ":"); ok {
+		if at := strings.LastIndex(password, "@"); at > 0 {
+			password = password[:at]
+		}
+		found = append(found, password)
+	}
+	return found
+}
+
+// secretsInLine reads text as a command line or a connection string.
+func secretsInLine(text string, depth int) []string {
+	fields := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`;"'`, r) })
+	var found []string
+	previous := ""
+	for _, arg := range splitArguments(fields) {
+		if previous == "Bearer" || strings.HasSuffix(previous, "=") && isSensitive(previous) {
+			arg.meaning = "token"
+		}
+		previous = fields[arg.position-1]
+		found = append(found, secretsIn(arg.meaning, arg.value, depth)...)
+	}
+	return found
+}
+
+func secretsInJSON(name, text string, depth int) []string {
+	var found []string
+	leaves(decoded(rawJSON(text)), []string{name}, func(keys []string, value string) {
+		found = append(found, secretsIn(keys[len(keys)-1], value, depth)...)
+	})
+	return found
+}
