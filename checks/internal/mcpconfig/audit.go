@@ -49,9 +49,13 @@ func (a *auditor) judge(item Item, name, value string, in field) Item {
 		item.References = append(item.References, o.Reference)
 		item.Secret = item.Secret || !t.isFile() && isSensitive(t.name)
 		fallback := replaceTokens(t.fallback, punch)
+		filled := o.text
+		if filled == t.fallback {
+			filled = fallback
+		}
 		for _, name := range []string{name, o.Variable} {
 			if o.text != t.text {
-				a.secrets.addFrom(name, o.text)
+				a.secrets.addFrom(name, filled)
 			}
 			if a.secrets.addFrom(name, fallback) {
 				longestDefault = max(longestDefault, utf8.RuneCountInString(t.fallback))

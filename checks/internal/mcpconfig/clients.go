@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// clients is the table. docs/mcp-clients.md gives the source of each rule.
+// clients is the table. docs/mcp-clients.md says the same in words.
 var clients = sync.OnceValue(func() []*client {
 	sdk := []string{"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"}
 	sdkWindows := []string{

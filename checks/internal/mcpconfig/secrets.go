@@ -69,7 +69,7 @@ func secretsInWord(name, word string) []string {
 		// The name is answered by the reference, so what is left must stand out by itself.
 		var found []string
 		for piece := range strings.SplitSeq(word, hole) {
-			found = append(found, secretsInWord("", strings.Trim(piece, ":@/"))...)
+			found = append(found, secretsInWord("", strings.Trim(piece, ":@/-_.,"))...)
 		}
 		return found
 	}

@@ -74,6 +74,8 @@ func isPath(name, text string) bool {
 		return false
 	case text == "." || text == "~", nested && (oneOf(first, ". .. ~ "+hole) || len(first) == 2 && first[1] == ':'):
 		return true
+	case strings.HasSuffix(name, "PATH") && !isSensitive(name):
+		return true
 	case nested && first == "":
 		top, _, _ := strings.Cut(rest, "/")
 		return !madeOf(text, "/+") || len(top) < 16 && top[min(1, len(top)):] == strings.ToLower(top[min(1, len(top)):]) && !looksRandom(top)
@@ -81,7 +83,8 @@ func isPath(name, text string) bool {
 		return false
 	}
 	known := oneOf(strings.ToLower(path.Ext(text)), ".json .yaml .yml .toml .ini .cfg .conf .env .txt .pem .key .crt .p12 .pfx .db .py .js .mjs .cjs .ts .sh")
-	return known || endsInWord(name, "file path dir") || nested && (first[0] == '.' || !isSensitive(name) && !looksRandom(text))
+	return known || endsInWord(name, "file path dir") ||
+		nested && (first[0] == '.' || oneOf(first, "secrets config credentials keys certs") || !isSensitive(name) && !looksRandom(text))
 }
 
 // isMode reports whether text chooses a behaviour, whatever the name that it is under.
@@ -137,7 +140,7 @@ func looksRandom(text string) bool {
 			return true
 		}
 	}
-	return length >= 20 && total*100 >= length*50
+	return length >= 20 && total*100 >= length*44
 }
 
 // oddities counts what is rare in words: changes between digits and the two

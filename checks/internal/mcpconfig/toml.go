@@ -9,9 +9,12 @@ import (
 	"selfcheck/internal/files"
 )
 
+// maxTOMLKeys bounds a parser whose time grows with the square of the keys.
+const maxTOMLKeys = 20_000
+
 func (d *document) parseTOML(data []byte) *files.SyntaxError {
-	if line := tooDeepTOML(data); line > 0 {
-		return &files.SyntaxError{Line: line, Want: "TOML of a sane depth"}
+	if line := excessiveTOML(data); line > 0 {
+		return &files.SyntaxError{Line: line, Want: "TOML of a sane depth and size"}
 	}
 	var root map[string]any
 	if err := toml.Unmarshal(data, &root); err != nil {
@@ -25,10 +28,10 @@ func (d *document) parseTOML(data []byte) *files.SyntaxError {
 	return nil
 }
 
-// tooDeepTOML returns the line on which brackets or a dotted key pass
-// maxDepth, or 0. The parser recurses on both.
-func tooDeepTOML(data []byte) int {
-	depth, dots := 0, 0
+// excessiveTOML returns the line on which the keys pass maxTOMLKeys, or
+// brackets and dotted keys pass maxDepth, or else 0. The parser recurses on both.
+func excessiveTOML(data []byte) int {
+	depth, dots, keys := 0, 0, 0
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; c {
 		case '"', '\'':
@@ -44,15 +47,17 @@ func tooDeepTOML(data []byte) int {
 		case '#':
 			i, dots = skipTo(data, i, "\n", false), 0
 		case '[', '{':
-			depth++
+			depth, keys = depth+1, keys+1
+		case '=':
+			keys++
 		case ']', '}':
 			depth--
 		case '.':
-			dots++
+			dots, keys = dots+1, keys+1
 		case '\n', ',':
 			dots = 0
 		}
-		if depth+dots > maxDepth {
+		if depth+dots > maxDepth || keys > maxTOMLKeys {
 			return lineAt(data, i)
 		}
 	}
