@@ -1,0 +1,126 @@
+package pymem
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+)
+
+const (
+	pageSize = 4096
+	// maxPages bounds the cache, and maxReads the work of one snapshot whatever
+	// its loops are told by the memory.
+	maxPages = 8192
+	maxReads = 1 << 24
+)
+
+// memory reads an address space, fetching each page once. After a failure it
+// keeps the error and yields zeros, so that a chain of pointers needs one check.
+type memory struct {
+	ctx    context.Context
+	source io.ReaderAt
+	pages  map[uint64]*[pageSize]byte
+	reads  int
+	err    error
+}
+
+func newMemory(ctx context.Context, source io.ReaderAt) *memory {
+	return &memory{ctx: ctx, source: source, pages: map[uint64]*[pageSize]byte{}}
+}
+
+func (m *memory) fail(err error) {
+	if m.err == nil {
+		m.err = err
+	}
+}
+
+// forgive forgets a bad pointer that was only a guess, and reports whether
+// reading can go on.
+func (m *memory) forgive() bool {
+	if errors.Is(m.err, ErrUnstable) && m.reads < maxReads {
+		m.err = nil
+	}
+	return m.err == nil
+}
+
+// rest returns the bytes from address to the end of its page, or none.
+func (m *memory) rest(address uint64) []byte {
+	if m.reads++; m.reads >= maxReads || address < pageSize || address > math.MaxInt64-pageSize {
+		m.fail(ErrUnstable)
+	}
+	if m.reads%256 == 1 {
+		m.fail(m.ctx.Err())
+	}
+	if m.err != nil {
+		return nil
+	}
+	start := address &^ (pageSize - 1)
+	page := m.pages[start]
+	if page == nil {
+		page = new([pageSize]byte)
+		if n, err := m.source.ReadAt(page[:], int64(start)); n < pageSize {
+			m.err = ErrUnstable
+			if errors.Is(err, io.EOF) { // the address space itself is no more
+				m.err = ErrGone
+			}
+			return nil
+		}
+		if len(m.pages) == maxPages {
+			clear(m.pages)
+		}
+		m.pages[start] = page
+	}
+	return page[address-start:]
+}
+
+// bytes returns size bytes, which the caller must have bounded and must not change.
+func (m *memory) bytes(address, size uint64) []byte {
+	part := m.rest(address)
+	if uint64(len(part)) >= size {
+		return part[:size]
+	}
+	data := make([]byte, size)
+	for done := copy(data, part); done < len(data) && m.err == nil; {
+		done += copy(data[done:], m.rest(address+uint64(done)))
+	}
+	return data
+}
+
+func (m *memory) u8(address uint64) uint64 { return uint64(m.bytes(address, 1)[0]) }
+
+func (m *memory) u16(address uint64) uint64 {
+	return uint64(binary.LittleEndian.Uint16(m.bytes(address, 2)))
+}
+
+func (m *memory) u32(address uint64) uint64 {
+	return uint64(binary.LittleEndian.Uint32(m.bytes(address, 4)))
+}
+
+func (m *memory) u64(address uint64) uint64 { return binary.LittleEndian.Uint64(m.bytes(address, 8)) }
+
+// count reads a length, which is taken as garbage when it exceeds limit.
+func (m *memory) count(address, limit uint64) uint64 {
+	n := m.u64(address)
+	if n > limit {
+		m.fail(ErrUnstable)
+		return 0
+	}
+	return n
+}
+
+// cString returns "" for a string that is longer than any name should be.
+func (m *memory) cString(address uint64) string {
+	const limit = 256
+	var text []byte
+	for len(text) < limit && m.err == nil {
+		part := m.rest(address + uint64(len(text)))
+		part, _, ended := bytes.Cut(part[:min(len(part), limit-len(text))], []byte{0})
+		if text = append(text, part...); ended {
+			return string(text)
+		}
+	}
+	return ""
+}
