@@ -20,7 +20,7 @@ func (p *Process) Images() ([]Image, error) {
 		}
 		return nil, err
 	}
-	mappings, err := Mappings(p.PID)
+	mappings, err := readMaps(p.PID)
 	if err != nil {
 		return nil, err
 	}
@@ -56,20 +56,20 @@ func onDisk(path string) bool {
 }
 
 // codeFiles returns the lowest mapping of each file that has an executable one.
-func codeFiles(mappings []Mapping) []Mapping {
+func codeFiles(mappings []mapping) []mapping {
 	type file struct {
 		inode uint64
 		path  string
 	}
-	var found []Mapping
-	lowest, listed := map[file]Mapping{}, map[file]bool{}
+	var found []mapping
+	lowest, listed := map[file]mapping{}, map[file]bool{}
 	for _, m := range mappings {
 		f := file{m.inode, m.path}
 		// Starting again at offset 0 passes over a copy that was mapped as data.
-		if _, seen := lowest[f]; !seen || m.Offset == 0 {
+		if _, seen := lowest[f]; !seen || m.offset == 0 {
 			lowest[f] = m
 		}
-		if m.Executable && !listed[f] {
+		if m.executable && !listed[f] {
 			listed[f] = true
 			found = append(found, lowest[f])
 		}
@@ -77,13 +77,13 @@ func codeFiles(mappings []Mapping) []Mapping {
 	return found
 }
 
-func (p *Process) library(m Mapping, start time.Time) Image {
+func (p *Process) library(m mapping, start time.Time) Image {
 	var info unix.Statx_t
 	err := unix.Statx(unix.AT_FDCWD, p.reach(m.path), 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &info)
 	// The inode only settles what the suffix means, because on overlayfs and
 	// btrfs it can differ for one and the same file.
 	if path, marked := strings.CutSuffix(m.path, deletedSuffix); marked && (err != nil || info.Ino != m.inode) {
-		return Image{Path: path, State: p.compare(path, p.mapFile(m), m.Start)}
+		return Image{Path: path, State: p.compare(path, p.mapFile(m), m.start)}
 	}
 	if err == nil && timesOf(&info).overwrittenSince(start) {
 		return Image{Path: m.path, State: Overwritten}
@@ -93,7 +93,7 @@ func (p *Process) library(m Mapping, start time.Time) Image {
 
 // mapFile names the link to a mapped file, which only root may follow. Unlike
 // maps, it has no leading zeros.
-func (p *Process) mapFile(m Mapping) string {
+func (p *Process) mapFile(m mapping) string {
 	from, to, _ := strings.Cut(m.span, "-")
 	return procPath(p.PID, "map_files/"+strings.TrimLeft(from, "0")+"-"+strings.TrimLeft(to, "0"))
 }
@@ -117,12 +117,12 @@ func (p *Process) compare(path, oldLink string, base uint64) ImageState {
 	if err != nil {
 		return Unverified
 	}
-	defer successor.Close()
+	defer successor.Close() //nolint:errcheck // only read
 	if oldInfo, err := os.Stat(oldLink); err == nil && oldInfo.Size() != info.Size() {
 		return Replaced
 	}
 	if old, _, err := files.Open(oldLink); err == nil {
-		defer old.Close()
+		defer old.Close() //nolint:errcheck // only read
 		return compareRange(old, 0, successor, 0, info.Size())
 	}
 	if base == 0 {
@@ -132,6 +132,6 @@ func (p *Process) compare(path, oldLink string, base uint64) ImageState {
 	if err != nil {
 		return Unverified
 	}
-	defer memory.Close()
+	defer memory.Close() //nolint:errcheck // only read
 	return compareLoaded(memory, base, successor)
 }

@@ -109,7 +109,7 @@ func TestCodeThatIsNoLibrary(t *testing.T) {
 
 	install(path, []byte("machine code"))
 	want := Unverified
-	if _, err := os.Stat(p.mapFile(must(Mappings(p.PID))[0])); err == nil {
+	if _, err := os.Stat(p.mapFile(must(readMaps(p.PID))[0])); err == nil {
 		want = SameBytes
 	}
 	expectImage(t, p, Image{Path: path, State: want})

@@ -5,27 +5,39 @@ import (
 	"strings"
 )
 
-// Mapping is a part of a file that is mapped privately, as code is.
-type Mapping struct {
-	// Start is the address at which the file's byte number Offset lies.
-	Start, Offset uint64
-	Executable    bool
-
-	inode uint64
+// mapping is a part of a file that is mapped privately, as code is.
+type mapping struct {
+	// start is the address at which the file's byte number offset lies.
+	start, offset uint64
+	executable    bool
+	inode         uint64
 	// path is as /proc shows it, with any deletedSuffix.
 	path string
 	// span is the range of addresses, in hexadecimal.
 	span string
 }
 
-// Mappings lists the private file mappings of a process by rising address.
-func Mappings(pid int) ([]Mapping, error) {
+// FileAddresses returns, in rising order, each address at which a process has
+// the first byte of a file mapped. Its executable and libraries are among them.
+func FileAddresses(pid int) ([]uint64, error) {
+	mappings, err := readMaps(pid)
+	var addresses []uint64
+	for _, m := range mappings {
+		if m.offset == 0 {
+			addresses = append(addresses, m.start)
+		}
+	}
+	return addresses, err
+}
+
+// readMaps lists the private file mappings of a process by rising address.
+func readMaps(pid int) ([]mapping, error) {
 	text, err := readProc(pid, "maps")
 	return parseMaps(string(text)), err
 }
 
-func parseMaps(text string) []Mapping {
-	var mappings []Mapping
+func parseMaps(text string) []mapping {
+	var mappings []mapping
 	for line := range strings.Lines(text) {
 		// The fields are addresses, permissions, offset, device, inode and path.
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
@@ -44,8 +56,8 @@ func parseMaps(text string) []Mapping {
 		if strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/") {
 			continue
 		}
-		mappings = append(mappings, Mapping{
-			Start: start, Offset: offset, Executable: strings.Contains(fields[1], "x"),
+		mappings = append(mappings, mapping{
+			start: start, offset: offset, executable: strings.Contains(fields[1], "x"),
 			inode: inode, path: strings.ReplaceAll(path, `\012`, "\n"), span: fields[0],
 		})
 	}

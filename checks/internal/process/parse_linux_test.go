@@ -41,9 +41,9 @@ func FuzzParseStat(f *testing.F) {
 }
 
 func TestParseMaps(t *testing.T) {
-	want := []Mapping{
-		{Start: 0x400000, inode: 12, path: "/opt/a  b (deleted)", span: "00400000-00401000"},
-		{Start: 0x7f0000000000, Executable: true, inode: 13, path: "/opt/new\nline", span: "7f0000000000-7f0000001000"},
+	want := []mapping{
+		{start: 0x400000, inode: 12, path: "/opt/a  b (deleted)", span: "00400000-00401000"},
+		{start: 0x7f0000000000, executable: true, inode: 13, path: "/opt/new\nline", span: "7f0000000000-7f0000001000"},
 	}
 	if got := codeFiles(parseMaps(mapsSample)); !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)

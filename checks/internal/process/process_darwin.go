@@ -75,5 +75,8 @@ func (p *Process) runsAnotherFile() bool { return false }
 // a link. It is "" for another user's process.
 func (p *Process) LaunchName() string { return p.procArgs().launchName }
 
+// FileAddresses returns ErrUnsupported.
+func FileAddresses(int) ([]uint64, error) { return nil, ErrUnsupported }
+
 // MemoryAdvice returns 0, since Yama belongs to Linux.
 func MemoryAdvice() (yamaScope int) { return 0 }

@@ -171,7 +171,7 @@ func (p *Process) stringAt(address uint64) string {
 	if err != nil {
 		return ""
 	}
-	defer memory.Close()
+	defer memory.Close() //nolint:errcheck // only read
 	buffer := make([]byte, unix.PathMax)
 	n, _ := memory.ReadAt(buffer, int64(address)) // short, as the stack ends just after the name
 	if text, _, ended := strings.Cut(string(buffer[:n]), "\x00"); ended {

@@ -62,6 +62,9 @@ func (p *Process) Images() ([]Image, error) { return nil, ErrUnsupported }
 // LaunchName returns "", since Windows does not keep it.
 func (p *Process) LaunchName() string { return "" }
 
+// FileAddresses returns ErrUnsupported.
+func FileAddresses(int) ([]uint64, error) { return nil, ErrUnsupported }
+
 // MemoryAdvice returns 0, since Yama belongs to Linux.
 func MemoryAdvice() (yamaScope int) { return 0 }
 

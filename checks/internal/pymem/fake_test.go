@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"slices"
 	"testing"
-
-	"selfcheck/checks/internal/process"
 )
 
 // fake is an address space of a few pages that starts at fakeBase.
@@ -78,7 +76,7 @@ func nothingExists(string) bool { return false }
 func readFake(t *testing.T, f fake, q Query) (*Snapshot, error) {
 	m := newMemory(t.Context(), f)
 	m.reads = maxReads - 50_000 // keeps garbage quick to refuse
-	python, err := findRuntime(m, []process.Mapping{{Start: 0x5000}, {Start: fakeBase}})
+	python, err := findRuntime(m, []uint64{0x5000, fakeBase})
 	if err != nil {
 		return nil, err
 	}

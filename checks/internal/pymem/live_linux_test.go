@@ -146,15 +146,15 @@ func TestRefusals(t *testing.T) {
 	expect(cancelled, startCode(t, ""), context.Canceled)
 }
 
-func liveMemory(t *testing.T, pid int) (*memory, []process.Mapping) {
+func liveMemory(t *testing.T, pid int) (*memory, []uint64) {
 	source := must(os.Open(fmt.Sprintf("/proc/%d/mem", pid)))
 	t.Cleanup(func() { check(source.Close()) })
-	return newMemory(t.Context(), source), must(process.Mappings(pid))
+	return newMemory(t.Context(), source), must(process.FileAddresses(pid))
 }
 
 func TestSysIsFoundWhenItsFieldHasMoved(t *testing.T) {
-	m, mappings := liveMemory(t, startCode(t, ""))
-	h := heap{m, must(findRuntime(m, mappings))}
+	m, bases := liveMemory(t, startCode(t, ""))
+	h := heap{m, must(findRuntime(m, bases))}
 	want := must(h.findSys())
 	h.sysDict = 0
 	if got, err := h.findSys(); got != want {
@@ -164,9 +164,9 @@ func TestSysIsFoundWhenItsFieldHasMoved(t *testing.T) {
 
 func TestExitIsNoticedInTheMiddle(t *testing.T) {
 	pid, _, stop := start(t, "/bin/sh", "-c", "echo; read line")
-	m, mappings := liveMemory(t, pid)
+	m, bases := liveMemory(t, pid)
 	stop()
-	if _, err := findRuntime(m, mappings); !errors.Is(err, ErrGone) {
+	if _, err := findRuntime(m, bases); !errors.Is(err, ErrGone) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	pageSize = 4096
+	// pageSize divides the system's. Objects are scattered, so more is waste.
+	pageSize = 1024
 	// maxPages bounds the cache, and maxReads the work of one snapshot whatever
 	// its loops are told by the memory.
-	maxPages = 8192
+	maxPages = 32 << 10
 	maxReads = 1 << 24
 )
 

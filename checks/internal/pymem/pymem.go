@@ -102,7 +102,7 @@ func Read(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 
 func readProcess(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 	dir := "/proc/" + strconv.Itoa(pid)
-	mappings, err := process.Mappings(pid)
+	bases, err := process.FileAddresses(pid)
 	if err != nil {
 		return nil, err
 	}
@@ -110,8 +110,8 @@ func readProcess(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer source.Close()
-	python, err := findRuntime(newMemory(ctx, source), mappings)
+	defer source.Close() //nolint:errcheck // only read
+	python, err := findRuntime(newMemory(ctx, source), bases)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func agree(ctx context.Context, take func() (*Snapshot, error)) (*Snapshot, erro
 			time.Sleep(pause)
 		}
 	}
-	if err == nil {
+	if previous != nil { // it can be read, whatever the last attempt met
 		err = ErrUnstable
 	}
 	return nil, err

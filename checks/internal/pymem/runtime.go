@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"selfcheck/checks/internal/process"
 )
 
 // cpython is a runtime that was found in a process.
@@ -20,17 +18,14 @@ type cpython struct {
 
 // findRuntime looks in every mapped file, because names mislead: the runtime
 // may be in a renamed executable, in libpython or in an embedding program.
-func findRuntime(m *memory, mappings []process.Mapping) (*cpython, error) {
+func findRuntime(m *memory, bases []uint64) (*cpython, error) {
 	var idle *cpython
 	var refusal error
-	for _, mapping := range mappings {
+	for _, base := range bases {
 		if !m.forgive() {
 			break
 		}
-		if mapping.Offset != 0 {
-			continue
-		}
-		lib, ok := openLibrary(m, mapping.Start)
+		lib, ok := openLibrary(m, base)
 		if !ok || lib.lookup("Py_IsInitialized") == 0 {
 			continue
 		}
