@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"selfcheck/internal/host"
@@ -120,18 +122,40 @@ func (p *Process) Parent() (*Process, error) {
 	return parent, err
 }
 
-// Master returns the process whose exec p inherited through forks, which is p
-// itself unless it is Forked. When that process has exited, has called exec
-// again or cannot be examined, known is false and master is the oldest
-// ancestor that is seen to share p's program, or p.
-func (p *Process) Master() (master *Process, known bool) {
-	master = p
-	for master.Forked {
-		parent, err := master.Parent()
-		if err != nil || p.execMark == "" || parent.execMark != p.execMark {
-			return master, false
-		}
-		master = parent
+// Program returns the name of the executable, or "". Unlike Name, it cannot be a title.
+func (p *Process) Program() string {
+	if path := p.exePath(); path != "" {
+		return filepath.Base(path)
 	}
-	return master, true
+	return ""
+}
+
+// Lineage returns p and then each ancestor that it was forked from, up to the
+// master, whose exec they all share. When the master has exited, has called
+// exec again or cannot be examined, the list ends early and whole is false.
+func (p *Process) Lineage() (lineage []*Process, whole bool) {
+	lineage = []*Process{p}
+	for last := p; last.Forked; {
+		parent, err := last.Parent()
+		if err != nil || p.execMark == "" || parent.execMark != p.execMark {
+			return lineage, false
+		}
+		lineage, last = append(lineage, parent), parent
+	}
+	return lineage, true
+}
+
+// Master returns the last of Lineage.
+func (p *Process) Master() (master *Process, known bool) {
+	lineage, whole := p.Lineage()
+	return lineage[len(lineage)-1], whole
+}
+
+// Workers returns the children that were forked from p and still run its
+// program. Only Linux tells.
+func (p *Process) Workers() []int {
+	return slices.DeleteFunc(p.children(), func(pid int) bool {
+		child, err := Identify(pid, p.now)
+		return err != nil || !child.Forked
+	})
 }

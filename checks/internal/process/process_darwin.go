@@ -80,3 +80,10 @@ func FileAddresses(int) ([]uint64, error) { return nil, ErrUnsupported }
 
 // MemoryAdvice returns 0, since Yama belongs to Linux.
 func MemoryAdvice() (yamaScope int) { return 0 }
+
+func (p *Process) exePath() string { return p.LaunchName() }
+
+// Sees returns a path by which we reach the file that the process knows as path.
+func (p *Process) Sees(path string) string { return path }
+
+func (p *Process) children() []int { return nil }

@@ -188,3 +188,24 @@ func MemoryAdvice() (yamaScope int) {
 	yamaScope, _ = strconv.Atoi(strings.TrimSpace(string(text)))
 	return yamaScope
 }
+
+func (p *Process) exePath() string {
+	path, _, _ := p.link("exe")
+	return path
+}
+
+// Sees returns a path by which we reach the file that the process knows as path.
+func (p *Process) Sees(path string) string { return procPath(p.PID, "root") + path }
+
+func (p *Process) children() []int {
+	var pids []int
+	for _, list := range files.Glob(procPath(p.PID, "task"), "*/children") {
+		text, _ := os.ReadFile(list) // a thread may end meanwhile
+		for word := range strings.FieldsSeq(string(text)) {
+			if pid, err := strconv.Atoi(word); err == nil {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
+}

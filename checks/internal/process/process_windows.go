@@ -87,3 +87,10 @@ func Listeners(port int) ([]int, error) {
 	slices.Sort(pids)
 	return slices.Compact(pids), nil
 }
+
+func (p *Process) exePath() string { return p.Exe }
+
+// Sees returns a path by which we reach the file that the process knows as path.
+func (p *Process) Sees(path string) string { return path }
+
+func (p *Process) children() []int { return nil }

@@ -55,12 +55,12 @@ func landlock() (abi int, err error) {
 		return 0, errno
 	}
 	const reading = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
-	denied := unix.LandlockRulesetAttr{Access_fs: (unix.LANDLOCK_ACCESS_FS_REFER - 1) &^ reading}
+	denied := unix.LandlockRulesetAttr{Handled_access_fs: (unix.LANDLOCK_ACCESS_FS_REFER - 1) &^ reading}
 	if version >= abiRefer {
-		denied.Access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
+		denied.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
 	}
 	if version >= abiTruncate {
-		denied.Access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+		denied.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	if version >= abiScopes {
 		denied.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
@@ -77,7 +77,7 @@ func landlock() (abi int, err error) {
 	}
 	defer unix.Close(null)
 	allowed := unix.LandlockPathBeneathAttr{
-		Allowed_access: denied.Access_fs & (unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE),
+		Allowed_access: denied.Handled_access_fs & (unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE),
 		Parent_fd:      int32(null),
 	}
 	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&allowed)), 0, 0, 0); errno != 0 {
