@@ -1,0 +1,269 @@
+// Package dist reads what installers record about Python distributions.
+package dist
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/internal/files"
+)
+
+// A Dist is one installed distribution.
+type Dist struct {
+	// Dir is the metadata directory, and Site the directory it was installed into.
+	Dir, Site     string
+	Name, Version string
+	Installer     string
+	Kind          Kind
+	// Source is the local directory that it was installed from, if recorded.
+	Source string
+	// URL and Commit are those of a git install.
+	URL, Commit string
+	// Requires holds distribution names, those of extras too.
+	Requires []string
+	// Scripts maps each command to the module of its entry point.
+	Scripts map[string]string
+	// Record is nil when the installer kept no list of files.
+	Record Record
+	Hooks  []Hook
+	// Damage holds an error for each metadata file that could not be understood.
+	Damage []error
+
+	// declared are the import names that the metadata states.
+	declared []string
+}
+
+// Kind says how a distribution was installed.
+type Kind int
+
+const (
+	// Regular is a copy from an index or an archive.
+	Regular Kind = iota
+	// FromDirectory is a copy built from Source.
+	FromDirectory
+	// FromGit is a copy built from a commit.
+	FromGit
+	Editable
+	// Leftover is the egg-info that a build leaves in a checkout. Nobody
+	// installed it, but importlib.metadata reads it all the same.
+	Leftover
+)
+
+// Patched reports whether the installer changes files after hashing them.
+func (d *Dist) Patched() bool {
+	return slices.Contains([]string{"conda", "debian", "dpkg", "rpm"}, d.Installer)
+}
+
+func load(site, name string) *Dist {
+	d := &Dist{Dir: filepath.Join(site, name), Site: site, Scripts: map[string]string{}}
+	d.Name, d.Version = splitName(name)
+	switch filepath.Ext(name) {
+	case ".dist-info":
+		d.readMetadata(filepath.Join(d.Dir, "METADATA"))
+		d.Installer = strings.ToLower(strings.TrimSpace(files.Lines(d.optional("INSTALLER"))[0]))
+		d.readRecord()
+		d.readDirectURL()
+		d.readHooks()
+	case ".egg-link":
+		d.readEggLink()
+	case ".egg":
+		d.Site, d.Dir = d.Dir, filepath.Join(d.Dir, "EGG-INFO")
+	default:
+		d.readEggInfo()
+	}
+	if d.Installer == "" && filepath.Base(site) == "dist-packages" && !strings.Contains(site, "/local/") {
+		d.Installer = "debian"
+	}
+	d.declared = append(d.declared, strings.Fields(strings.ReplaceAll(d.optional("top_level.txt"), "/", "."))...)
+	d.readEntryPoints()
+	return d
+}
+
+// splitName reads name-version.dist-info and name-version-py3.11.egg-info.
+func splitName(entry string) (name, version string) {
+	stem := strings.TrimSuffix(entry, filepath.Ext(entry))
+	for i := 1; i+1 < len(stem) && !strings.HasSuffix(entry, ".egg-link"); i++ {
+		if stem[i] == '-' && stem[i+1] >= '0' && stem[i+1] <= '9' {
+			version, _, _ = strings.Cut(stem[i+1:], "-")
+			return stem[:i], version
+		}
+	}
+	return stem, ""
+}
+
+// optional reads a metadata file that need not exist.
+func (d *Dist) optional(name string) string {
+	text, err := files.ReadText(filepath.Join(d.Dir, name))
+	if err != nil && !files.Absent(err) {
+		d.Damage = append(d.Damage, err)
+	}
+	return text
+}
+
+func (d *Dist) readMetadata(path string) {
+	text, err := files.ReadText(path)
+	headers := map[string][]string{}
+	for line := range strings.Lines(text) {
+		if strings.TrimRight(line, "\r\n") == "" {
+			break
+		}
+		key, value, _ := strings.Cut(line, ":")
+		key = strings.ToLower(key)
+		headers[key] = append(headers[key], strings.TrimSpace(value))
+	}
+	if len(headers["name"]) == 0 || len(headers["version"]) == 0 {
+		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: path, Want: "metadata with a Name and a Version"})))
+		return
+	}
+	d.Name, d.Version = headers["name"][0], headers["version"][0]
+	for _, requirement := range headers["requires-dist"] {
+		d.Requires = append(d.Requires, pyname.OfRequirement(requirement))
+	}
+	for _, name := range headers["import-name"] {
+		d.declared = append(d.declared, pyname.OfRequirement(name))
+	}
+}
+
+func (d *Dist) readDirectURL() {
+	path := filepath.Join(d.Dir, "direct_url.json")
+	// Conda's file names the machine that built the package.
+	if d.Installer == "conda" || !files.Exists(path) {
+		return
+	}
+	var direct struct {
+		URL          string
+		Subdirectory string
+		DirInfo      *struct{ Editable bool } `json:"dir_info"`
+		VCSInfo      *struct {
+			Commit string `json:"commit_id"`
+		} `json:"vcs_info"`
+	}
+	if json.Unmarshal([]byte(d.optional("direct_url.json")), &direct) != nil || direct.URL == "" {
+		d.Damage = append(d.Damage, &files.SyntaxError{Path: path, Want: "valid JSON with a url"})
+		return
+	}
+	switch {
+	case direct.VCSInfo != nil:
+		d.Kind, d.URL, d.Commit = FromGit, direct.URL, direct.VCSInfo.Commit
+	case direct.DirInfo != nil && direct.DirInfo.Editable:
+		d.Kind = Editable
+	case direct.DirInfo != nil:
+		d.Kind = FromDirectory
+	default:
+		return
+	}
+	if dir := LocalPath(direct.URL); dir != "" {
+		d.Source = filepath.Join(dir, direct.Subdirectory)
+	} else if d.Kind != FromGit {
+		d.Damage = append(d.Damage, &files.SyntaxError{Path: path, Want: "a record of a local directory"})
+	}
+}
+
+// LocalPath returns the path of a file: URL, or "".
+func LocalPath(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" || parsed.Path == "" {
+		return ""
+	}
+	if runtime.GOOS == "windows" {
+		return filepath.FromSlash(strings.TrimPrefix(parsed.Path, "/"))
+	}
+	return filepath.Clean(parsed.Path)
+}
+
+func (d *Dist) readEggInfo() {
+	metadata := d.Dir
+	if files.IsDir(d.Dir) {
+		metadata = filepath.Join(d.Dir, "PKG-INFO")
+	}
+	d.readMetadata(metadata)
+	for _, line := range files.Lines(d.optional("requires.txt")) {
+		if name := pyname.OfRequirement(line); name != "" {
+			d.Requires = append(d.Requires, name)
+		}
+	}
+	if d.Kind != Editable && !IsSite(d.Site) {
+		d.Kind = Leftover
+	}
+}
+
+// readEggLink reads a legacy editable install, whose metadata stays in the checkout.
+func (d *Dist) readEggLink() {
+	text, err := files.ReadText(d.Dir)
+	lines := append(files.Lines(text), "")
+	if lines[0] = strings.TrimSpace(lines[0]); lines[0] == "" {
+		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: d.Dir, Line: 1, Want: "a path"})))
+		return
+	}
+	code := files.Join(d.Site, lines[0])
+	d.Kind, d.Source = Editable, filepath.Join(code, strings.TrimSpace(lines[1]))
+	for _, line := range ReadPth(filepath.Join(d.Site, "easy-install.pth")) {
+		if files.Same(line.Dir, code) {
+			d.Hooks = append(d.Hooks, Hook{Line: line})
+		}
+	}
+	for _, info := range files.Glob(code, "*.egg-info") {
+		if name, _ := splitName(filepath.Base(info)); pyname.Same(name, d.Name) {
+			d.Dir = info
+			d.readEggInfo()
+		}
+	}
+}
+
+func (d *Dist) readEntryPoints() {
+	inScripts := false
+	for _, line := range files.Lines(d.optional("entry_points.txt")) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
+			inScripts = line == "[console_scripts]" || line == "[gui_scripts]"
+		} else if name, target, ok := strings.Cut(line, "="); ok && inScripts {
+			module, _, _ := strings.Cut(target, ":")
+			d.Scripts[strings.TrimSpace(name)] = strings.TrimSpace(module)
+		}
+	}
+}
+
+// IsSite reports whether dir is one that installers copy packages into.
+func IsSite(dir string) bool {
+	name := filepath.Base(dir)
+	return name == "site-packages" || name == "dist-packages"
+}
+
+// InSite reports whether path lies below such a directory.
+func InSite(path string) bool {
+	return slices.ContainsFunc(slices.Collect(files.Upwards(path)), IsSite)
+}
+
+// Modules returns the top-level import names that the metadata gives away. A
+// shared namespace is replaced by this distribution's packages in it. For an
+// editable install with a plain path hook, there may be none.
+func (d *Dist) Modules() []string {
+	var modules []string
+	for rel := range d.Record {
+		if module := pyname.OfFile(rel); module != "" && !d.isHookFile(rel) {
+			modules = append(modules, module)
+		}
+	}
+	for _, hook := range d.Hooks {
+		for module := range hook.Map {
+			modules = append(modules, module)
+		}
+	}
+	if len(modules) == 0 {
+		modules = slices.DeleteFunc(slices.Clone(d.declared), func(name string) bool { return !pyname.IsModule(name) })
+	}
+	return pyname.Outermost(modules)
+}
+
+// Claims reports whether the distribution is, or says that it has, a module.
+func (d *Dist) Claims(module string) bool {
+	return pyname.Same(d.Name, module) || slices.ContainsFunc(d.Modules(), func(own string) bool {
+		return pyname.Within(module, own) || pyname.Within(own, module)
+	})
+}

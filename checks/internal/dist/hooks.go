@@ -1,0 +1,157 @@
+package dist
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"selfcheck/internal/files"
+)
+
+// A Line is a line of a .pth file that does something.
+type Line struct {
+	File   string
+	Number int
+	// Dir is the directory that the line adds to the path. Else Code is what it runs.
+	Dir, Code string
+}
+
+// ReadPth reads a .pth file as site does. Like site, it makes nothing of a
+// file that it cannot read.
+func ReadPth(file string) []Line {
+	text, _ := files.ReadText(file)
+	return parsePth(file, text)
+}
+
+func parsePth(file, text string) []Line {
+	var lines []Line
+	for i, line := range files.Lines(text) {
+		switch line = strings.TrimRight(line, " \t\r"); {
+		case line == "" || line[0] == '#':
+		case strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t"):
+			lines = append(lines, Line{File: file, Number: i + 1, Code: line})
+		default:
+			lines = append(lines, Line{File: file, Number: i + 1, Dir: files.Join(filepath.Dir(file), line)})
+		}
+	}
+	return lines
+}
+
+// A Hook is how an editable install reaches its checkout: a line that adds a
+// directory, or one that installs a finder.
+type Hook struct {
+	Line
+	// Finder is the file of the module that the line imports.
+	Finder string
+	// Map is the finder's frozen list of modules and their paths, if it has one.
+	Map map[string]string
+}
+
+// Targets returns the places that the hook leads to.
+func (h Hook) Targets() []string {
+	if h.Dir != "" {
+		return []string{h.Dir}
+	}
+	return slices.Compact(slices.Sorted(maps.Values(h.Map)))
+}
+
+func (d *Dist) readHooks() {
+	if d.Kind != Editable && len(d.Damage) == 0 {
+		return
+	}
+	for _, file := range d.HookFiles() {
+		for _, line := range ReadPth(file) {
+			hook := Hook{Line: line}
+			if words := strings.Fields(strings.ReplaceAll(line.Code, ";", " ")); len(words) > 1 && d.Lists(filepath.Join(d.Site, words[1]+".py")) {
+				hook.Finder = filepath.Join(d.Site, words[1]+".py")
+				source, err := files.ReadText(hook.Finder)
+				if err != nil {
+					d.Damage = append(d.Damage, err)
+				}
+				hook.Map = parseFinderMap(source)
+			}
+			d.Hooks = append(d.Hooks, hook)
+		}
+	}
+}
+
+// HookFiles returns the .pth files that RECORD lists.
+func (d *Dist) HookFiles() []string {
+	var hooks []string
+	for rel := range d.Record {
+		if strings.HasSuffix(rel, ".pth") && !strings.Contains(rel, "/") {
+			hooks = append(hooks, filepath.Join(d.Site, rel))
+		}
+	}
+	slices.Sort(hooks)
+	return hooks
+}
+
+func (d *Dist) isHookFile(rel string) bool {
+	return !strings.Contains(rel, "/") && d.Kind == Editable && strings.Contains(rel, "_editable")
+}
+
+var modulePair = sync.OnceValue(func() *regexp.Regexp {
+	const literal = `('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`
+	return regexp.MustCompile(literal + `\s*[:,]\s*` + literal)
+})
+
+// parseFinderMap reads the MAPPING of setuptools and the map_module calls of editables.
+func parseFinderMap(source string) map[string]string {
+	mapping := map[string]string{}
+	for line := range strings.Lines(source) {
+		if !strings.HasPrefix(line, "MAPPING") && !strings.HasPrefix(line, "F.map_module(") {
+			continue
+		}
+		for _, pair := range modulePair().FindAllStringSubmatch(line, -1) {
+			mapping[unquote(pair[1])] = unquote(pair[2])
+		}
+	}
+	return mapping
+}
+
+// unquote undoes Python's repr of a string.
+func unquote(literal string) string {
+	var text strings.Builder
+	for rest := literal[1 : len(literal)-1]; rest != ""; {
+		c, _, tail, err := strconv.UnquoteChar(rest, literal[0])
+		if err != nil {
+			c, tail = '\\', rest[1:]
+		}
+		text.WriteRune(c)
+		rest = tail
+	}
+	return text.String()
+}
+
+// Reaches reports whether a hook of this editable install is the way to
+// origin, which was found in the path entry dir or by the finder module.
+func (d *Dist) Reaches(origin, dir, finder string) bool {
+	return slices.ContainsFunc(d.Hooks, func(h Hook) bool {
+		return files.Same(h.Dir, dir) || files.Same(h.Finder, finder) || h.Dir == "" && slices.ContainsFunc(h.Targets(), func(target string) bool {
+			return files.Within(origin, strings.TrimSuffix(target, string(filepath.Separator)+"__init__.py")) || origin == target+".py"
+		})
+	})
+}
+
+// GoneTarget returns a place that this editable install needs and that no
+// longer exists, or "".
+func (d *Dist) GoneTarget() string {
+	if d.Kind != Editable {
+		return ""
+	}
+	needed := []string{d.Source}
+	for _, hook := range d.Hooks {
+		needed = append(needed, hook.Targets()...)
+	}
+	for _, path := range needed {
+		if path != "" && !files.Exists(path) && !files.Exists(path+".py") {
+			return path
+		}
+	}
+	return ""
+}

@@ -1,0 +1,60 @@
+package project
+
+import (
+	"go/build"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+
+	"selfcheck/internal/files"
+)
+
+// GoModule returns the module path that dir's go.mod declares, or "".
+func GoModule(dir string) string {
+	text, _ := files.ReadText(filepath.Join(dir, "go.mod"))
+	return modfile.ModulePath([]byte(text))
+}
+
+// GoCommands returns the names that go build would give the main packages of
+// the module whose root is dir. With a name, it looks for that one alone.
+func GoCommands(dir, only string) []string {
+	modulePath := GoModule(dir)
+	context := build.Default
+	context.OpenFile = func(name string) (io.ReadCloser, error) {
+		file, _, err := files.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		return file, nil
+	}
+	var names []string
+	_ = filepath.WalkDir(dir, func(at string, entry fs.DirEntry, err error) error { // an unreadable directory names no command
+		if err != nil || !entry.IsDir() {
+			return nil
+		}
+		if at != dir && isOutsideModule(at) {
+			return fs.SkipDir
+		}
+		importPath, _, _ := module.SplitPathVersion(path.Join(modulePath, files.Rel(dir, at)))
+		name := path.Base(importPath)
+		if only != "" && name != only {
+			return nil
+		}
+		if found, _ := context.ImportDir(at, 0); found.IsCommand() && len(found.GoFiles)+len(found.CgoFiles) > 0 {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func isOutsideModule(dir string) bool {
+	name := filepath.Base(dir)
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") ||
+		name == "testdata" || name == "vendor" || name == "node_modules" || files.Exists(filepath.Join(dir, "go.mod"))
+}

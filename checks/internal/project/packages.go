@@ -1,0 +1,123 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/internal/files"
+	"selfcheck/internal/tomlfile"
+)
+
+// Auxiliary reports whether a package or module is, by its name, not part of
+// what a project ships.
+func Auxiliary(name string) bool {
+	return slices.Contains(strings.Fields(`test tests testing docs doc examples example scripts tools benchmarks
+		benchmark bench build dist setup conftest noxfile tasks fabfile manage versioneer hatch_build pdm_build
+		venv env node_modules`), name)
+}
+
+func (p *Python) readSelection(doc tomlfile.Table) {
+	tool := doc.Table("tool")
+	p.exclude = tool.Strings("setuptools", "packages", "find", "exclude")
+	p.include = slices.Concat(
+		tool.Strings("setuptools", "packages"), tool.Strings("setuptools", "py-modules"),
+		tool.Strings("setuptools", "packages", "find", "include"), tool.Strings("flit", "module", "name"),
+		tool.Strings("uv", "build-backend", "module-name"),
+	)
+	for _, include := range tool.Tables("poetry", "packages") {
+		p.include = append(p.include, strings.TrimSuffix(include.String("include"), ".py"))
+	}
+	for _, dir := range tool.Strings("hatch", "build", "targets", "wheel", "packages") {
+		p.include = append(p.include, filepath.Base(dir))
+	}
+	backend := doc.String("build-system", "build-backend")
+	scripted := files.Exists(filepath.Join(p.Dir, "setup.py")) || files.Exists(filepath.Join(p.Dir, "setup.cfg"))
+	if len(p.include) == 0 && !scripted && (backend == "" || strings.HasPrefix(backend, "setuptools")) {
+		p.include = []string{"*"} // setuptools discovers them all
+	}
+}
+
+// Packages returns the import names that the project's settings put in a
+// build, the one that is named like the project first.
+func (p *Python) Packages() []string {
+	if len(p.declared) > 0 {
+		return slices.Sorted(maps.Keys(p.declared))
+	}
+	var names []string
+	if own := p.namesake(); own != "" {
+		names = append(names, own)
+	}
+	for _, name := range p.candidates() {
+		if !slices.Contains(names, name) && matchesAny(p.include, name) && !matchesAny(p.exclude, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Main returns the packages that the project most likely is about: one,
+// unless it cannot be told.
+func (p *Python) Main() []string {
+	if own := p.namesake(); own != "" {
+		return []string{own}
+	}
+	if packages := p.Packages(); len(packages) > 0 {
+		return packages
+	}
+	return p.candidates()
+}
+
+func (p *Python) namesake() string {
+	stem := pyname.Identifier(p.Name)
+	for _, name := range []string{stem, strings.ReplaceAll(p.Name, "-", "_"), strings.ReplaceAll(stem, "_", ".")} {
+		if at := p.Locate(name); name != "" && at != "" && !IsNamespace(at) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (p *Python) candidates() []string {
+	for _, root := range p.roots {
+		if names := packagesIn(root, root != p.Dir); len(names) > 0 {
+			return names
+		}
+	}
+	return nil
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "."), name)
+		return matched
+	})
+}
+
+// packagesIn prefers packages to single modules, which at a project's top are mostly scripts.
+func packagesIn(root string, namespaces bool) []string {
+	var packages, modules []string
+	entries, _ := files.List(root)
+	for _, entry := range entries {
+		name := entry.Name()
+		stem, at := strings.TrimSuffix(name, ".py"), filepath.Join(root, name)
+		switch {
+		case !pyname.IsIdentifier(stem) || strings.HasPrefix(stem, "__") || Auxiliary(stem):
+		case stem != name:
+			modules = append(modules, stem)
+		case files.IsFile(filepath.Join(at, "__init__.py")):
+			packages = append(packages, name)
+		case namespaces && entry.IsDir() && HoldsModules(at):
+			for _, inner := range packagesIn(at, true) {
+				packages = append(packages, name+"."+inner)
+			}
+		}
+	}
+	if len(packages) > 0 {
+		return packages
+	}
+	return modules
+}

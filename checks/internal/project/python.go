@@ -1,0 +1,165 @@
+// Package project reads what a source tree says of itself.
+package project
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/internal/files"
+	"selfcheck/internal/tomlfile"
+)
+
+// Python is a Python project.
+type Python struct {
+	Dir string
+	// Name is empty when the project does not state it in pyproject.toml.
+	Name, Version string
+	// Requirements are PEP 508 strings, those of extras too.
+	Requirements []string
+	Scripts      []string
+	// Poetry reports whether Poetry manages the project's environment.
+	Poetry bool
+	// Err says why pyproject.toml could not be read.
+	Err error
+
+	// roots are the directories that may hold top-level packages.
+	roots []string
+	// declared maps the packages that the build settings name to where they are.
+	declared map[string]string
+	// include and exclude are patterns of the packages that a build takes.
+	// With no include, it takes the one that is named like the project.
+	include, exclude []string
+}
+
+var markers = []string{"pyproject.toml", "setup.py", "setup.cfg"}
+
+// Find returns the nearest project at or above dir, within its checkout, or nil.
+func Find(dir string) *Python {
+	return At(files.Nearest(dir, append(markers[:len(markers):len(markers)], ".git")...))
+}
+
+// At returns the project whose root is dir, or nil.
+func At(dir string) *Python {
+	if !IsRoot(dir) {
+		return nil
+	}
+	return Read(dir)
+}
+
+// Read takes dir for the root of a project, even one with no build settings.
+func Read(dir string) *Python {
+	p := &Python{Dir: dir, declared: map[string]string{}}
+	doc, err := tomlfile.Read(p.File())
+	if !files.Absent(err) {
+		p.Err = err
+	}
+	p.Name = cmp.Or(doc.String("project", "name"), doc.String("tool", "poetry", "name"))
+	p.Version = cmp.Or(doc.String("project", "version"), doc.String("tool", "poetry", "version"))
+	p.Poetry = files.Exists(filepath.Join(dir, "poetry.lock")) || doc.Table("tool", "poetry") != nil
+
+	p.Requirements = doc.Strings("project", "dependencies")
+	for _, extra := range doc.Keys("project", "optional-dependencies") {
+		p.Requirements = append(p.Requirements, doc.Strings("project", "optional-dependencies", extra)...)
+	}
+	if doc.Table("project") == nil {
+		p.Requirements = slices.DeleteFunc(doc.Keys("tool", "poetry", "dependencies"), func(name string) bool { return name == "python" })
+	}
+	p.Scripts = slices.Concat(doc.Keys("project", "scripts"), doc.Keys("project", "gui-scripts"))
+	for _, name := range doc.Keys("tool", "poetry", "scripts") {
+		if doc.String("tool", "poetry", "scripts", name) != "" {
+			p.Scripts = append(p.Scripts, name)
+		}
+	}
+	p.readLayout(doc.Table("tool"))
+	p.readSelection(doc)
+	return p
+}
+
+// File is the project's pyproject.toml, which may be absent.
+func (p *Python) File() string { return filepath.Join(p.Dir, "pyproject.toml") }
+
+// IsNamed reports whether the project builds the distribution of that name.
+func (p *Python) IsNamed(distribution string) bool {
+	return p != nil && p.Name != "" && pyname.Same(p.Name, distribution)
+}
+
+// readLayout gathers what each build backend's settings say about where the code is.
+func (p *Python) readLayout(tool tomlfile.Table) {
+	roots := slices.Concat(
+		tool.Strings("setuptools", "package-dir", ""), tool.Strings("setuptools", "packages", "find", "where"),
+		tool.Strings("pdm", "build", "package-dir"), tool.Strings("maturin", "python-source"),
+		tool.Strings("uv", "build-backend", "module-root"),
+	)
+	for _, name := range tool.Keys("setuptools", "package-dir") {
+		if name != "" {
+			p.declared[name] = filepath.Join(p.Dir, tool.String("setuptools", "package-dir", name))
+		}
+	}
+	for _, include := range tool.Tables("poetry", "packages") {
+		roots = append(roots, include.String("from"))
+	}
+	for _, dir := range slices.Concat(tool.Strings("hatch", "build", "targets", "wheel", "packages"),
+		tool.Strings("hatch", "build", "packages"), tool.Strings("scikit-build", "wheel", "packages")) {
+		roots = append(roots, filepath.Dir(filepath.Clean(dir)))
+	}
+	for _, root := range append(roots, "src", ".", "python", "lib") {
+		if root = filepath.Join(p.Dir, root); !slices.Contains(p.roots, root) {
+			p.roots = append(p.roots, root)
+		}
+	}
+}
+
+// Locate returns the directory or .py file of a module in this project, or "".
+func (p *Python) Locate(module string) string {
+	if p == nil {
+		return ""
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.declared)) {
+		if rest, ok := strings.CutPrefix(module+".", name+"."); ok {
+			return moduleAt(filepath.Join(p.declared[name], pyname.Path(rest)))
+		}
+	}
+	// As in Python, a real package in any root beats a directory that may be a namespace.
+	var namespace string
+	for _, root := range p.roots {
+		path := moduleAt(filepath.Join(root, pyname.Path(module)))
+		if path != "" && !IsNamespace(path) {
+			return path
+		}
+		namespace = cmp.Or(namespace, path)
+	}
+	return namespace
+}
+
+func moduleAt(path string) string {
+	switch {
+	case files.IsFile(filepath.Join(path, "__init__.py")):
+		return path
+	case files.IsFile(path + ".py"):
+		return path + ".py"
+	case HoldsModules(path):
+		return path
+	}
+	return ""
+}
+
+// IsNamespace reports whether path is a directory with no __init__.py.
+func IsNamespace(path string) bool {
+	return files.IsDir(path) && !files.Exists(filepath.Join(path, "__init__.py"))
+}
+
+// HoldsModules tells a namespace package from a directory that merely has its
+// name: a checkout's root, data, or what is left after a package moved.
+func HoldsModules(dir string) bool {
+	return !IsRoot(dir) && slices.ContainsFunc([]string{"*.py", "*.so", "*.pyd", "*/*.py", "*/*.so", "*/*/*.py", "*/*/*/__init__.py"},
+		func(pattern string) bool { return len(files.Glob(dir, pattern)) > 0 })
+}
+
+// IsRoot reports whether dir is the top of a Python project.
+func IsRoot(dir string) bool {
+	return dir != "" && slices.ContainsFunc(markers, func(name string) bool { return files.Exists(filepath.Join(dir, name)) })
+}

@@ -1,0 +1,8 @@
+package tree
+
+import (
+	"io"
+	"os"
+)
+
+func openListed(name string) (io.ReadCloser, error) { return os.Open(name) }
