@@ -1,0 +1,159 @@
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"selfcheck/internal/files"
+)
+
+// A Program is what one path leads to.
+type Program struct {
+	// Chain holds the path and then each link target.
+	Chain    []string
+	Fault    Fault
+	Modified time.Time
+	// Script is nil for a file with no shebang.
+	Script *Script
+	// Shim is nil unless a version manager chooses what runs.
+	Shim *Shim
+
+	real string
+}
+
+// A Fault is why a program does not run.
+type Fault int
+
+const (
+	Sound Fault = iota
+	DeadLink
+	LinkLoop
+	IsDirectory
+	NotExecutable
+	DeadShebang
+	NoShimTarget
+)
+
+// A Script is a file that names its interpreter.
+type Script struct {
+	// Interpreter is as written: a path, or a name that env looks up.
+	Interpreter string
+	Args        []string
+	// Runs is the interpreter's program, or nil when there is none.
+	Runs *Program
+}
+
+// Path is where the program was found.
+func (p *Program) Path() string { return p.Chain[0] }
+
+// File is the program's path with every link resolved.
+func (p *Program) File() string { return p.real }
+
+// Passed reports whether a search steps over this program.
+func (p *Program) Passed() bool { return p.Fault >= DeadLink && p.Fault <= NotExecutable }
+
+// Final returns the shim's target, or else p.
+func (p *Program) Final() *Program {
+	if p.Shim != nil && p.Shim.Target != nil {
+		return p.Shim.Target.Final()
+	}
+	return p
+}
+
+// Inspect follows one path without running anything.
+func (f Finder) Inspect(path string) *Program {
+	chain, err := files.Chain(path)
+	p := &Program{Chain: chain, real: files.Real(chain[len(chain)-1])}
+	info, _ := os.Stat(path)
+	switch {
+	case errors.Is(err, syscall.ELOOP):
+		p.Fault = LinkLoop
+	case info == nil:
+		p.Fault = DeadLink
+	case info.IsDir():
+		p.Fault = IsDirectory
+	case !files.Executable(path):
+		p.Fault = NotExecutable
+	}
+	next, ok := f.deeper()
+	if info == nil || !ok {
+		return p
+	}
+	p.Modified = info.ModTime()
+	head, _ := files.Head(path, 2048) // what cannot be read may still run
+	p.Script = next.script(p, head)
+	if p.Fault != Sound {
+		return p
+	}
+	if p.Shim = next.shim(p, string(head)); p.Shim != nil && p.Shim.Target == nil {
+		p.Fault = NoShimTarget
+	} else if p.Shim == nil && p.Script != nil && (p.Script.Runs == nil || p.Script.Runs.Fault != Sound) {
+		p.Fault = DeadShebang
+	}
+	return p
+}
+
+func (f Finder) script(p *Program, head []byte) *Script {
+	words, searched := parseShebang(head)
+	if len(words) == 0 {
+		return nil
+	}
+	if sibling, ok := strings.CutPrefix(words[0], besideScript); ok {
+		words[0] = filepath.Join(filepath.Dir(p.File()), sibling)
+	}
+	s := &Script{Interpreter: words[0], Args: words[1:]}
+	name := words[0]
+	if !searched && !IsPath(name) {
+		name = "./" + name
+	}
+	if hit := f.Find(name).First(); hit != nil {
+		s.Runs = hit.Final()
+	}
+	return s
+}
+
+// parseShebang returns the interpreter and its arguments, looking through env
+// and through the sh preamble that installers write for long paths. As in the
+// kernel, a carriage return is part of the name.
+func parseShebang(head []byte) (words []string, searched bool) {
+	rest, ok := bytes.CutPrefix(head, []byte("#!"))
+	if !ok {
+		return nil, false
+	}
+	line, body, _ := strings.Cut(string(rest), "\n")
+	words = strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' })
+	switch {
+	case len(words) > 1 && filepath.Base(words[0]) == "env":
+		for words = words[1:]; len(words) > 1 && (words[0][0] == '-' || strings.Contains(words[0], "=")); {
+			words = words[1:]
+		}
+		return words, true
+	case len(words) > 0 && strings.HasPrefix(body, "'''exec' "):
+		target, _, _ := strings.Cut(strings.TrimPrefix(body, "'''exec' "), ` "$0" "$@"`)
+		if _, sibling, relocatable := strings.Cut(target, `")"/`); relocatable {
+			return []string{besideScript + strings.Trim(sibling, `'"`)}, false
+		}
+		return []string{cmp.Or(strings.Trim(target, `'"`), words[0])}, false
+	}
+	return words, false
+}
+
+// besideScript starts the name of an interpreter in the script's own directory.
+const besideScript = "$0/../"
+
+// IsPython reports whether a file is named as Python interpreters are.
+func IsPython(path string) bool {
+	name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe")
+	for _, stem := range []string{"python", "pypy"} {
+		if rest, ok := strings.CutPrefix(name, stem); ok {
+			return strings.Trim(strings.TrimRight(rest, "tdmw\r"), "0123456789.") == ""
+		}
+	}
+	return false
+}

@@ -1,0 +1,232 @@
+"""Says where imports would load from, without running them.
+
+Fed on stdin to `python -B -S -`, after a line that sets REQUEST. Every module
+imported here is one that start-up loads anyway, so the answer is not disturbed.
+It is compiled on every run: what Go can do is left to Go.
+"""
+
+import sys
+
+if sys.path[:1] == [""]:
+    del sys.path[0]  # nothing may be imported from the current directory
+
+import _frozen_importlib_external as machinery
+import os
+import site
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from typing import Any
+
+    REQUEST: "dict[str, list[str]]"
+
+REFUSED = set(
+    "subprocess.Popen os.system os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.kill os.killpg "
+    "os.chmod os.chown os.chflags os.link os.mkdir os.remove os.rename os.rmdir os.symlink os.truncate os.utime "
+    "os.setxattr os.removexattr socket.__new__".split()
+)
+WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+answer = bytearray(b"\0selfcheck\0")
+starting = True
+lazy: "dict[str, Any]" = {}
+judged: "dict[str, str]" = {}
+
+
+def say(*fields: object) -> None:
+    for field in (len(fields), *fields):
+        answer.extend(os.fsencode(str(field or "")).replace(b"\0", b"") + b"\0")
+
+
+def mark(hook: str) -> None:
+    """Whatever joins the path before the next mark is this hook's doing."""
+    say("hook", hook, *sys.path)
+
+
+def audit(event: str, args: "tuple[Any, ...]") -> None:
+    if event == "open":
+        if args[2] & WRITING and args[0] != os.devnull or starting and str(args[0]).startswith(tuple(REQUEST["untrusted"])):
+            raise PermissionError(event)
+    elif event in REFUSED:
+        say("refused", event)
+        raise PermissionError(event)
+    elif starting and event == "compile" and args[1] == "<string>" and isinstance(args[0], bytes) and args[0][:6] == b"import":
+        mark(args[0].decode(errors="replace"))
+
+
+def add_pythonpath(stdlib: "list[str]") -> None:
+    entries = REQUEST["pythonpath"]
+    at = next(i for i, entry in enumerate([*sys.path, ""]) if entry in stdlib or i == len(sys.path))
+    sys.path[at:] = entries + [entry for entry in sys.path[at:] if entry not in entries]
+
+
+def start_up(stdlib: "list[str]") -> None:
+    """Run site on the clean path, so that no hook imports from PYTHONPATH."""
+    customize = site.execsitecustomize
+
+    def marked_customize() -> None:
+        if REQUEST["customize"]:
+            add_pythonpath(stdlib)
+        mark("sitecustomize")
+        customize()
+
+    site.execsitecustomize = marked_customize
+    for base in REQUEST["userbase"]:
+        site.USER_BASE = base
+    if not REQUEST["nosite"]:
+        site.main()
+    mark("")
+    if not REQUEST["customize"]:
+        add_pythonpath(stdlib)
+
+
+def disarm(finder: "Any") -> None:
+    """Two build backends install finders that rebuild the project when asked."""
+    name = type(finder).__name__
+    if name.startswith("ScikitBuild"):
+        finder.rebuild = lambda *_: None
+    elif name == "MesonpyMetaFinder":
+        loader = finder.find_spec.__globals__
+
+        def plan() -> object:
+            with open(os.path.join(finder._build_path, "meson-info", "intro-install_plan.json"), "rb") as file:
+                return loader["collect"](loader["json"].load(file))
+
+        finder._rebuild = plan
+
+
+def ask(finder: "Any", name: str, path: "list[str] | None") -> "ModuleSpec | None":
+    spec: "ModuleSpec | None" = None
+    if hasattr(finder, "find_spec"):
+        spec = finder.find_spec(name, path, None)
+    elif sys.version_info < (3, 12):
+        loader = finder.find_module(name, path)
+        spec = loader and sys.modules["_frozen_importlib"].spec_from_loader(name, loader)
+    return spec
+
+
+def source_of(spec: "ModuleSpec") -> bytes:
+    try:
+        with open(spec.origin or "", "rb") as file:
+            return file.read(1 << 24)
+    except OSError:
+        return b""
+
+
+def report(spec: "ModuleSpec", entry: str = "", finder: object = None) -> "list[str] | None":
+    origin, dirs = spec.origin, spec.submodule_search_locations
+    file = getattr(spec.loader_state, "filename", "") if origin == "frozen" else ""
+    home = getattr(sys.modules.get(getattr(finder, "__module__", "")), "__file__", "")
+    dirs = None if dirs is None else list(dirs)
+    say("copy", origin, file, entry, home, dirs is not None, *dirs or ())
+    return dirs
+
+
+def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[str] | None]":
+    """Report every copy of one name, the winner first, and return that one."""
+    say("level", name)
+    found = []
+    loaded = getattr(sys.modules.get(name), "__dict__", {})
+    if loaded.get("__spec__"):
+        # It was loaded before the first path entry was added, but after PYTHONPATH was.
+        early = None if path or loaded["__spec__"].origin in ("built-in", "frozen") else REQUEST["pythonpath"]
+        spec = machinery.PathFinder.find_spec(name, early or [])
+        if not (spec and spec.loader):
+            dirs = report(loaded["__spec__"])
+            found.append((loaded["__spec__"], list(loaded["__path__"]) if "__path__" in loaded else dirs))
+        else:
+            found.append((spec, report(spec)))
+    for finder in sys.meta_path if path is None or path else ():
+        try:
+            spec = ask(finder, name, path)
+            if spec and finder is not machinery.PathFinder:
+                found.append((spec, report(spec, finder=finder)))
+        except Exception as error:
+            if not found:
+                say("error", type(error).__name__)
+                return None, None
+            continue
+        if spec and finder is machinery.PathFinder:
+            found.append((spec, report(spec)))
+            for entry in sys.path if path is None else path:
+                spec = finder.find_spec(name, [entry])
+                if spec and spec.loader:
+                    report(spec, entry)
+    return found[0] if found else (None, None)
+
+
+def staleness(spec: "ModuleSpec", source: bytes) -> str:
+    if not lazy:
+        exec(REQUEST["bytecode"][0], lazy)
+    if spec.name not in judged:
+        judged[spec.name] = lazy["staleness"](spec, source)
+    return judged[spec.name]
+
+
+def walk(module: str) -> None:
+    say("module", module)
+    name, stubs = "", []
+    path: "list[str] | None" = None
+    for part in module.split("."):
+        name += "." + part if name else part
+        spec, dirs = find(name, path)
+        if not spec:
+            break
+        source = source_of(spec) if spec.cached else b""
+        if dirs is not None and name != module and (b"extend_path(" in source or b"declare_namespace(" in source):
+            portions = [os.path.join(entry, part) for entry in path or sys.path]
+            dirs += [portion for portion in portions if portion not in dirs and os.path.isdir(portion)]
+            say("shared")
+        if source and os.path.exists(spec.cached or ""):
+            say("cached", spec.cached, staleness(spec, source))
+        path = dirs or []
+        if name not in sys.modules:  # the path of a nested namespace is looked up in its parent
+            stubs.append(name)
+            sys.modules[name] = type(sys)(name)
+            vars(sys.modules[name]).update(__path__=path)
+    for name in stubs:
+        del sys.modules[name]
+
+
+def stems(entries: "list[str]") -> "set[str]":
+    names: "set[str]" = set()
+    for entry in entries:
+        try:
+            names.update(name.partition(".")[0] for name in os.listdir(entry))
+        except OSError:
+            pass
+    return names
+
+
+def main() -> None:
+    global starting
+    channel = os.dup(1)
+    os.dup2(2, 1)  # what hooks print must not mix with the answer
+    stdlib = sys.path[:]
+    sys.addaudithook(audit)
+    start_up(stdlib)
+    starting = False
+    if not (REQUEST["safe path"] and sys.version_info >= (3, 11)):
+        sys.path[:0] = REQUEST["first"]
+    for entry in REQUEST["after stdlib"]:
+        sys.path.insert(max(map(sys.path.index, stdlib)) + 1, entry)
+    version = "%d.%d.%d" % sys.version_info[:3]
+    say("python", sys.implementation.name, version, sys.executable, sys.prefix, sys.base_prefix, site.USER_SITE)
+    say("suffixes", *machinery.EXTENSION_SUFFIXES)
+    say("stdlib", *stdlib)
+    say("sites", *site.getsitepackages([*site.PREFIXES, sys.prefix]))
+    say("path", *sys.path)
+    for finder in sys.meta_path:
+        disarm(finder)
+    ahead = sys.path[: max(i for i, entry in enumerate(sys.path) if entry in stdlib or not i)]
+    rivals = stems([entry for entry in ahead if entry not in stdlib])
+    rivals = {name for name in rivals and rivals & stems(stdlib) if name.isidentifier() and name[:2] != "__" or name == "__future__"}
+    for module in (*REQUEST["modules"], *sorted(rivals - {"sitecustomize", "test"})):
+        walk(module)
+    say("end")
+    while answer:
+        del answer[: os.write(channel, answer)]
+    os._exit(0)  # skips the exit handlers of hooks
+
+
+main()
