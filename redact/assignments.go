@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"selfcheck/internal/files"
 )
 
 const (
@@ -147,4 +149,17 @@ func isOpenValue(value string) bool {
 	value = strings.TrimRight(value, `"',;)`)
 	return value == "" || value == Mask || among(lower(value), "true false none null") ||
 		value[0] == '$' && reference().MatchString(value)
+}
+
+// SecretValues returns the values of the variables whose names suggest a
+// secret. A path is left out: it says where a secret is, and other evidence may
+// lie there too.
+func SecretValues(variables map[string]string) []string {
+	var secrets []string
+	for name, value := range variables {
+		if SecretName(name) && !isOpenValue(value) && (!isAbsolute(value) || !files.Exists(value)) {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
 }

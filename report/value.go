@@ -96,7 +96,7 @@ func (m Message) show(r *redact.Redactor) string {
 func Join(separator constant, parts ...Value) Message {
 	var joined Message
 	for _, part := range parts {
-		if message, ok := part.(Message); ok && message.Empty() || part == nil || part == Value(Name("")) {
+		if message, ok := part.(Message); ok && message.Empty() || part == nil || part == Value(Name("")) || part == Value(Path("")) {
 			continue
 		}
 		if !joined.Empty() {

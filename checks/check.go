@@ -1,0 +1,98 @@
+// Package checks holds selfcheck's assertions.
+package checks
+
+import (
+	"sync/atomic"
+
+	"selfcheck/internal/host"
+	"selfcheck/report"
+)
+
+// All lists the assertions, in the order of the help.
+func All() []*Check {
+	return []*Check{importCheck, editableCheck, freshCheck, binaryCheck, pythonpathCheck}
+}
+
+// A Check is one assertion. Help, profiles, completions and the man page all
+// derive from it.
+type Check struct {
+	Name string
+	// Summary says what holds when the check passes. It is lower case, with no full stop.
+	Summary string
+	// Symptom is the complaint that should lead a user to this check.
+	Symptom string
+	// Doc is one or more paragraphs, wrapped at 80 columns.
+	Doc string
+	// Subject names the one argument, and is empty for a check that takes none.
+	Subject string
+	// SubjectUnless names the flags that do away with the argument.
+	SubjectUnless []string
+	Flags         []Flag
+	// Examples are whole command lines. The first shows the plainest use.
+	Examples []string
+	// Infer, if not nil, reads defaults off the current project. subject may be
+	// empty. It returns a zero Defaults when there is nothing to go by.
+	Infer func(h *host.Host, subject string) (Defaults, error)
+
+	// run fills the pack. An error is a *report.UsageError, or a halt.
+	run func(*run) error
+}
+
+// A Flag is an option of an assertion.
+type Flag struct {
+	Name string
+	// Arg names the flag's value, and is empty for a switch.
+	Arg   string
+	Usage string
+	// Choices, if any, are the only values allowed.
+	Choices []string
+	Repeats bool
+	// InProfile reports whether a profile may set the flag.
+	InProfile bool
+}
+
+// Defaults is what one profile, or the current project, says for one assertion.
+type Defaults struct {
+	Subject string
+	Flags   map[string][]string
+	Origin  Origin
+}
+
+// An Origin is where a setting came from. The zero Origin is the command line.
+type Origin struct {
+	// File is the profile or project file. Relative paths start at its directory.
+	File string
+	// BuiltIn names a built-in profile.
+	BuiltIn string
+	// Unasked reports whether selfcheck found it by itself.
+	Unasked bool
+	// Inferred reports whether it was read off a project, not stated in a profile.
+	Inferred bool
+}
+
+// Describe names a profile or a project file.
+func (o Origin) Describe() report.Message {
+	if o.BuiltIn != "" {
+		return say("the built-in profile %s", report.Name(o.BuiltIn))
+	}
+	return say("%s", report.Path(o.File))
+}
+
+// A Setting is the value of the subject or of one flag. A switch that is on has one value.
+type Setting struct {
+	Values []string
+	Origin Origin
+}
+
+// SubjectKey is the key of the argument in Request.Settings and in a profile.
+const SubjectKey = "subject"
+
+// A Request is one run of an assertion.
+type Request struct {
+	Host     *host.Host
+	Settings map[string]Setting
+	// VenvStamps maps a distribution to the stamp that its installer keeps in the venv.
+	VenvStamps map[string]string
+	// FilesSeen counts up while trees are read. It must not be nil.
+	FilesSeen *atomic.Int64
+}

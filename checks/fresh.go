@@ -1,0 +1,168 @@
+package checks
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/rules"
+	"selfcheck/internal/files"
+	"selfcheck/report"
+)
+
+var freshCheck = &Check{
+	Name:    "fresh",
+	Summary: "an installed copy equals its source",
+	Symptom: "I reinstalled, and old code still runs",
+	Doc: `Compares the installed files of NAME with their source and with RECORD, by
+content, never by version or date. The source is --source, else the directory
+that the installer recorded, else the current checkout.
+
+With --copy it compares any two trees. With --built it fails when a source
+file is newer than a build output.`,
+	Subject:       "NAME",
+	SubjectUnless: []string{"copy", "built"},
+	Flags: slices.Concat([]Flag{
+		{Name: "source", Arg: "DIR", Usage: "the source tree", InProfile: true},
+		expectCommitFlag,
+		{Name: "stamp", Arg: "FILE", Usage: "hold the identity in FILE against the source's"},
+		{Name: "copy", Arg: "DIR", Usage: "compare this tree with --source"},
+		{Name: "built", Arg: "FILE", Usage: "date this build output against --source"},
+	}, launchFlags),
+	Examples: []string{
+		"selfcheck fresh acme --python .venv",
+		"selfcheck fresh --copy dist/runtime --source runtime",
+		"selfcheck fresh --built dist/index.js --source src",
+	},
+	Infer: inferDistribution(true),
+	run:   runFresh,
+}
+
+func runFresh(r *run) error {
+	source, err := r.directory("source")
+	switch {
+	case err != nil:
+		return err
+	case r.has("copy") || r.has("built"):
+		return r.freshOutput(source)
+	}
+	stamp, err := r.existing("stamp")
+	if err != nil {
+		return err
+	}
+	d, err := r.distribution()
+	if err != nil {
+		return err
+	}
+	var s *gather.Source
+	if dir, from := r.chooseSource(d, source); dir != "" {
+		s = r.read.Source(d.Dist, dir)
+		r.Expected = say("the content of %s", report.Dir(dir))
+		r.Show(evidence.Source(s, from)...)
+	}
+
+	switch {
+	case s != nil && s.Gone && (d.Dist.Kind != dist.FromGit || !r.has("expect-commit")):
+		r.Observed = say("the source is gone")
+		return halt(rules.SourceGone(d, s))
+	case d.Dist.Kind == dist.Editable:
+		r.freshEditable(d, s)
+	default:
+		r.freshCopy(d, s)
+	}
+	if stamp = cmp.Or(stamp, r.venvStamp(d)); stamp != "" {
+		read := gather.ReadStamp(stamp)
+		r.Show(evidence.Stamp(read)...)
+		r.Flag(rules.Stamp(read, s)...)
+	}
+	return nil
+}
+
+func (r *run) chooseSource(d *gather.Distribution, given string) (dir string, from report.Message) {
+	recorded := d.Dist.Source
+	switch inferred := r.Settings["source"].Origin.Inferred; {
+	case given != "" && !inferred:
+		return given, say("as given")
+	case recorded != "" && (given == "" || !files.IsDir(recorded)):
+		return recorded, say("recorded at install")
+	case given == "" && d.Current != nil:
+		given = d.Current.Dir
+	}
+	return given, say("the current checkout")
+}
+
+func (r *run) freshEditable(d *gather.Distribution, s *gather.Source) {
+	e := r.read.Editable(d)
+	r.Observed = say("an editable install of %s", report.Dir(d.Dist.Source))
+	r.Show(evidence.Editable(e)...)
+	r.Flag(rules.Editable(e, s.Place)...)
+	if r.has("expect-commit") {
+		r.Flag(rules.CheckoutCommit(say("%s", r.Subject), e.Git, r.read.Revision(e.Recorded.Checkout, r.value("expect-commit")))...)
+	}
+}
+
+func (r *run) freshCopy(d *gather.Distribution, s *gather.Source) {
+	audit := r.read.Audit(d.Dist)
+	r.Show(evidence.Audit(audit)...)
+	r.Observed = evidence.Install(d.Dist)
+	var checkout gather.Place
+	if s != nil {
+		checkout = s.Place
+	}
+	byCommit := d.Dist.Kind == dist.FromGit && checkout.Checkout != nil
+	switch {
+	case byCommit || r.has("expect-commit"):
+		wanted := r.read.Revision(checkout.Checkout, cmp.Or(r.value("expect-commit"), "HEAD"))
+		r.Expected = say("commit %s", report.Commit(cmp.Or(wanted.Commit, wanted.Given)))
+		r.Flag(rules.InstalledCommit(d.Dist, s, wanted)...)
+	case s == nil:
+		r.Flag(rules.NoSource(d)...)
+	}
+	if s != nil && !s.Gone && (d.Dist.Kind != dist.FromGit || !byCommit && !r.has("expect-commit")) {
+		comparison := r.read.Installed(d.Dist, s)
+		r.Observed = say("%s: %s", report.Dir(d.Dist.Site), evidence.Comparison(comparison))
+		r.Flag(rules.InstalledCopy(d, s, comparison)...)
+	}
+	r.Flag(rules.Audit(d, audit)...)
+}
+
+// venvStamp returns the stamp that a profile says this distribution's installer keeps.
+func (r *run) venvStamp(d *gather.Distribution) string {
+	for distribution, name := range r.VenvStamps {
+		if stamp := filepath.Join(d.Prefix, name); pyname.Same(distribution, d.Dist.Name) && files.Exists(stamp) {
+			return stamp
+		}
+	}
+	return ""
+}
+
+func (r *run) freshOutput(source string) error {
+	copied, copyErr := r.directory("copy")
+	built, builtErr := r.existing("built")
+	unused := r.reject(say("with --copy or --built"), "expect-commit", "stamp", "python", "cwd", "via", "jupyter-kernel")
+	switch err := cmp.Or(r.atMostOne("copy", "built"), copyErr, builtErr, unused); {
+	case err != nil:
+		return err
+	case source == "":
+		return usage(say("--copy and --built need --source"), say("for example: selfcheck fresh --copy dist/runtime --source runtime"))
+	case files.IsDir(built):
+		return usage(say(`--built: "%s" is a directory`, report.Dir(built)), say("name a file that each build writes, or compare trees with --copy"))
+	case built != "":
+		output := r.read.Output(built, source)
+		r.Subject, r.Expected = report.Path(built), say("built after the last change in %s", report.Dir(source))
+		r.Observed = say("built at %s; %s source files are newer", report.Time(output.Built), report.Number(len(output.Newer)))
+		r.Show(fact("built", report.Path(built)), fact("source", report.Dir(source)))
+		r.Flag(rules.Output(output)...)
+	default:
+		comparison := r.read.Trees(source, copied)
+		r.Subject, r.Expected = report.Dir(copied), say("the content of %s", report.Dir(source))
+		r.Observed = evidence.Comparison(comparison)
+		r.Show(fact("copy", report.Dir(copied)), fact("source", report.Dir(source)))
+		r.Flag(rules.Trees(comparison)...)
+	}
+	return nil
+}

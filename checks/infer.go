@@ -1,0 +1,76 @@
+package checks
+
+import (
+	"path/filepath"
+	"slices"
+
+	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/project"
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+	"selfcheck/report"
+)
+
+func inferred(file, subject string, withSource bool) Defaults {
+	d := Defaults{Subject: subject, Origin: Origin{File: file, Unasked: true, Inferred: true}}
+	if withSource {
+		d.Flags = map[string][]string{"source": {"."}}
+	}
+	return d
+}
+
+func onlyOne(candidates []string, file string, withSource bool) (Defaults, error) {
+	switch len(candidates) {
+	case 0:
+		return Defaults{}, nil
+	case 1:
+		return inferred(file, candidates[0], withSource), nil
+	}
+	return Defaults{}, usage(say("%s has several to choose from: %s", report.Path(file), report.List[report.Name](candidates)),
+		say("name one on the command line, or as the subject in .selfcheck.toml"))
+}
+
+// currentProject returns nil when there is none, or when the subject is already known.
+func currentProject(h *host.Host, subject string) (*project.Python, error) {
+	if subject != "" {
+		return nil, nil
+	}
+	p := project.Find(h.Cwd)
+	if p != nil && p.Err != nil {
+		return nil, usage(evidence.Fault(p.Err), say("correct it, or name the subject on the command line"))
+	}
+	return p, nil
+}
+
+func inferModule(h *host.Host, subject string) (Defaults, error) {
+	p, err := currentProject(h, subject)
+	if p == nil {
+		return Defaults{}, err
+	}
+	return onlyOne(p.Main(), p.File(), false)
+}
+
+func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, error) {
+	return func(h *host.Host, subject string) (Defaults, error) {
+		p, err := currentProject(h, subject)
+		switch {
+		case p == nil:
+			return Defaults{}, err
+		case p.Name == "":
+			return onlyOne(p.Main(), p.File(), withSource)
+		}
+		return inferred(p.File(), p.Name, withSource), nil
+	}
+}
+
+func inferCommand(h *host.Host, subject string) (Defaults, error) {
+	dir := files.Nearest(h.Cwd, "go.mod", "pyproject.toml", ".git")
+	if goMod := filepath.Join(dir, "go.mod"); dir != "" && files.Exists(goMod) {
+		return onlyOne(slices.Compact(project.GoCommands(dir, subject)), goMod, true)
+	}
+	p, err := currentProject(h, subject)
+	if p == nil {
+		return Defaults{}, err
+	}
+	return onlyOne(p.Scripts, p.File(), true)
+}

@@ -1,0 +1,64 @@
+package evidence
+
+import (
+	"slices"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/gather"
+	"selfcheck/report"
+)
+
+// Distribution says what is installed under a name.
+func Distribution(d *gather.Distribution) facts {
+	shown := Interpreter(d.Interpreter)
+	if d.Dist != nil {
+		shown = append(shown, fact("install", Install(d.Dist)), fact("metadata", path(d.Dist.Dir)))
+	}
+	return shown
+}
+
+// Editable shows the record, the hooks and the imports.
+func Editable(e *gather.Editable) facts {
+	return slices.Concat(
+		facts{fact("recorded", dir(e.Recorded.Path))},
+		few(e.Dist.Hooks, func(h dist.Hook) report.Evidence {
+			if targets := h.Targets(); len(targets) > 0 {
+				return fact("hook", say("%s, leads to %s", Line(h.File, h.Number), report.List[dir](targets)))
+			}
+			return fact("hook", say("%s, installs a finder", Line(h.File, h.Number)))
+		}),
+		few(e.Imports, func(p gather.Package) report.Evidence {
+			if p.Found == nil {
+				return fact("origin", say("%s: not found", module(p.Module)))
+			}
+			return fact("origin", say("%s: %s", module(p.Module), Origin(p.Found)))
+		}),
+		Git(e.Git),
+	)
+}
+
+// Source shows the tree that an install is held against, and where its name came from.
+func Source(s *gather.Source, from message) facts {
+	return append(facts{fact("source", say("%s (%s)", dir(s.Path), from)), fact("identity", name(s.Identity))}, Git(s.Git)...)
+}
+
+// Comparison counts what was compared.
+func Comparison(c *gather.Comparison) message {
+	count := func(format message, files []string) message {
+		return when(len(files) > 0, say("%s %s", number(len(files)), format))
+	}
+	return join(", ", say("%s equal", number(c.Equal)), count(say("different"), c.Changed),
+		count(say("only in the source"), c.OnlySource), count(say("only in the copy"), c.OnlyCopy),
+		when(len(c.Problems) > 0, say("%s unreadable", number(len(c.Problems)))))
+}
+
+// Audit counts the files that were held against RECORD.
+func Audit(a *gather.Audit) facts {
+	intact := a.Checked - len(a.Altered) - len(a.Missing)
+	return facts{fact("record", when(a.Checked > 0 && len(a.Problems) == 0, say("%s of %s files intact", number(intact), number(a.Checked))))}
+}
+
+// Stamp shows what a stamp holds.
+func Stamp(s *gather.Stamp) facts {
+	return facts{fact("stamp", join(": ", path(s.File), report.List[name](s.Identities)))}
+}

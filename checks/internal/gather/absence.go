@@ -1,0 +1,135 @@
+package gather
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// Absence is what was seen in place of a missing module. Each field is zero
+// unless it applies.
+type Absence struct {
+	// Name is the first part of the dotted name that is missing.
+	Name string
+	// Parent is the package that lacks it, and Sibling a losing copy of that package that has it.
+	Parent, Sibling *Copy
+	// ForeignBuild is an extension of that name for another Python.
+	ForeignBuild string
+	// OldSite is a site directory for another Python version in the same environment.
+	OldSite string
+	// Recorded is a file that an installer wrote and that is gone.
+	Recorded *Recorded
+	// Stashed is where an interrupted upgrade left the old files.
+	Stashed string
+	// Stranded is an editable install whose checkout lacks GoneTarget.
+	Stranded   *dist.Dist
+	GoneTarget string
+	// Unmapped is an editable install whose checkout has the module at Source.
+	Unmapped *dist.Dist
+	Source   string
+	// Namesake is a distribution of that name, whose modules have other names.
+	Namesake *dist.Dist
+	// Creator is a parent that may create the module as it runs.
+	Creator string
+	// Elsewhere are other interpreters that have the module.
+	Elsewhere []Sighting
+}
+
+// A Sighting is a module in another interpreter.
+type Sighting struct{ Interpreter, Origin string }
+
+func (r *Reader) absence(im *Import, related []*dist.Dist) *Absence {
+	missing := im.Levels[len(im.Levels)-1]
+	a := &Absence{Name: missing.Name, Recorded: recordedButGone(related, missing.Name)}
+	elsewhere := r.lookElsewhere(im)
+	dirs, part := im.Dirs(), pyname.Last(a.Name)
+	if len(im.Levels) > 1 {
+		above := im.Levels[len(im.Levels)-2]
+		a.Parent, dirs = above.Loads, above.Loads.Dirs
+		a.Creator = creatingParent(im)
+	}
+	for _, level := range im.Levels[:len(im.Levels)-1] {
+		for _, loser := range level.Losers {
+			if a.Sibling == nil && hasModule(loser.Place(), strings.TrimPrefix(a.Name, level.Name+".")) {
+				a.Parent, a.Sibling = level.Loads, loser
+			}
+		}
+	}
+	for _, dir := range dirs {
+		for _, name := range r.dists.Names(dir) {
+			if ext := filepath.Ext(name); pyname.Top(name) == part && (ext == ".so" || ext == ".pyd") {
+				a.ForeignBuild = filepath.Join(dir, name)
+			}
+		}
+	}
+	for _, dir := range im.Dirs() {
+		a.Stashed = cmp.Or(a.Stashed, r.dists.Stashed(dir, pyname.Top(im.Module)))
+	}
+	for _, site := range dist.SitesUnder(im.Prefix) {
+		if version := python.VersionIn(site); im.Venv != nil && version != "" && version != python.Minor(im.Interpreter.Version) {
+			a.OldSite = site
+		}
+	}
+	a.consider(related, im.Module)
+	for _, sighting := range elsewhere {
+		if found := sighting(); found.Origin != "" {
+			a.Elsewhere = append(a.Elsewhere, found)
+		}
+	}
+	return a
+}
+
+func (a *Absence) consider(related []*dist.Dist, module string) {
+	for _, d := range related {
+		gone := d.GoneTarget()
+		switch {
+		case gone != "" && d.Claims(module):
+			a.Stranded, a.GoneTarget = d, gone
+		// With its checkout gone, nothing says which modules a path hook had.
+		case gone != "" && len(d.Modules()) == 0 && a.Stranded == nil && a.Parent == nil:
+			a.Stranded, a.GoneTarget = d, gone
+		case d.Kind == dist.Editable && d.Source != "":
+			if source := project.Read(d.Source).Locate(module); source != "" {
+				a.Unmapped, a.Source = d, source
+			}
+		case d.Kind != dist.Leftover && pyname.Same(d.Name, module) && !slices.Contains(d.Modules(), module):
+			a.Namesake = d
+		}
+	}
+}
+
+func hasModule(dir, module string) bool {
+	path := filepath.Join(dir, pyname.Path(module))
+	return files.IsDir(path) || len(files.Glob(filepath.Dir(path), filepath.Base(path)+".*")) > 0
+}
+
+func (r *Reader) lookElsewhere(im *Import) []func() Sighting {
+	var sightings []func() Sighting
+	for _, interpreter := range r.nearby(im.Launch) {
+		// Option P and a bare environment leave only what that interpreter has installed.
+		l := python.Launch{
+			Interpreter: interpreter, Choice: python.Choice{Unasked: true}, Cwd: im.Launch.Cwd, Options: "P",
+			Env: host.Env{}, Foreign: true,
+		}
+		sightings = append(sightings, start(func() Sighting {
+			in := r.Interpreter(l, im.Module)
+			if in.Err != nil {
+				return Sighting{}
+			}
+			last := in.Lookups[im.Module].Last()
+			if last.Name != im.Module || last.Winner() == nil {
+				return Sighting{}
+			}
+			return Sighting{interpreter, last.Winner().Place()}
+		}))
+	}
+	return sightings
+}

@@ -1,0 +1,134 @@
+package gather
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// A Command is what a name runs under one launcher's PATH.
+type Command struct {
+	*command.Command
+	// Program is what runs in the end, or nil.
+	Program *command.Program
+	command.Identity
+	// InShell is where selfcheck's own PATH has the name, if the launcher's PATH does not.
+	InShell *command.Program
+}
+
+// Command resolves a name without running anything.
+func (r *Reader) Command(finder command.Finder, name string) *Command {
+	c := &Command{Command: finder.Find(name)}
+	switch first := c.First(); {
+	case first != nil && first.Final().Fault == command.Sound:
+		c.Program = first.Final()
+		c.Identity = command.Identify(r.dists, c.Program)
+	case c.Searched && finder.Env["PATH"] != r.host.Env["PATH"]:
+		c.InShell = r.Shell().Runnable(name)
+	}
+	return c
+}
+
+// VersionCall says whether and how a program may be asked for its version.
+type VersionCall struct {
+	Finder command.Finder
+	Arg    string
+	// Off forbids the call.
+	Off bool
+	// Unasked reports whether selfcheck chose the command by itself.
+	Unasked bool
+}
+
+// A Version is what a program is known to be.
+type Version struct {
+	command.Version
+	From VersionSource
+	// Err says why Token is empty.
+	Err error
+}
+
+// VersionSource is where a version or a commit was read. It is the program's own wording.
+type VersionSource string
+
+const (
+	FromCall     VersionSource = "the version call"
+	FromPackage  VersionSource = "package metadata"
+	FromLinker   VersionSource = "-ldflags"
+	FromGoModule VersionSource = "Go build info"
+	FromGoStamp  VersionSource = "Go's stamp"
+	FromTag      VersionSource = "the tag of that version"
+)
+
+// ErrNotAsked is why there is no version under --no-exec.
+var ErrNotAsked = errors.New("the program was not run")
+
+// Version finds out a program's version, running it only if its files do not say.
+func (r *Reader) Version(p *command.Program, id command.Identity, call VersionCall) Version {
+	if token := id.PackageVersion(); token != "" {
+		v := Version{Version: command.Version{Token: token, Commit: command.ParseVersion(token).Commit}, From: FromPackage}
+		if id.Dist != nil && id.Dist.Commit != "" {
+			v.Commit = id.Dist.Commit
+		}
+		return v
+	}
+	v := Version{From: FromCall}
+	switch {
+	case call.Off:
+		v.Err = ErrNotAsked
+	case call.Unasked:
+		v.Err = r.distrust(p.Path())
+	}
+	if v.Err == nil {
+		v.Version, v.Err = call.Finder.AskVersion(r.ctx, r.runner, p, call.Arg)
+	}
+	switch {
+	case v.Err == nil || id.Go == nil:
+	case id.Go.Linked.Token != "":
+		return Version{Version: id.Go.Linked, From: FromLinker}
+	case id.Go.ModuleVersion != "":
+		return Version{Version: command.ParseVersion(id.Go.ModuleVersion), From: FromGoModule}
+	}
+	return v
+}
+
+// A Rival is another copy of a command, later on PATH.
+type Rival struct {
+	*command.Program
+	Version
+}
+
+const maxRivals = 4
+
+// Rivals asks the later copies for their versions. There are none to
+// ask when the user has chosen the first on purpose, through a version manager
+// or an environment.
+func (r *Reader) Rivals(c *Command, call VersionCall) []Rival {
+	first := c.First()
+	prefix := prefixOf(first.Path())
+	chosen := first.Shim != nil || files.Same(prefix, r.host.Env["VIRTUAL_ENV"]) || files.Same(prefix, r.host.Env["CONDA_PREFIX"]) ||
+		command.IsPython(first.Path()) && python.IsEnvironment(prefix)
+	call.Unasked = true
+	var pending []func() Rival
+	for _, hit := range c.Hits[slices.Index(c.Hits, first)+1:] {
+		if program := hit.Final(); !chosen && !hit.Repeat && program.Fault == command.Sound && len(pending) < maxRivals {
+			pending = append(pending, start(func() Rival { return Rival{program, r.Version(program, command.Identify(r.dists, program), call)} }))
+		}
+	}
+	var rivals []Rival
+	for _, wait := range pending {
+		rivals = append(rivals, wait())
+	}
+	return rivals
+}
+
+// IsAt reports whether a command is the file at a place, or lies in that directory.
+func (r *Reader) IsAt(c *Command, place Place) bool {
+	if !files.IsDir(place.Real) {
+		return files.Same(c.Program.File(), place.Real) || files.Same(c.First().Path(), place.Real)
+	}
+	return place.Holds(r.Place(c.Program.File())) || files.Same(filepath.Dir(c.First().Path()), place.Real)
+}

@@ -1,0 +1,169 @@
+package gather
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/internal/files"
+)
+
+// An Editable is the three things that must agree on one checkout: the
+// record, the hook and the imports.
+type Editable struct {
+	*Distribution
+	Recorded Place
+	Git      *git.Status
+	Project  *project.Python
+	// GoneTarget is a place that the install needs and that no longer exists.
+	GoneTarget string
+	// Hooked reports whether anything at all leads from the environment to a checkout.
+	Hooked bool
+	// Astray are the hooks that lead out of the recorded checkout.
+	Astray []StrayHook
+	// Imports holds one import for each top-level package.
+	Imports []Package
+	// Unreached are source modules that a frozen map or link tree does not have.
+	Unreached []string
+}
+
+// A StrayHook is a hook and where it leads.
+type StrayHook struct {
+	dist.Hook
+	Target Place
+}
+
+// A Package is the import of one of a project's packages.
+type Package struct {
+	*Import
+	// Agrees reports whether it loads from the checkout.
+	Agrees bool
+}
+
+// Editable examines an editable install.
+func (r *Reader) Editable(d *Distribution) *Editable {
+	e := &Editable{Distribution: d, Recorded: r.Place(d.Dist.Source), GoneTarget: d.Dist.GoneTarget(), Hooked: len(d.Dist.Hooks) > 0}
+	for _, hook := range d.Dist.Hooks {
+		for _, target := range hook.Targets() {
+			if place := r.Place(target); !e.Recorded.Holds(place) && !e.Recorded.Checkout.Is(place.Checkout) {
+				e.Astray = append(e.Astray, StrayHook{hook, place})
+			}
+		}
+	}
+	if !files.IsDir(d.Dist.Source) {
+		return e
+	}
+	e.Git, e.Project = r.Status(e.Recorded), project.Read(d.Dist.Source)
+
+	packages, frozen := editableModules(d.Dist), r.frozenModules(d.Dist)
+	in := d.Interpreter
+	if wanted := slices.Concat(packages, frozen); slices.ContainsFunc(wanted, func(module string) bool { return in.Lookups[module] == nil }) {
+		in = r.Interpreter(in.Launch, wanted...)
+	}
+	for _, module := range packages {
+		p := Package{Import: r.importIn(in, module)}
+		if c := p.Found; c != nil {
+			p.Agrees = c.LiesIn(e.Recorded) || c.Owner == d.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
+			e.Hooked = e.Hooked || d.Dist.Lists(c.Place()) // flit links the package itself
+		}
+		e.Imports = append(e.Imports, p)
+	}
+	for _, module := range frozen {
+		if in.Err != nil {
+			break
+		}
+		last, source := in.Lookups[module].Last(), e.Project.Locate(module)
+		if files.IsDir(source) {
+			source = filepath.Join(source, "__init__.py")
+		}
+		if c := last.Winner(); last.Name != module || c == nil || strings.HasSuffix(c.Origin, ".py") && !files.Same(c.Origin, source) {
+			e.Unreached = append(e.Unreached, source)
+		}
+	}
+	return e
+}
+
+// editableModules returns the top-level packages that an editable install should provide.
+func editableModules(d *dist.Dist) []string {
+	if !files.IsDir(d.Source) {
+		return nil
+	}
+	p := project.Read(d.Source)
+	names := map[string]bool{}
+	for _, name := range p.Packages() {
+		names[name] = true
+	}
+	for _, name := range d.Modules() {
+		if at := p.Locate(name); at != "" && !project.Auxiliary(name) && !project.IsNamespace(at) {
+			names[name] = true
+		}
+	}
+	for _, hook := range d.Hooks {
+		for name := range hook.Map {
+			names[name] = names[name] || !project.Auxiliary(name)
+		}
+	}
+	maps.DeleteFunc(names, func(name string, wanted bool) bool { return !wanted || !pyname.IsModule(name) })
+	if len(names) == 0 {
+		return p.Main()
+	}
+	return pyname.Outermost(slices.Collect(maps.Keys(names)))
+}
+
+// maxFrozen keeps the probe's answer below the limit on a child's output.
+const maxFrozen = 1000
+
+// frozenModules lists the source's modules when the hook knows each file by
+// name, so that a new one is invisible until the next install.
+func (r *Reader) frozenModules(d *dist.Dist) []string {
+	if !slices.ContainsFunc(d.Hooks, func(h dist.Hook) bool {
+		return strings.HasPrefix(filepath.Base(h.Dir), "__editable__.") || h.Finder != "" && len(h.Map) == 0
+	}) {
+		return nil
+	}
+	var modules []string
+	p := project.Read(d.Source)
+	for _, name := range editableModules(d) {
+		dir := p.Locate(name)
+		if !files.IsDir(dir) {
+			continue
+		}
+		paths, _ := r.walker.Files(r.ctx, dir, func(path string, isDir bool) bool { // what cannot be listed shows when it is imported
+			stem := strings.TrimSuffix(filepath.Base(path), ".py")
+			return project.Auxiliary(stem) || isDir && project.IsNamespace(path) || !isDir && !strings.HasSuffix(path, ".py")
+		})
+		for _, path := range paths {
+			if module := pyname.OfFile(strings.ReplaceAll(name, ".", "/") + "/" + files.Rel(dir, path)); module != "" && module != name {
+				modules = append(modules, module)
+			}
+		}
+	}
+	if len(modules) > maxFrozen {
+		// The files that a frozen list lacks are the newest ones.
+		changed := map[string]int64{}
+		for _, module := range modules {
+			at, _ := files.Changed(p.Locate(module))
+			changed[module] = at.UnixNano()
+		}
+		slices.SortFunc(modules, func(a, b string) int { return cmp.Compare(changed[b], changed[a]) })
+	}
+	return modules[:min(len(modules), maxFrozen)]
+}
+
+// twinProject returns the project in the current worktree that a distribution
+// was installed from in another, as in a monorepo's root.
+func (r *Reader) twinProject(here Place, d *dist.Dist) *project.Python {
+	if d.Source == "" {
+		return nil
+	}
+	if source := r.Place(d.Source); here.IsOtherWorktree(source) {
+		return project.At(filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
+	}
+	return nil
+}

@@ -1,0 +1,306 @@
+package gather
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// An Import is all that is known of where one module loads from. When the
+// interpreter gave no answer, only the first two fields are set.
+type Import struct {
+	Module string
+	*Interpreter
+	// Levels follows the dotted name as far as it was found.
+	Levels []*Level
+	// Found is nil when the module is missing, and Absence then says what was seen instead.
+	Found   *Copy
+	Absence *Absence
+	// Claimants are the distributions that own a copy or say that they have the module.
+	Claimants []*dist.Dist
+	// Git is the state of the checkout that the module is source in, or nil.
+	Git *git.Status
+	// Here is the checkout around the current directory, if it has the module's source.
+	Here *Here
+	// Rewriter is a parent that redirects its submodules as it runs, or "".
+	Rewriter string
+	Integrity
+}
+
+// A Level is one part of a dotted name.
+type Level struct {
+	*python.Level
+	// Loads is nil for the part that is missing.
+	Loads  *Copy
+	Losers []*Copy
+	// Lacks are the modules of the first installed loser that Loads does not have.
+	Lacks []string
+	Beside
+}
+
+// A Copy is a module that a name could load, and whose it is.
+type Copy struct {
+	*python.Copy
+	// At is the copy's file, or a namespace package's first directory.
+	At Place
+	// Owner is nil for a copy that no distribution installed.
+	Owner *dist.Dist
+	// Project is the source tree that the copy is part of, or nil.
+	Project *project.Python
+	// Empty reports whether a namespace package is only a directory of that name.
+	Empty bool
+
+	portions []Place
+}
+
+// Here is a checkout that the user is in.
+type Here struct {
+	Root Place
+	// Source is the module's directory or file in it.
+	Source string
+	Git    *git.Status
+}
+
+// Installed reports whether the copy is one that the environment provides.
+func (c *Copy) Installed() bool {
+	return c.Owner != nil || c.From(python.FromSite, python.FromUserSite, python.FromPth) || c.Finder != ""
+}
+
+// Editable reports whether an editable install leads to the copy.
+func (c *Copy) Editable() bool { return c.Owner != nil && c.Owner.Kind == dist.Editable }
+
+// Site returns the directory that the copy, or the hook that leads to it, is installed in.
+func (c *Copy) Site() string {
+	switch {
+	case c.Editable():
+		return c.Owner.Site
+	case c.From(python.FromPth):
+		return filepath.Dir(c.Entry.Line.File)
+	case c.Entry != nil:
+		return c.Entry.Dir
+	}
+	return filepath.Dir(c.Finder)
+}
+
+// Root returns the top of the checkout or project that the copy is source in, or "".
+func (c *Copy) Root() string {
+	switch {
+	case c.At.Checkout != nil:
+		return c.At.Checkout.Root
+	case c.Project != nil:
+		return c.Project.Dir
+	}
+	return ""
+}
+
+// Import resolves one module.
+func (r *Reader) Import(l python.Launch, module string) *Import {
+	go r.anticipate(l, module)
+	return r.importIn(r.Interpreter(l, module), module)
+}
+
+// anticipate reads, while the probe runs, what its answer will most likely call for.
+func (r *Reader) anticipate(l python.Launch, module string) {
+	sites := dist.SitesUnder(prefixOf(l.Interpreter))
+	for _, d := range r.dists.Related(sites, pyname.Top(module)) {
+		if d.Kind == dist.Editable && d.Source != "" && project.Read(d.Source).Locate(module) != "" {
+			r.Status(r.Place(d.Source))
+		}
+	}
+}
+
+func (r *Reader) importIn(in *Interpreter, module string) *Import {
+	im := &Import{Module: module, Interpreter: in}
+	if in.Err != nil {
+		return im
+	}
+	related := r.dists.Related(in.Dirs(), pyname.Top(module))
+	var parent *Copy
+	for _, found := range in.Lookups[module].Levels {
+		level := r.level(found, related, parent)
+		im.Levels, parent = append(im.Levels, level), level.Loads
+	}
+	im.Claimants = slices.DeleteFunc(slices.Clone(related), func(d *dist.Dist) bool { return !im.owns(d) && !d.Claims(module) })
+	im.Here = r.here(im)
+	if last := im.Levels[len(im.Levels)-1]; last.Name == module && last.Loads != nil {
+		im.Found = last.Loads
+		im.Git = r.Status(im.Found.At)
+		im.Rewriter = redirectingParent(im)
+		im.Integrity = integrityOf(im)
+	} else {
+		im.Absence = r.absence(im, related)
+	}
+	return im
+}
+
+func (im *Import) owns(d *dist.Dist) bool {
+	return slices.ContainsFunc(im.Levels, func(l *Level) bool {
+		return l.Loads != nil && l.Loads.Owner == d || slices.ContainsFunc(l.Losers, func(c *Copy) bool { return c.Owner == d })
+	})
+}
+
+// Deciding returns the level that settles whose code the module is: the first
+// that is not shared between distributions.
+func (im *Import) Deciding() *Level {
+	for _, level := range im.Levels {
+		if level.Loads == nil || level.Loads.Kind != python.Namespace && !level.Shared {
+			return level
+		}
+	}
+	return im.Levels[len(im.Levels)-1]
+}
+
+func (r *Reader) level(found *python.Level, related []*dist.Dist, parent *Copy) *Level {
+	level := &Level{Level: found}
+	for _, c := range found.Copies {
+		described := r.describeCopy(c, found.Name, related, parent)
+		if c == found.Winner() {
+			level.Loads = described
+		} else if c != found.Copies[0] && (c.Kind != python.Namespace || c.Finder != "") {
+			level.Losers = append(level.Losers, described)
+		}
+	}
+	if level.Loads == nil {
+		return level
+	}
+	level.Beside = beside(level.Loads)
+	if i := slices.IndexFunc(level.Losers, (*Copy).Installed); i >= 0 && level.Loads.Project != nil {
+		level.Lacks = r.lacking(level.Loads, level.Losers[i], found.Name)
+	}
+	return level
+}
+
+func (r *Reader) describeCopy(found *python.Copy, name string, related []*dist.Dist, parent *Copy) *Copy {
+	c := &Copy{Copy: found}
+	if c.Standard() {
+		c.At = Place{Path: c.Origin, Real: files.Real(c.Origin), Installed: true}
+		return c
+	}
+	if c.Kind == python.Namespace {
+		c.At = r.Place(c.Place())
+		for _, dir := range c.Dirs {
+			c.portions = append(c.portions, r.Place(dir))
+		}
+		c.Empty = c.Finder == "" && !slices.ContainsFunc(c.Dirs, project.HoldsModules)
+		return c
+	}
+	c.At = r.Place(c.Origin)
+	if !c.At.Installed {
+		c.Project = project.Find(filepath.Dir(c.At.Real))
+	}
+	c.Owner = ownerOf(found, name, related)
+	if c.Owner == nil && parent != nil && parent.Owner != nil && files.Within(c.Origin, parent.Place()) {
+		c.Owner = parent.Owner
+	}
+	return c
+}
+
+func ownerOf(c *python.Copy, name string, related []*dist.Dist) *dist.Dist {
+	entries := []string{""}
+	for _, root := range append([]string{filepath.Dir(c.Place())}, c.Roots...) {
+		entries = append(entries, filepath.Join(root, strings.Repeat("../", strings.Count(name, "."))))
+	}
+	for _, owns := range []func(*dist.Dist) bool{
+		func(d *dist.Dist) bool {
+			altered, _ := d.Altered(c.Origin)
+			return d.Lists(c.Origin) && !altered
+		},
+		func(d *dist.Dist) bool { return d.Lists(c.Origin) || d.Lists(c.Place()) },
+		func(d *dist.Dist) bool {
+			return d.Kind == dist.Editable && slices.ContainsFunc(entries, func(dir string) bool { return d.Reaches(c.Origin, dir, c.Finder) })
+		},
+		func(d *dist.Dist) bool {
+			unlisted := d.Record == nil || len(d.Damage) > 0
+			return unlisted && d.Kind != dist.Leftover && d.Kind != dist.Editable && d.Site == entries[1] && d.Claims(name)
+		},
+	} {
+		if i := slices.IndexFunc(related, owns); i >= 0 {
+			return related[i]
+		}
+	}
+	return nil
+}
+
+// lacking returns the modules of an installed package that a checkout's copy does not have.
+func (r *Reader) lacking(checkout, installed *Copy, name string) []string {
+	if !installed.IsPackage || installed.Editable() {
+		return nil
+	}
+	modulesOf := func(c *Copy) []string {
+		paths, _ := r.walker.Files(r.ctx, c.Place(), nil) // what cannot be listed cannot be imported either
+		var modules []string
+		for _, path := range paths {
+			if module := pyname.OfFile(pyname.Last(name) + "/" + files.Rel(c.Place(), path)); module != "" {
+				modules = append(modules, name+strings.TrimPrefix(module, pyname.Last(name)))
+			}
+		}
+		slices.Sort(modules)
+		return slices.Compact(modules)
+	}
+	own := modulesOf(checkout)
+	return slices.DeleteFunc(modulesOf(installed), func(module string) bool {
+		_, has := slices.BinarySearch(own, module)
+		return has
+	})
+}
+
+func (r *Reader) here(im *Import) *Here {
+	cwd, deciding := r.Place(im.Launch.Cwd), im.Deciding()
+	if cwd.Installed {
+		return nil
+	}
+	var root, source string
+	if p := project.Find(cwd.Real); p != nil {
+		root, source = p.Dir, p.Locate(deciding.Name)
+	}
+	if cwd.Checkout != nil && source == "" {
+		root, source = cwd.Checkout.Root, project.Read(cwd.Checkout.Root).Locate(deciding.Name)
+	}
+	// In a monorepo, only the other worktree shows where the module lives.
+	if loads := deciding.Loads; source == "" && loads != nil && cwd.IsOtherWorktree(loads.At) {
+		if twin := filepath.Join(root, files.Rel(loads.At.Checkout.Root, files.Real(loads.Place()))); files.Exists(twin) {
+			source = twin
+			if p := project.Find(twin); p != nil {
+				root = p.Dir
+			}
+		}
+	}
+	if source == "" || project.IsNamespace(source) {
+		return nil
+	}
+	here := &Here{Root: r.Place(root), Source: source}
+	if deciding.Loads != nil && deciding.Loads.At.Checkout != nil {
+		here.Git = r.Status(here.Root)
+	}
+	return here
+}
+
+// Version returns the version of what loads, and "" when nothing states it.
+func (im *Import) Version() string {
+	switch c := im.Found; {
+	case c == nil:
+		return ""
+	case c.Owner != nil:
+		return c.Owner.Version
+	case c.Standard():
+		return im.Interpreter.Version
+	case c.Project != nil && c.Project.Version != "":
+		return c.Project.Version
+	}
+	return statedVersion(im.Deciding().Loads.Origin)
+}
+
+// LiesIn reports whether the copy, or a portion of a namespace package, lies in a place.
+func (c *Copy) LiesIn(place Place) bool {
+	if c.Kind == python.Namespace {
+		return !c.Empty && slices.ContainsFunc(c.portions, place.Holds)
+	}
+	return place.Holds(c.At)
+}

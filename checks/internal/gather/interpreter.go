@@ -1,0 +1,113 @@
+package gather
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// Why no interpreter was chosen.
+var (
+	ErrNoPython = errors.New("no python on PATH")
+	ErrPoetry   = errors.New("the environment is Poetry's, and is not active")
+)
+
+// An Interpreter is a launch and what came of it.
+type Interpreter struct {
+	Launch python.Launch
+	Venv   *python.Venv
+	// Resolution is nil when Err is set.
+	*python.Resolution
+	Err error
+	// Customizer is a start-up hook on a foreign PYTHONPATH, which was not run.
+	Customizer string
+}
+
+// DefaultInterpreter picks the interpreter that a user in cwd most likely means.
+func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
+	env := r.host.Env
+	if venv := env["VIRTUAL_ENV"]; venv != "" {
+		return python.InterpreterIn(r.host.Abs(venv)), python.Choice{By: "VIRTUAL_ENV"}, nil
+	}
+	// Only the base environment has conda itself in it.
+	if prefix := r.host.Abs(env["CONDA_PREFIX"]); prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !files.Exists(filepath.Join(prefix, "condabin")) {
+		return python.InterpreterIn(prefix), python.Choice{By: "CONDA_PREFIX"}, nil
+	}
+	if venv := nearestVenv(cwd); venv != "" {
+		return python.InterpreterIn(venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
+	}
+	shell := command.Finder{Env: env, Cwd: cwd}
+	for _, name := range []string{"python3", "python"} {
+		program := shell.Runnable(name)
+		if program == nil {
+			continue
+		}
+		if p := project.Find(cwd); p != nil && p.Poetry && python.VenvOf(program.Path()) == nil {
+			return "", python.Choice{File: p.File()}, ErrPoetry
+		}
+		return program.Path(), python.Choice{By: "PATH"}, nil
+	}
+	return "", python.Choice{}, ErrNoPython
+}
+
+func nearestVenv(cwd string) string {
+	for dir := range files.Upwards(cwd) {
+		if venv := filepath.Join(dir, ".venv"); python.IsEnvironment(venv) {
+			return venv
+		}
+	}
+	return ""
+}
+
+// Interpreter runs the probe, unless selfcheck found the interpreter by itself and distrusts it.
+func (r *Reader) Interpreter(l python.Launch, modules ...string) *Interpreter {
+	in := &Interpreter{Launch: l, Venv: python.VenvOf(l.Interpreter)}
+	if l.Choice.Unasked {
+		in.Err = r.distrust(l.Interpreter)
+	}
+	if in.Err == nil {
+		in.Resolution, in.Err = python.Resolve(r.ctx, r.runner, l, modules...)
+	}
+	if in.Err != nil {
+		in.Resolution = nil
+	}
+	if l.Foreign {
+		in.Customizer = l.Customizer()
+	}
+	return in
+}
+
+// nearby returns the other interpreters that a user may have installed into.
+func (r *Reader) nearby(l python.Launch) []string {
+	var candidates []string
+	for _, venv := range []string{nearestVenv(l.Cwd), nearestVenv(r.host.Cwd), r.host.Abs(r.host.Env["VIRTUAL_ENV"])} {
+		if venv != "" {
+			candidates = append(candidates, python.InterpreterIn(venv))
+		}
+	}
+	for _, name := range []string{"pip", "pip3", "python", "python3"} {
+		program := r.Shell().Runnable(name)
+		if program != nil && program.Script != nil {
+			program = program.Script.Runs
+		}
+		if program != nil && command.IsPython(program.Path()) {
+			candidates = append(candidates, program.Path())
+		}
+	}
+	distinct := []string{l.Interpreter}
+	for _, candidate := range candidates {
+		if !slices.ContainsFunc(distinct, func(known string) bool {
+			return files.Same(known, candidate) && files.Same(filepath.Dir(known), filepath.Dir(candidate))
+		}) {
+			distinct = append(distinct, candidate)
+		}
+	}
+	return distinct[1:]
+}
+
+func prefixOf(interpreter string) string { return filepath.Dir(filepath.Dir(interpreter)) }

@@ -1,0 +1,105 @@
+package gather
+
+import (
+	"path/filepath"
+	"strings"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/project"
+	"selfcheck/internal/files"
+)
+
+// A Place is a file or directory, and what surrounds it.
+type Place struct {
+	// Path is as it was named, and Real has no links in it.
+	Path, Real string
+	// Checkout is nil for an installed copy, even one below a repository.
+	Checkout *git.Checkout
+	// Installed reports whether the place lies where installers put things.
+	Installed bool
+	// IsRoot reports whether the place is the top of a checkout or a project.
+	IsRoot bool
+}
+
+// Place looks at a path.
+func (r *Reader) Place(path string) Place {
+	p := Place{Path: path, Real: files.Real(path)}
+	slashed := filepath.ToSlash(p.Real)
+	p.Installed = dist.InSite(p.Real) || strings.Contains(slashed, "/node_modules/")
+	if !p.Installed {
+		p.Checkout = r.checkoutOf(p.Real)
+	}
+	p.IsRoot = p.Checkout != nil && p.Checkout.Root == p.Real || project.IsRoot(p.Real)
+	return p
+}
+
+// checkoutOf leaves out a repository of dotfiles, below which everything lies.
+func (r *Reader) checkoutOf(path string) *git.Checkout {
+	c := git.Find(path)
+	if c == nil || files.Within(files.Real(r.host.User.Home), c.Root) {
+		return nil
+	}
+	return c
+}
+
+// Holds reports whether inner is part of p. An installed copy, a build tree or
+// another worktree that is nested below a checkout is not that checkout.
+func (p Place) Holds(inner Place) bool {
+	if !files.Within(inner.Real, p.Real) {
+		return false
+	}
+	if !p.IsRoot {
+		return true
+	}
+	built := strings.HasPrefix(files.Rel(p.Real, inner.Real), "build/lib")
+	return !inner.Installed && !built && !p.IsOtherWorktree(inner)
+}
+
+// IsOtherWorktree reports whether the two lie in different worktrees of one repository.
+func (p Place) IsOtherWorktree(other Place) bool {
+	return p.Checkout.SameRepository(other.Checkout) && !p.Checkout.Is(other.Checkout)
+}
+
+// Status returns the state of the checkout that a place is source in, or nil.
+// What merely lies below a repository, as under Homebrew or pyenv, is not.
+func (r *Reader) Status(p Place) *git.Status {
+	if p.Checkout == nil {
+		return nil
+	}
+	s := r.git.Status(r.ctx, p.Checkout)
+	if s.Err != nil || s.Tracks(p.Real) {
+		return s
+	}
+	// A new or generated file in a project whose settings are tracked.
+	if owner := project.Find(p.Real); owner != nil && s.Tracks(owner.Dir) && !inEnvironment(p.Real, owner.Dir) {
+		return s
+	}
+	return nil
+}
+
+// inEnvironment reports whether path lies in a venv or conda environment below root.
+func inEnvironment(path, root string) bool {
+	environment := files.Nearest(path, "pyvenv.cfg", "conda-meta")
+	return environment != "" && environment != root && files.Within(environment, root)
+}
+
+// A Revision is a commit that the user named.
+type Revision struct {
+	Given string
+	// Commit is empty when Err says why it could not be resolved.
+	Commit string
+	Err    error
+}
+
+// Revision resolves a name in a checkout, which may be nil. A hash stands for itself.
+func (r *Reader) Revision(c *git.Checkout, given string) Revision {
+	revision := Revision{Given: given, Err: git.ErrNoRevision}
+	if c != nil && (len(given) < 7 || !git.IsHash(given)) {
+		revision.Commit, revision.Err = r.git.Resolve(r.ctx, c, given)
+	}
+	if revision.Err != nil && git.IsHash(given) {
+		revision.Commit, revision.Err = given, nil
+	}
+	return revision
+}

@@ -1,0 +1,75 @@
+// Package gather joins the single readers into the facts that each assertion
+// needs. It gathers what it can despite errors, and never judges or prints.
+package gather
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync/atomic"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/sandbox"
+	"selfcheck/checks/internal/tree"
+	"selfcheck/internal/host"
+)
+
+// A Reader serves one run of one assertion, and remembers what it has read.
+type Reader struct {
+	ctx    context.Context
+	host   *host.Host
+	runner *sandbox.Runner
+	git    *git.Client
+	dists  *dist.Index
+	walker tree.Walker
+}
+
+// NewReader returns a Reader that works until ctx ends and counts the files it visits in seen.
+func NewReader(ctx context.Context, h *host.Host, runner *sandbox.Runner, seen *atomic.Int64) *Reader {
+	return &Reader{ctx: ctx, host: h, runner: runner, git: git.NewClient(h, runner), dists: &dist.Index{}, walker: tree.Walker{Seen: seen}}
+}
+
+// For returns a Reader whose children, under root, run as the given user.
+func (r *Reader) For(uid int) *Reader {
+	if !r.host.Root || uid < 0 || uid == r.runner.Account().UID {
+		return r
+	}
+	return NewReader(r.ctx, r.host, r.runner.As(host.Lookup(uid)), r.walker.Seen)
+}
+
+// Shell resolves commands as selfcheck's own shell would.
+func (r *Reader) Shell() command.Finder { return command.Finder{Env: r.host.Env, Cwd: r.host.Cwd} }
+
+// Why a program that selfcheck found by itself is not run.
+var (
+	ErrTracked  = errors.New("git tracks it")
+	ErrStranger = errors.New("another user owns it")
+)
+
+func (r *Reader) distrust(program string) error {
+	bin := filepath.Dir(program)
+	// A venv's python is a link to the system's, but its hooks are its owner's.
+	switch {
+	case r.runner.Stranger(program, bin, filepath.Join(filepath.Dir(bin), "pyvenv.cfg")):
+		return ErrStranger
+	case r.git.Tracks(r.ctx, program):
+		return ErrTracked
+	}
+	return nil
+}
+
+// start runs work in the background and returns the function that waits for it.
+func start[T any](work func() T) func() T {
+	var result T
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result = work()
+	}()
+	return func() T {
+		<-done
+		return result
+	}
+}

@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"slices"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/report"
+)
+
+// Installed says why there is no single, readable install of a name.
+func Installed(d *gather.Distribution) Findings {
+	if d.Err != nil {
+		return Interpreter(d.Interpreter)
+	}
+	if d.Dist != nil {
+		sameSite := slices.DeleteFunc(slices.Clone(d.Namesakes), func(other *dist.Dist) bool { return other.Site != d.Dist.Site })
+		return append(versionConflicts(d.Interpreter, d.Dist, sameSite), damage(d.Interpreter, []*dist.Dist{d.Dist})...)
+	}
+	what := say("No distribution named %s, or with a module of that name, is installed for %s.", name(d.Name), path(d.Launch.Interpreter))
+	next := say("install it with %s, or name another environment with --python", pip(d.Interpreter, nil, "install"))
+	if im := d.Import; im.Found != nil {
+		what = say("%s The module loads from %s, through %s.", what, evidence.Where(im.Found), evidence.Route(im.Found))
+	} else if cause := missing(im); cause[0].Code != string(moduleMissing) && cause[0].Severity == report.SeverityError {
+		return cause
+	}
+	if here := d.Import.Here; here != nil {
+		next = installEditable(d.Interpreter, nil, here.Root.Path)
+	}
+	return distributionMissing.fail(what, next)
+}
+
+// NotEditable reports an install that is a copy. checkout may be empty.
+func NotEditable(d *gather.Distribution, checkout string) Findings {
+	next := say("%s -e CHECKOUT", pip(d.Interpreter, d.Dist, "install"))
+	if checkout != "" {
+		next = installEditable(d.Interpreter, d.Dist, checkout)
+	}
+	return notEditable.fail(
+		say("%s is installed as a copy in %s, so edits to a checkout have no effect.", evidence.Release(d.Dist), dir(d.Dist.Site)), next)
+}
+
+// Editable judges whether the record, the hook and the imports agree on the expected checkout.
+func Editable(e *gather.Editable, expected gather.Place) Findings {
+	recorded, again := dir(e.Recorded.Path), installEditable(e.Interpreter, e.Dist, expected.Path)
+	outside := func(p gather.Package) bool { return p.Found != nil && !p.Found.LiesIn(expected) }
+	switch {
+	case e.GoneTarget != "":
+		return stranded(e.Interpreter, e.Dist, e.GoneTarget, message{})
+	case len(e.Astray) > 0:
+		stray := e.Astray[0]
+		return hookMismatch.fail(
+			say("%s is recorded as installed from %s, but %s leads to %s.", name(e.Dist.Name), recorded, evidence.Line(stray.File, stray.Number), dir(stray.Target.Path)), again)
+	case expected.IsOtherWorktree(e.Recorded):
+		return otherWorktree.fail(
+			say("%s is installed from %s, another worktree than %s.", name(e.Dist.Name), evidence.Checkout(e.Recorded.Path, e.Git), dir(expected.Path)), again)
+	case !expected.Holds(e.Recorded) && (!e.Recorded.Holds(expected) || slices.ContainsFunc(e.Imports, outside)):
+		return anotherCheckout.fail(say("%s is installed from %s, not from %s.", name(e.Dist.Name), recorded, dir(expected.Path)), again)
+	case !e.Hooked:
+		return hookMissing.fail(
+			say("%s is recorded as an editable install of %s, but no .pth line in %s leads there.", name(e.Dist.Name), recorded, dir(e.Dist.Site)),
+			reinstall(e.Interpreter, e.Dist))
+	case len(e.Imports) == 0:
+		return nothingToCompare.unknown(
+			say("No package of %s can be made out in %s.", name(e.Dist.Name), recorded),
+			say("name the module: selfcheck import MODULE --expect %s", quoted(recorded)))
+	}
+	var findings Findings
+	for _, p := range e.Imports {
+		if p.Agrees {
+			findings = slices.Concat(findings, soundness(p.Import), hiddenStandardModules(p.Import))
+		} else {
+			findings = append(findings, Import(p.Import, &e.Recorded)...)
+		}
+	}
+	if len(e.Unreached) > 0 {
+		findings = causeOr(findings, editableUnreached.fail(
+			say("The editable install of %s has a fixed list of files, which does not lead to %s.", name(e.Dist.Name), report.List[path](e.Unreached)),
+			reinstall(e.Interpreter, e.Dist)))
+	}
+	return findings
+}
+
+func stranded(in *gather.Interpreter, d *dist.Dist, gone string, lead message) Findings {
+	return editableTargetGone.fail(
+		join("", lead, say("The editable install of %s leads to %s, which is gone.", name(d.Name), dir(gone))),
+		say("install it from where the checkout is now: %s -e CHECKOUT", pip(in, d, "install")))
+}
+
+// Declared reports what pyproject.toml has gained since the install.
+func Declared(e *gather.Editable) Findings {
+	p := e.Project
+	if p == nil {
+		return nil
+	}
+	var dependencies, scripts []string
+	for _, requirement := range p.Requirements {
+		wanted := pyname.OfRequirement(requirement)
+		known := slices.Concat(e.Dist.Requires, dependencies, []string{e.Dist.Name})
+		if pyname.IsDistribution(wanted) && !slices.ContainsFunc(known, func(have string) bool { return pyname.Same(have, wanted) }) {
+			dependencies = append(dependencies, wanted)
+		}
+	}
+	for _, script := range p.Scripts {
+		if e.Dist.Scripts[script] == "" {
+			scripts = append(scripts, script)
+		}
+	}
+	var gained []report.Value
+	if len(dependencies) > 0 {
+		gained = append(gained, say("the dependency %s", report.List[name](dependencies)))
+	}
+	if len(scripts) > 0 {
+		gained = append(gained, say("the script %s", report.List[name](scripts)))
+	}
+	if len(gained) == 0 {
+		return Unreadable(say("The project's dependencies and scripts cannot be checked"), p.Err)
+	}
+	return metadataStale.fail(
+		say("%s declares %s, which the installed metadata lacks.", path(p.File()), join(" and ", gained...)),
+		installEditable(e.Interpreter, e.Dist, p.Dir))
+}

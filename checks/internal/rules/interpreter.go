@@ -1,0 +1,120 @@
+package rules
+
+import (
+	"context"
+	"errors"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/sandbox"
+)
+
+// NoInterpreter says why no default interpreter could be chosen.
+func NoInterpreter(choice python.Choice, err error) Findings {
+	if errors.Is(err, gather.ErrPoetry) {
+		return poetryEnvironment.unknown(
+			say("%s is a Poetry project, and its environment is not at hand.", path(choice.File)),
+			say("run the same command as: poetry run selfcheck ..."))
+	}
+	return interpreterMissing.fail(
+		say("There is no venv here, and neither python3 nor python is on PATH."),
+		say("activate the environment, or name it with --python"))
+}
+
+// Interpreter says why an interpreter gave no answer.
+func Interpreter(in *gather.Interpreter) Findings {
+	l := in.Launch
+	program := path(l.Interpreter)
+	if old, ok := errors.AsType[*python.TooOldError](in.Err); ok {
+		return pythonTooOld.unknown(
+			say("%s is Python %s, and selfcheck can examine only 3.8 and later.", program, name(old.Version)),
+			say("name a newer interpreter with --python"))
+	}
+	switch err := in.Err; {
+	case err == nil:
+		return nil
+	case errors.Is(err, gather.ErrTracked), errors.Is(err, gather.ErrStranger):
+		return consentNeeded.unknown(
+			say("selfcheck found %s by itself and did not run it: %s.", program, name(err.Error())),
+			say("if you trust it, pass --python %s", quoted(program)))
+	case errors.Is(err, python.ErrMissing):
+		return interpreterMissing.fail(
+			say("%s does not exist (from %s).", program, evidence.Choice(l.Choice)),
+			say("create that environment again, or name another with --python"))
+	case errors.Is(err, python.ErrBaseGone):
+		return venvBaseGone.fail(
+			say("The venv %s was made from Python %s in %s, which is gone.", dir(in.Venv.Root), name(in.Venv.Version), dir(in.Venv.Home)),
+			recreate(in.Venv))
+	case errors.Is(err, python.ErrBadHome):
+		return badPythonHome.fail(
+			say("PYTHONHOME is %s, which has no standard library for %s, so Python cannot start.", pythonHome(l), program),
+			say("unset PYTHONHOME"))
+	case errors.Is(err, python.ErrForeignHome):
+		return hookNotRun.unknown(
+			say("PYTHONHOME is %s for that launch, and selfcheck does not run code that another's environment points to.", pythonHome(l)),
+			say("if you trust it, set the same PYTHONHOME in your shell and run selfcheck import"))
+	case errors.Is(err, context.DeadlineExceeded):
+		return timedOut.unknown(
+			say("%s did not answer within --timeout. A .pth line or a sitecustomize may hang at start-up.", program),
+			say("see where it stops with %s -X importtime -c pass, or allow a longer --timeout", quoted(program)))
+	case errors.Is(err, python.ErrNoAnswer):
+		return probeFailed.unknown(
+			say("%s ended without answering. It may not be Python, or a start-up hook may end it.", program),
+			say("see its own error with %s -c pass", quoted(program)))
+	case errors.Is(err, sandbox.ErrTooMuchOutput):
+		return Unreadable(say("%s gave no usable answer", program), err)
+	}
+	return probeFailed.unknown(
+		say("%s could not be started: %s.", program, evidence.Reason(in.Err)),
+		say("check that %s -c pass works for you", quoted(program)))
+}
+
+func pythonHome(l python.Launch) dir { return dir(l.Var("PYTHONHOME")) }
+
+func recreate(v *python.Venv) message {
+	if v.ByUV {
+		return say("uv venv --clear %s, then install its packages again", quoted(dir(v.Root)))
+	}
+	return say("python3 -m venv --clear %s, then install its packages again", quoted(dir(v.Root)))
+}
+
+// pip returns the command that changes what an interpreter has installed. d may be nil.
+func pip(in *gather.Interpreter, d *dist.Dist, verb string) message {
+	interpreter := quoted(path(in.Launch.Interpreter))
+	if in.Venv != nil && in.Venv.ByUV || d != nil && d.Installer == "uv" {
+		return say("uv pip %s --python %s", name(verb), interpreter)
+	}
+	return say("%s -m pip %s", interpreter, name(verb))
+}
+
+func installEditable(in *gather.Interpreter, d *dist.Dist, source string) message {
+	return say("%s -e %s", pip(in, d, "install"), quoted(dir(source)))
+}
+
+func installCopy(in *gather.Interpreter, d *dist.Dist, source string) message {
+	return say("%s --force-reinstall --no-deps --no-cache-dir %s", pip(in, d, "install"), quoted(dir(source)))
+}
+
+// reinstall puts a distribution back as it was installed.
+func reinstall(in *gather.Interpreter, d *dist.Dist) message {
+	switch {
+	case d.Installer == "conda":
+		return say("conda install --force-reinstall %s", name(d.Name))
+	case d.Patched():
+		return say("reinstall the system package that has %s", name(d.Name))
+	case d.Kind == dist.Editable && d.Source != "":
+		return say("%s --force-reinstall --no-deps", installEditable(in, d, d.Source))
+	case d.Kind == dist.FromDirectory && d.Source != "":
+		return installCopy(in, d, d.Source)
+	}
+	return say("%s --force-reinstall --no-deps %s", pip(in, d, "install"), name(d.Name))
+}
+
+// OpaqueKernel reports a Jupyter kernel that starts Python through something else.
+func OpaqueKernel(file string) Findings {
+	return opaqueLauncher.unknown(
+		say("%s does not start Python directly, so its interpreter cannot be told.", path(file)),
+		say("print sys.executable in a notebook, and pass it with --python"))
+}
