@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"selfcheck/checks"
+	"selfcheck/report"
+)
+
+// assert runs one assertion from its arguments to its exit code.
+func (p *program) assert(check *checks.Check, args []string) (int, error) {
+	settings, o, err := parseFlags(check, args)
+	if errors.Is(err, pflag.ErrHelp) {
+		return exitPass, p.print(assertionHelp(check))
+	} else if err != nil {
+		return 0, err
+	}
+	p.showPaths = o.showPaths
+	request := checks.Request{Host: p.host, Settings: settings, FilesSeen: new(atomic.Int64)}
+	if err := applyDefaults(check, &request, o.profile); err != nil {
+		return 0, err
+	}
+
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	ctx, cancel := context.WithTimeout(interrupt, o.timeout)
+	defer cancel()
+	endProgress := showProgress(p.err, request.FilesSeen)
+	pack, err := check.Run(ctx, request)
+	endProgress()
+	if interrupt.Err() != nil {
+		return exitInterrupted, nil
+	} else if err != nil {
+		return 0, err
+	}
+
+	pack.Trigger, pack.Strict = o.trigger, o.strict
+	pack.Tool.Version, pack.Tool.Platform = ownVersion(), runtime.GOOS+"/"+runtime.GOARCH
+	code := map[report.Verdict]int{report.Pass: exitPass, report.Fail: exitFail, report.Unknown: exitUnknown}[pack.Verdict()]
+	return code, p.render(pack.Redact(p.redaction()), o)
+}
+
+func (p *program) render(pack *report.Redacted, o options) error {
+	switch o.format {
+	case "json":
+		return pack.WriteJSON(p.out)
+	case "markdown":
+		return pack.WriteMarkdown(p.out)
+	}
+	columns := terminalWidth(p.out)
+	wanted := columns > 0 && p.host.Env["NO_COLOR"] == "" && p.host.Env["TERM"] != "dumb"
+	return pack.WriteText(p.out, report.Display{Columns: columns, Color: o.color == "always" || o.color == "auto" && wanted})
+}
