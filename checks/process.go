@@ -70,7 +70,6 @@ func (r *run) eachProcess(examine examination) error {
 	if err != nil {
 		return err
 	}
-	weight := map[report.Verdict]int{report.Pass: 1, report.Unknown: 2, report.Fail: 3}
 	var worst *report.Pack
 	examined := map[int]bool{}
 	for i := 0; i < len(pids) && (worst == nil || worst.Verdict() != report.Fail); i++ {
@@ -82,9 +81,7 @@ func (r *run) eachProcess(examine examination) error {
 		if err != nil {
 			return err
 		}
-		if pids = append(pids, more...); worst == nil || weight[pack.Verdict()] > weight[worst.Verdict()] {
-			worst = pack
-		}
+		pids, worst = append(pids, more...), worse(worst, pack)
 	}
 	r.Subject, r.Expected, r.Observed = report.Join(" ", r.Subject, worst.Subject), worst.Expected, worst.Observed
 	r.Secrets = append(r.Secrets, worst.Secrets...)

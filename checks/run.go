@@ -44,6 +44,15 @@ func (r *run) stopAt(findings rules.Findings) error {
 	return nil
 }
 
+// worse returns the pack with the worse verdict, and of two alike the first, which may be nil.
+func worse(a, b *report.Pack) *report.Pack {
+	order := []report.Verdict{report.Pass, report.Unknown, report.Fail}
+	if a == nil || slices.Index(order, b.Verdict()) > slices.Index(order, a.Verdict()) {
+		return b
+	}
+	return a
+}
+
 func usage(problem, hint report.Message) error {
 	return &report.UsageError{Problem: problem, Hint: hint}
 }

@@ -2,8 +2,10 @@ package command
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"selfcheck/internal/files"
 )
@@ -12,6 +14,8 @@ import (
 type NPMPackage struct {
 	Dir           string
 	Name, Version string
+	Main          string
+	Dependencies  []string
 	// Bins maps each command to its file.
 	Bins map[string]string
 }
@@ -21,12 +25,16 @@ func ReadNPMPackage(dir string) *NPMPackage {
 	text, _ := files.ReadText(filepath.Join(dir, "package.json"))
 	var manifest struct {
 		Name, Version string
-		Bin           any
+		Bin, Main     any
+		Dependencies  any
 	}
 	if dir == "" || json.Unmarshal([]byte(text), &manifest) != nil {
 		return nil
 	}
 	p := &NPMPackage{Dir: dir, Name: manifest.Name, Version: manifest.Version, Bins: map[string]string{}}
+	p.Main, _ = manifest.Main.(string)
+	dependencies, _ := manifest.Dependencies.(map[string]any)
+	p.Dependencies = slices.Sorted(maps.Keys(dependencies))
 	bins, isMap := manifest.Bin.(map[string]any)
 	if !isMap {
 		bins = map[string]any{path.Base(p.Name): manifest.Bin}

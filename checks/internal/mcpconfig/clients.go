@@ -56,6 +56,8 @@ var clients = sync.OnceValue(func() []*client {
 			instead:    "${NAME}",
 			pluginRoot: "CLAUDE_PLUGIN_ROOT",
 		},
+		precedenceVerified: true,
+		env:                envRule{verified: true},
 	}, {
 		name: "claude-desktop",
 		gui:  true,

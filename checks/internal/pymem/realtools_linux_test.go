@@ -10,7 +10,7 @@ import (
 	"selfcheck/internal/files"
 )
 
-func TestEveryVersion(t *testing.T) {
+func TestRealEveryVersion(t *testing.T) {
 	tools := os.Getenv("SELFCHECK_TOOLS")
 	pythons := files.Glob(tools, "python-*/bin/python")
 	if tools == "" || len(pythons) == 0 {

@@ -112,3 +112,24 @@ const (
 	pythonpathHarmless code = "pythonpath-harmless"
 	unsupported        code = "unsupported"
 )
+
+// MCP servers.
+const (
+	configUnparsable code = "config-unparsable"
+	containerServer  code = "container"
+	cwdIgnored       code = "cwd-ignored"
+	directoryMissing code = "directory-missing"
+	envFileMissing   code = "env-file-missing"
+	floatingVersion  code = "floating-version"
+	hardcodedSecret  code = "hardcoded-secret"
+	literalReference code = "literal-reference"
+	notFetched       code = "not-fetched"
+	remoteServer     code = "remote-server"
+	scriptMissing    code = "script-missing"
+	serverDisabled   code = "server-disabled"
+	serverMissing    code = "server-missing"
+	serverNotLoaded  code = "server-not-loaded"
+	shellPathOnly    code = "shell-path-only"
+	unsetReference   code = "unset-reference"
+	variableIgnored  code = "variable-ignored"
+)

@@ -1,0 +1,200 @@
+// Package launcher follows a command line through wrappers and package runners
+// to the code that it would start. It reads their files and never runs them,
+// since a runner downloads, builds and syncs as it goes.
+package launcher
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// A Call is a command line and where it is given.
+type Call struct {
+	Name string
+	Args []string
+	Env  host.Env
+	Cwd  string
+}
+
+// Kind is what a call comes to.
+type Kind int
+
+const (
+	// Unstartable means that the last command searched for does not run.
+	Unstartable Kind = iota
+	// NoDirectory and NoScript mean that Path is absent.
+	NoDirectory
+	NoScript
+	// Code means that Path is the program, script or source tree.
+	Code
+	// Python means that Launch runs Module, or else Path.
+	Python
+	// NotFetched means that the runner has yet to make Package, or the venv at Path.
+	NotFetched
+	// NoSuchCommand means that Package is at hand, but lacks the command Detail.
+	NoSuchCommand
+	// Container has its image, if that is clear, in Detail.
+	Container
+	// Remote has its URL in Detail.
+	Remote
+	WindowsOnly
+	// Opaque means that the last of Via decides in a way that is not followed.
+	Opaque
+)
+
+// A Target is where a call ends. Each field is zero unless it applies.
+type Target struct {
+	Kind Kind
+	// Via names each wrapper and runner passed, in the program's own wording.
+	Via    []string
+	Path   string
+	Detail string
+	// Cwd is the directory in which the code starts.
+	Cwd string
+
+	Launch python.Launch
+	Module string
+	// AsMain reports whether Module is run with -m.
+	AsMain bool
+	// Imports are the modules that a script cannot start without.
+	Imports []string
+
+	Package *Package
+	// Syncs is the project that uv run installs into Venv before it starts.
+	Syncs *project.Python
+	Venv  string
+	// Added are the packages that uv run --with puts beside the venv's.
+	Added []Spec
+	// Shell is the first command string that a shell was given.
+	Shell *ShellText
+	// IsShellScript marks code that may well start other code.
+	IsShellScript bool
+	// Expands reports whether the code fills in ${NAME} in its own arguments.
+	Expands bool
+}
+
+// A Resolver follows calls.
+type Resolver struct {
+	// Find returns the program that a call's name runs, or nil.
+	Find  func(Call) *command.Program
+	Dists *dist.Index
+	Now   time.Time
+}
+
+// maxCalls ends wrappers that call each other.
+const maxCalls = 10
+
+// walk is one way from a call to its target.
+type walk struct {
+	Resolver
+	Target
+	calls int
+}
+
+// Resolve follows one call to its end.
+func (r Resolver) Resolve(c Call) *Target {
+	w := &walk{Resolver: r}
+	w.Kind = w.follow(c)
+	return &w.Target
+}
+
+func (w *walk) via(name string) { w.Via = append(w.Via, name) }
+
+func (w *walk) at(kind Kind, path string) Kind {
+	w.Path = path
+	return kind
+}
+
+func (w *walk) follow(c Call) Kind {
+	if w.calls++; w.calls > maxCalls {
+		return Opaque
+	}
+	if !files.IsDir(c.Cwd) {
+		return w.at(NoDirectory, c.Cwd)
+	}
+	c.Cwd = files.Real(c.Cwd)
+	w.Cwd = c.Cwd
+	name := baseName(c.Name)
+	if slices.Contains(windowsLaunchers, name) {
+		w.via(name)
+		return WindowsOnly
+	}
+	program := w.Find(c)
+	switch runner := runnerNamed(name); {
+	case program == nil:
+		return Unstartable
+	case command.IsPython(name), command.IsPython(program.File()):
+		return w.python(program.Path(), c)
+	case runner != nil:
+		return runner(w, name, c, program)
+	}
+	return w.program(program, c)
+}
+
+func baseName(path string) string {
+	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
+	if ext := filepath.Ext(name); ext == ".exe" || ext == ".cmd" {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+var windowsLaunchers = []string{"cmd", "powershell", "wsl", "py"}
+
+// A runner is a program that starts other code, and knows where to find it.
+type runner func(w *walk, name string, c Call, program *command.Program) Kind
+
+func runnerNamed(name string) runner {
+	switch name {
+	case "env":
+		return (*walk).env
+	case "sh", "bash", "dash", "zsh":
+		return (*walk).shell
+	case "uv":
+		return (*walk).uv
+	case "uvx":
+		return (*walk).uvx
+	case "pipx":
+		return (*walk).pipx
+	case "npx", "npm":
+		return (*walk).npx
+	case "docker", "podman", "nerdctl":
+		return (*walk).container
+	case "node", "nodejs":
+		return (*walk).node
+	}
+	if scriptExtensions[name] != "" || slices.Contains(opaqueRunners, name) {
+		return (*walk).otherRunner
+	}
+	return nil
+}
+
+// opaqueRunners start code that is not their own file, so that to pass one
+// as the server would be a false pass.
+var opaqueRunners = strings.Fields(`bunx bundle cargo conda direnv doppler dotenv dotenvx fish go gradle hatch kubectl mamba micromamba
+	mise mvn nice nix nix-shell nohup op pdm pipenv pixi pnpm pnpx poetry pwsh rye ssh stdbuf sudo timeout volta yarn`)
+
+// program takes a command that is no runner for the server itself.
+func (w *walk) program(p *command.Program, c Call) Kind {
+	switch script := p.Script; {
+	case script == nil:
+	case command.IsPython(script.Interpreter):
+		return w.consoleScript(p, c)
+	case slices.Contains([]string{"sh", "bash", "dash", "zsh"}, baseName(script.Interpreter)):
+		return w.shellScript(p.Path(), c)
+	}
+	if npm := command.NPMPackageOf(p.File()); npm != nil {
+		w.Package = &Package{NPM: npm}
+		return w.npmBin(p.File(), c.Args)
+	}
+	return w.at(Code, p.File())
+}

@@ -1,0 +1,206 @@
+package launcher
+
+import (
+	"cmp"
+	"crypto/sha512"
+	"encoding/hex"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/internal/files"
+)
+
+const npxValued = "-p --package -c --call --cache --prefix --registry --userconfig --loglevel --node-options -w --workspace --script-shell"
+
+// npx looks in the order that npm does: the project, the global install, the cache.
+func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
+	o := options{}
+	rest := o.cut(c.Args, npxValued)
+	if w.via(name); name == "npm" {
+		if len(rest) == 0 || rest[0] != "exec" && rest[0] != "x" {
+			return Opaque
+		}
+		rest = o.cut(rest[1:], npxValued)
+	}
+	if len(rest) == 0 || o.has("-c", "--call", "-w", "--workspace") {
+		return Opaque
+	}
+	written, bin, args := o.all("-p", "--package"), rest[0], rest[1:]
+	if len(written) == 0 {
+		written, bin = rest[:1], ""
+	}
+	spec := npmSpec(written[0], c.Cwd)
+	switch runs := cmp.Or(bin, spec.Name); {
+	case runs == "mcp-remote":
+		return w.proxy(args)
+	case scriptExtensions[runs] != "":
+		return w.otherRunner(runs, Call{runs, args, c.Env, c.Cwd}, nil)
+	}
+
+	n := npm{o, c}
+	root := cmp.Or(files.Nearest(files.Join(c.Cwd, o.last("--prefix")), "package.json", "node_modules"), c.Cwd)
+	if file := n.ownBin(root, rest[0]); file != "" && bin == "" {
+		w.Package = &Package{NPM: command.NPMPackageOf(files.Real(file))}
+		return w.binFile(file)
+	}
+	for _, one := range written {
+		if w.Package = n.locate(npmSpec(one, c.Cwd), root, written); w.Package.NPM != nil && w.Package.bin(bin) != "" {
+			return w.binFile(w.Package.bin(bin))
+		}
+	}
+	switch p := w.Package; {
+	case p.Local != "" && !files.Exists(p.Local):
+		return w.at(NoDirectory, p.Local)
+	case p.Spec == Spec{}:
+		return Opaque
+	case p.NPM == nil:
+		return NotFetched
+	}
+	w.Detail = cmp.Or(bin, path.Base(w.Package.NPM.Name))
+	return NoSuchCommand
+}
+
+func (w *walk) binFile(file string) Kind {
+	if !files.IsFile(file) {
+		return w.at(NoScript, file)
+	}
+	return w.at(Code, files.Real(file))
+}
+
+// bin returns the named command, or the one that npx picks by itself.
+func (p *Package) bin(name string) string {
+	targets := slices.Compact(slices.Sorted(maps.Values(p.NPM.Bins)))
+	if name == "" && len(targets) == 1 {
+		return targets[0]
+	}
+	return p.NPM.Bins[cmp.Or(name, path.Base(p.NPM.Name))]
+}
+
+func npmSpec(written, cwd string) Spec {
+	if local := strings.TrimPrefix(written, "file:"); local != written || strings.HasPrefix(local, ".") || filepath.IsAbs(local) || strings.HasSuffix(local, ".tgz") && !strings.Contains(local, "://") {
+		return Spec{Local: files.Join(cwd, local)}
+	}
+	match := regexp.MustCompile(`^((?:@[\w.~-]+/)?[\w.~-]+)(?:@(.*))?$`).FindStringSubmatch(written)
+	if match == nil || strings.ContainsAny(match[2], ":/") {
+		url, revision, _ := strings.Cut(written, "#")
+		if !regexp.MustCompile(`^[0-9a-f]{7,64}$`).MatchString(revision) {
+			revision = ""
+		}
+		return Spec{URL: url, Version: revision}
+	}
+	s := Spec{Name: match[1]}
+	switch wanted := match[2]; {
+	case regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$`).MatchString(wanted):
+		s.Version = strings.TrimPrefix(wanted, "v")
+	case regexp.MustCompile(`^[a-z][a-z-]+$`).MatchString(wanted):
+		s.Latest = true
+	default:
+		s.Range = wanted
+	}
+	return s
+}
+
+// npm holds what one call of npx knows of its settings.
+type npm struct {
+	options
+	Call
+}
+
+// setting reads a directory from the flags, the environment or an .npmrc.
+func (n npm) setting(key string) string {
+	value := cmp.Or(n.Env["npm_config_"+key], n.Env["NPM_CONFIG_"+strings.ToUpper(key)])
+	for _, dir := range []string{files.Nearest(n.Cwd, "package.json"), n.Env["HOME"]} {
+		text, _ := files.ReadText(filepath.Join(dir, ".npmrc")) // most people have none
+		for line := range strings.Lines(text) {
+			if name, written, _ := strings.Cut(line, "="); dir != "" && strings.TrimSpace(name) == key {
+				value = cmp.Or(value, strings.NewReplacer("~", n.Env["HOME"], "${HOME}", n.Env["HOME"]).Replace(strings.Trim(written, " \t\r\n\"'")))
+			}
+		}
+	}
+	return value
+}
+
+func (n npm) globalPrefix() string {
+	if prefix := n.setting("prefix"); prefix != "" {
+		return files.Join(n.Cwd, prefix)
+	}
+	if node := (command.Finder{Env: n.Env, Cwd: n.Cwd}).Runnable("node"); node != nil {
+		return filepath.Dir(filepath.Dir(node.File()))
+	}
+	return ""
+}
+
+// ownBin returns a command of that name that the project or the user has installed, or "".
+func (n npm) ownBin(root, name string) string {
+	if own := command.ReadNPMPackage(root); own != nil && own.Bins[name] != "" {
+		return own.Bins[name]
+	}
+	var dirs []string
+	for dir := range files.Upwards(root) {
+		dirs = append(dirs, filepath.Join(dir, "node_modules/.bin"))
+	}
+	if prefix := n.globalPrefix(); prefix != "" {
+		dirs = append(dirs, filepath.Join(prefix, "bin"))
+	}
+	for _, dir := range dirs {
+		if file := filepath.Join(dir, name); !command.IsPath(name) && files.IsFile(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+func (n npm) locate(spec Spec, root string, all []string) *Package {
+	p := &Package{Spec: spec}
+	if files.IsDir(spec.Local) { // npm links a folder, and makes no copy
+		p.Dir, p.NPM = spec.Local, command.ReadNPMPackage(spec.Local)
+		return p
+	}
+	trees := []string{root}
+	if prefix := n.globalPrefix(); prefix != "" && !n.has("-p", "--package") {
+		trees = append(trees, filepath.Join(prefix, "lib"))
+	}
+	for _, tree := range trees {
+		found := command.ReadNPMPackage(filepath.Join(tree, "node_modules", spec.Name))
+		if spec.Name != "" && found != nil && !spec.Latest && cmp.Or(spec.Version, found.Version) == found.Version && inRange(found.Version, spec.Range) {
+			p.Dir, p.NPM = found.Dir, found
+			return p
+		}
+	}
+	p.Dir, p.Cached = filepath.Join(n.cache(), "_npx", cacheKey(all, n.Cwd)), true
+	name := spec.Name
+	if asked := command.ReadNPMPackage(p.Dir); name == "" && asked != nil && len(asked.Dependencies) == 1 {
+		name = asked.Dependencies[0]
+	}
+	if name != "" {
+		p.NPM = command.ReadNPMPackage(filepath.Join(p.Dir, "node_modules", name))
+	}
+	return p
+}
+
+func (n npm) cache() string {
+	standard := filepath.Join(n.Env["HOME"], ".npm")
+	if runtime.GOOS == "windows" {
+		standard = filepath.Join(n.Env["LOCALAPPDATA"], "npm-cache")
+	}
+	return files.Join(n.Cwd, cmp.Or(n.last("--cache"), n.setting("cache"), standard))
+}
+
+// cacheKey hashes the specs as they were typed, with folders made absolute.
+func cacheKey(specs []string, cwd string) string {
+	specs = slices.Clone(specs)
+	for i, written := range specs {
+		if local := npmSpec(written, cwd).Local; files.IsDir(local) {
+			specs[i] = local
+		}
+	}
+	slices.Sort(specs)
+	sum := sha512.Sum512([]byte(strings.Join(specs, "\n")))
+	return hex.EncodeToString(sum[:8])
+}

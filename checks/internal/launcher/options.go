@@ -1,0 +1,46 @@
+package launcher
+
+import (
+	"slices"
+	"strings"
+)
+
+// options maps each flag that was given to its values. A switch has an empty one.
+type options map[string][]string
+
+// cut reads the flags up to the first argument that is none, and returns the
+// rest. valued lists, between spaces, the flags that take a value.
+func (o options) cut(args []string, valued string) (rest []string) {
+	takesValue := func(flag string) bool { return slices.Contains(strings.Fields(valued), flag) }
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "-" {
+		flag, value, joined := strings.Cut(args[0], "=")
+		switch short := args[0][:2]; {
+		case args[0] == "--":
+			return args[1:]
+		case len(flag) > 2 && takesValue(short):
+			flag, value = short, args[0][2:]
+		case !joined && takesValue(flag) && len(args) > 1:
+			args = args[1:]
+			value = args[0]
+		}
+		o[flag], args = append(o[flag], value), args[1:]
+	}
+	return args
+}
+
+func (o options) all(flags ...string) []string {
+	var values []string
+	for _, flag := range flags {
+		values = append(values, o[flag]...)
+	}
+	return values
+}
+
+func (o options) has(flags ...string) bool { return len(o.all(flags...)) > 0 }
+
+func (o options) last(flags ...string) string {
+	if values := o.all(flags...); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}

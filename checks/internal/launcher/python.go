@@ -1,0 +1,110 @@
+package launcher
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+func (w *walk) python(interpreter string, c Call) Kind {
+	line := python.ParseArgs(c.Args)
+	w.Launch = python.Launch{Interpreter: interpreter, Cwd: c.Cwd, Options: line.Options, Env: c.Env, Foreign: true}
+	switch {
+	case line.Script != "":
+		w.Launch.Script = files.Join(c.Cwd, line.Script)
+		return w.pythonScript(w.Launch.Script)
+	case line.Module != "":
+		w.via("python -m")
+		after := c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, line.Module) })+1:]
+		if runner := runnerNamed(line.Module); line.Module == "uv" || line.Module == "pipx" {
+			return runner(w, line.Module, Call{line.Module, after, c.Env, c.Cwd}, nil)
+		} else if !pyname.IsModule(line.Module) {
+			return Opaque
+		}
+		w.Module, w.AsMain = line.Module, true
+		return Python
+	}
+	w.via("python -c")
+	if w.Imports = importsOf(strings.ReplaceAll(line.Code, "; ", "\n")); len(w.Imports) == 0 {
+		return Opaque
+	}
+	return Python
+}
+
+func (w *walk) pythonScript(path string) Kind {
+	if !files.Exists(path) {
+		return w.at(NoScript, path)
+	}
+	text, _ := files.ReadText(path) // a directory or a zip file runs too, with no imports to see
+	w.Imports = importsOf(text)
+	return w.at(Python, path)
+}
+
+// consoleScript resolves a program whose shebang names Python.
+func (w *walk) consoleScript(p *command.Program, c Call) Kind {
+	w.Launch = python.Launch{
+		Interpreter: p.Script.Runs.Path(), Cwd: c.Cwd, Script: p.Path(), Options: python.ParseArgs(p.Script.Args).Options, Env: c.Env, Foreign: true,
+	}
+	if file := hostedFile(c); file != "" {
+		w.via(baseName(c.Name) + " run")
+		w.Launch.Script = file
+		return w.pythonScript(file)
+	}
+	w.pythonScript(p.File())
+	// The script's own import is the truth, when the metadata has since changed.
+	if d := command.Identify(w.Dists, p).Dist; d != nil {
+		if module := d.Scripts[filepath.Base(p.File())]; pyname.IsModule(module) && (len(w.Imports) == 0 || slices.Contains(w.Imports, module)) {
+			w.via("a console script")
+			w.Module, w.Imports = module, nil
+		}
+	}
+	return Python
+}
+
+// hostedFile returns the server in "mcp run FILE" or "fastmcp run FILE:OBJECT", or "".
+func hostedFile(c Call) string {
+	if name := baseName(c.Name); name != "mcp" && name != "fastmcp" || len(c.Args) < 2 || c.Args[0] != "run" {
+		return ""
+	}
+	for _, arg := range c.Args[1:] {
+		if stem, _, ok := strings.Cut(arg+":", ".py:"); ok && !strings.HasPrefix(arg, "-") {
+			return files.Join(c.Cwd, stem+".py")
+		}
+	}
+	return ""
+}
+
+const maxImports = 20
+
+// importsOf returns what a source imports without indentation, and so without
+// condition. It returns nothing for one that changes its own path first.
+func importsOf(source string) []string {
+	source = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''`).ReplaceAllString(source, `""`)
+	statement := regexp.MustCompile(`^(?:from\s+([\w.]+)\s+import\b|import\s+([\w., ]+))`)
+	var modules []string
+	for line := range strings.Lines(source) {
+		line, _, _ = strings.Cut(line, "#")
+		if strings.Contains(line, "sys.path") || strings.Contains(line, "addsitedir") || strings.Contains(line, "os.exec") {
+			break
+		}
+		match := statement.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		for item := range strings.SplitSeq(match[1]+match[2], ",") {
+			module, _, _ := strings.Cut(strings.TrimSpace(item), " ")
+			if pyname.IsModule(module) && !slices.Contains(modules, module) && len(modules) < maxImports {
+				modules = append(modules, module)
+			}
+		}
+	}
+	return modules
+}
+
+func binOf(venv string) string { return filepath.Dir(python.InterpreterIn(venv)) }

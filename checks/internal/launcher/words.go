@@ -1,0 +1,59 @@
+package launcher
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// writtenWords returns every word of a shell text, followed or not, for the audit.
+func writtenWords(text string) []string {
+	file, err := parseShell(text)
+	if err != nil {
+		return strings.Fields(text)
+	}
+	var words []string
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			if node.Name != nil && node.Value != nil {
+				words = append(words, node.Name.Value+"="+unquoted(node.Value.Parts))
+			}
+		case *syntax.Word:
+			words = append(words, unquoted(node.Parts))
+		default:
+			return true
+		}
+		return false
+	})
+	return words
+}
+
+func unquoted(parts []syntax.WordPart) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			word.WriteString(part.Value)
+		case *syntax.SglQuoted:
+			word.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			word.WriteString(unquoted(part.Parts))
+		case *syntax.ParamExp:
+			word.WriteString(reference(part))
+		default:
+			word.WriteString("${}")
+		}
+	}
+	return word.String()
+}
+
+func reference(p *syntax.ParamExp) string {
+	switch {
+	case p.Param == nil:
+		return "${}"
+	case p.Exp != nil && p.Exp.Word != nil && (p.Exp.Op == syntax.DefaultUnset || p.Exp.Op == syntax.DefaultUnsetOrNull):
+		return "${" + p.Param.Value + ":-" + unquoted(p.Exp.Word.Parts) + "}"
+	}
+	return "${" + p.Param.Value + "}"
+}
