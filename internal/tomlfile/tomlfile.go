@@ -25,6 +25,9 @@ func Read(path string) (Table, error) {
 
 // Parse is Read for text that is already at hand.
 func Parse(path, text string) (Table, error) {
+	if line := excessive(text); line > 0 {
+		return nil, &files.SyntaxError{Path: path, Line: line, Want: "TOML of a sane depth and size"}
+	}
 	var table Table
 	if err := toml.Unmarshal([]byte(text), &table); err != nil {
 		syntax := &files.SyntaxError{Path: path, Want: "valid TOML"}

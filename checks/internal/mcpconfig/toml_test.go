@@ -1,0 +1,5 @@
+package mcpconfig
+
+import "selfcheck/internal/tomlfile"
+
+const maxTOMLKeys = tomlfile.MaxKeys
