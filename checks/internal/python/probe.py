@@ -81,7 +81,7 @@ def start_up(stdlib: "list[str]") -> None:
 
 
 def disarm(finder: "Any") -> None:
-    """Two build backends install finders that rebuild the project when asked."""
+    """Two build backends install finders that rebuild the project when asked, and setuptools one that imports it."""
     name = type(finder).__name__
     if name.startswith("ScikitBuild"):
         finder.rebuild = lambda *_: None
@@ -93,6 +93,14 @@ def disarm(finder: "Any") -> None:
                 return loader["collect"](loader["json"].load(file))
 
         finder._rebuild = plan
+    elif name == "DistutilsMetaFinder":
+
+        def bundled() -> object:
+            setuptools = machinery.PathFinder.find_spec("setuptools")
+            file = os.path.join(os.path.dirname(setuptools and setuptools.origin or ""), "_distutils", "__init__.py")
+            return machinery.spec_from_file_location("distutils", file) if setuptools and os.path.isfile(file) else None
+
+        finder.spec_for_distutils = bundled
 
 
 def ask(finder: "Any", name: str, path: "list[str] | None") -> "ModuleSpec | None":
@@ -115,6 +123,8 @@ def source_of(spec: "ModuleSpec") -> bytes:
 
 def report(spec: "ModuleSpec", entry: str = "", finder: object = None) -> "list[str] | None":
     origin, dirs = spec.origin, spec.submodule_search_locations
+    if not origin and spec.name in sys.builtin_module_names:
+        origin = "built-in"  # 3.8 leaves it out for the modules that precede importlib
     file = getattr(spec.loader_state, "filename", "") if origin == "frozen" else ""
     home = getattr(sys.modules.get(getattr(finder, "__module__", "")), "__file__", "")
     dirs = None if dirs is None else list(dirs)
@@ -141,6 +151,8 @@ def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[
             spec = ask(finder, name, path)
             if spec and finder is not machinery.PathFinder:
                 found.append((spec, report(spec, finder=finder)))
+                if type(finder).__name__ == "DistutilsMetaFinder":
+                    break  # it stands in for the standard module by design
         except Exception as error:
             if not found:
                 say("error", type(error).__name__)
