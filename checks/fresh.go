@@ -56,6 +56,7 @@ func runFresh(r *run) error {
 	}
 	d, err := r.distribution()
 	if err != nil {
+		r.staleDespiteDamage(d, source)
 		return err
 	}
 	var s *gather.Source
@@ -77,16 +78,32 @@ func runFresh(r *run) error {
 	if stamp = cmp.Or(stamp, r.venvStamp(d)); stamp != "" {
 		read := gather.ReadStamp(stamp)
 		r.Show(evidence.Stamp(read)...)
-		r.Flag(rules.Stamp(read, s)...)
+		// With no source at all, that has been said.
+		if s != nil || r.has("expect-commit") || len(read.Identities) == 0 {
+			r.Flag(rules.Stamp(read, s)...)
+		}
 	}
 	return nil
+}
+
+// staleDespiteDamage compares what damaged metadata still shows, since a proven failure outranks unknown.
+func (r *run) staleDespiteDamage(d *gather.Distribution, given string) {
+	if d == nil || d.Dist == nil || len(d.Dist.Damage) == 0 || d.Dist.Kind == dist.Editable || d.Dist.Kind == dist.FromGit {
+		return
+	}
+	if dir, _ := r.chooseSource(d, given); files.IsDir(dir) {
+		s := r.read.Source(d.Dist, dir)
+		r.Flag(rules.Proven(rules.InstalledCopy(d, s, r.read.Installed(d.Dist, s)))...)
+	}
 }
 
 func (r *run) chooseSource(d *gather.Distribution, given string) (dir string, from report.Message) {
 	recorded := d.Dist.Source
 	switch inferred := r.Settings["source"].Origin.Inferred; {
-	case given != "" && !inferred:
+	case r.typed("source"):
 		return given, say("as given")
+	case given != "" && !inferred:
+		return given, say("from the profile")
 	case recorded != "" && (given == "" || !files.IsDir(recorded)):
 		return recorded, say("recorded at install")
 	case given == "" && d.Current != nil:
@@ -108,6 +125,8 @@ func (r *run) freshEditable(d *gather.Distribution, s *gather.Source) {
 func (r *run) freshCopy(d *gather.Distribution, s *gather.Source) {
 	audit := r.read.Audit(d.Dist)
 	r.Show(evidence.Audit(audit)...)
+	tampered := rules.Audit(d, audit)
+	r.Flag(tampered...)
 	r.Observed = evidence.Install(d.Dist)
 	var checkout gather.Place
 	if s != nil {
@@ -119,15 +138,18 @@ func (r *run) freshCopy(d *gather.Distribution, s *gather.Source) {
 		wanted := r.read.Revision(checkout.Checkout, cmp.Or(r.value("expect-commit"), "HEAD"))
 		r.Expected = say("commit %s", report.Commit(cmp.Or(wanted.Commit, wanted.Given)))
 		r.Flag(rules.InstalledCommit(d.Dist, s, wanted)...)
-	case s == nil:
+	case s == nil && !rules.Decisive(tampered):
 		r.Flag(rules.NoSource(d)...)
 	}
 	if s != nil && !s.Gone && (d.Dist.Kind != dist.FromGit || !byCommit && !r.has("expect-commit")) {
 		comparison := r.read.Installed(d.Dist, s)
 		r.Observed = say("%s: %s", report.Dir(d.Dist.Site), evidence.Comparison(comparison))
-		r.Flag(rules.InstalledCopy(d, s, comparison)...)
+		if rules.Decisive(tampered) {
+			r.Flag(rules.Proven(rules.InstalledCopy(d, s, comparison.Without(audit)))...)
+		} else {
+			r.Flag(rules.InstalledCopy(d, s, comparison)...)
+		}
 	}
-	r.Flag(rules.Audit(d, audit)...)
 }
 
 // venvStamp returns the stamp that a profile says this distribution's installer keeps.

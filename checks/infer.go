@@ -47,7 +47,7 @@ func inferModule(h *host.Host, subject string) (Defaults, error) {
 	if p == nil {
 		return Defaults{}, err
 	}
-	return onlyOne(p.Main(), p.File(), false)
+	return onlyOne(p.Main(), p.Marker(), false)
 }
 
 func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, error) {
@@ -57,9 +57,9 @@ func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, erro
 		case p == nil:
 			return Defaults{}, err
 		case p.Name == "":
-			return onlyOne(p.Main(), p.File(), withSource)
+			return onlyOne(p.Main(), p.Marker(), withSource)
 		}
-		return inferred(p.File(), p.Name, withSource), nil
+		return inferred(p.Marker(), p.Name, withSource), nil
 	}
 }
 
@@ -72,5 +72,5 @@ func inferCommand(h *host.Host, subject string) (Defaults, error) {
 	if p == nil {
 		return Defaults{}, err
 	}
-	return onlyOne(p.Scripts, p.File(), true)
+	return onlyOne(p.Scripts, p.Marker(), true)
 }

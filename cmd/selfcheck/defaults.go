@@ -31,27 +31,31 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 		return nil
 	}
 	for _, p := range profiles {
-		adopt(settings, p[check.Name])
+		adopt(check, settings, p[check.Name])
 	}
 	if check.Infer != nil && (subjectOf(settings) == "" || settings["source"].Values == nil) {
 		inferred, err := check.Infer(h, subjectOf(settings))
 		if err != nil {
 			return err
 		}
-		adopt(settings, inferred)
+		adopt(check, settings, inferred)
 	}
 	request.VenvStamps = map[string]string{}
 	for _, b := range known {
 		maps.Copy(request.VenvStamps, b.stamps)
 		if files.IsDir(b.venv) && named == "" {
 			p, _ := b.profile(true) // a test parses each one
-			adopt(settings, p[check.Name])
+			adopt(check, settings, p[check.Name])
 		}
 	}
-	if check.Subject != "" && subjectOf(settings) == "" {
-		return usage(say("%s needs a %s, and nothing here says which", report.Name(check.Name), report.Name(check.Subject)), example(check))
+	needs := say("%s needs a %s", report.Name(check.Name), report.Name(check.Subject))
+	switch {
+	case check.Subject == "" || subjectOf(settings) != "":
+		return nil
+	case named != "":
+		return usage(say("%s, and the profile %s has no [%s] with a subject", needs, report.Prose(named), report.Name(check.Name)), example(check))
 	}
-	return nil
+	return usage(say("%s, and nothing here says which", needs), example(check))
 }
 
 func statedProfiles(h *host.Host, named string, known []builtIn) ([]profile, error) {
@@ -90,12 +94,12 @@ func subjectOf(settings map[string]checks.Setting) string {
 }
 
 // adopt takes the defaults that are still open, unless they are for another subject.
-func adopt(settings map[string]checks.Setting, d checks.Defaults) {
+func adopt(check *checks.Check, settings map[string]checks.Setting, d checks.Defaults) {
 	switch subject := subjectOf(settings); {
 	case d.Subject == "":
 	case subject == "":
 		settings[checks.SubjectKey] = checks.Setting{Values: []string{d.Subject}, Origin: d.Origin}
-	case !isOwnSubject(subject, d.Subject):
+	case !isOwnSubject(check, subject, d.Subject):
 		return
 	}
 	for name, values := range d.Flags {
@@ -105,8 +109,14 @@ func adopt(settings map[string]checks.Setting, d checks.Defaults) {
 	}
 }
 
-// isOwnSubject allows any spelling of a distribution's name, and a module's submodules.
-func isOwnSubject(given, own string) bool {
+// isOwnSubject allows a module's submodules, and any spelling of a distribution's name.
+func isOwnSubject(check *checks.Check, given, own string) bool {
 	normal := strings.NewReplacer("-", "_", ".", "_").Replace
-	return strings.EqualFold(normal(given), normal(own)) || strings.HasPrefix(given, own+".") && !strings.ContainsAny(given, "/-")
+	switch check.Subject {
+	case "MODULE":
+		return strings.HasPrefix(given+".", own+".")
+	case "NAME":
+		return strings.EqualFold(normal(given), normal(own)) || strings.HasPrefix(given, own+".") && !strings.Contains(given, "-")
+	}
+	return given == own
 }

@@ -25,10 +25,10 @@ type Dist struct {
 	Source string
 	// URL and Commit are those of a git install.
 	URL, Commit string
-	// Requires holds distribution names, those of extras too.
-	Requires []string
-	// Scripts maps each command to the module of its entry point.
-	Scripts map[string]string
+	// Requires holds the names of the distributions that it needs, and Extras those that only an extra does.
+	Requires, Extras []string
+	// Scripts maps each command to the module of its entry point, and EntryPoints to its module:function.
+	Scripts, EntryPoints map[string]string
 	// Record is nil when the installer kept no list of files.
 	Record Record
 	Hooks  []Hook
@@ -61,7 +61,7 @@ func (d *Dist) Patched() bool {
 }
 
 func load(site, name string) *Dist {
-	d := &Dist{Dir: filepath.Join(site, name), Site: site, Scripts: map[string]string{}}
+	d := &Dist{Dir: filepath.Join(site, name), Site: site, Scripts: map[string]string{}, EntryPoints: map[string]string{}}
 	d.Name, d.Version = splitName(name)
 	switch filepath.Ext(name) {
 	case ".dist-info":
@@ -81,7 +81,7 @@ func load(site, name string) *Dist {
 		d.Installer = "debian"
 	}
 	d.declared = append(d.declared, strings.Fields(strings.ReplaceAll(d.optional("top_level.txt"), "/", "."))...)
-	d.readEntryPoints()
+	d.parseEntryPoints(d.optional("entry_points.txt"))
 	return d
 }
 
@@ -108,6 +108,12 @@ func (d *Dist) optional(name string) string {
 
 func (d *Dist) readMetadata(path string) {
 	text, err := files.ReadText(path)
+	if !d.parseMetadata(text) {
+		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: path, Want: "metadata with a Name and a Version"})))
+	}
+}
+
+func (d *Dist) parseMetadata(text string) bool {
 	headers := map[string][]string{}
 	for line := range strings.Lines(text) {
 		if strings.TrimRight(line, "\r\n") == "" {
@@ -117,23 +123,36 @@ func (d *Dist) readMetadata(path string) {
 		key = strings.ToLower(key)
 		headers[key] = append(headers[key], strings.TrimSpace(value))
 	}
-	if len(headers["name"]) == 0 || len(headers["version"]) == 0 {
-		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: path, Want: "metadata with a Name and a Version"})))
-		return
+	name, version := cmp.Or(headers["name"]...), cmp.Or(headers["version"]...)
+	if name == "" || version == "" {
+		return false
 	}
-	d.Name, d.Version = headers["name"][0], headers["version"][0]
+	d.Name, d.Version = name, version
 	for _, requirement := range headers["requires-dist"] {
-		d.Requires = append(d.Requires, pyname.OfRequirement(requirement))
+		_, marker, _ := strings.Cut(requirement, ";")
+		d.require(requirement, strings.Contains(marker, "extra"))
 	}
 	for _, name := range headers["import-name"] {
 		d.declared = append(d.declared, pyname.OfRequirement(name))
+	}
+	return true
+}
+
+func (d *Dist) require(requirement string, inExtra bool) {
+	switch name := pyname.OfRequirement(requirement); {
+	case name == "":
+	case inExtra:
+		d.Extras = append(d.Extras, name)
+	default:
+		d.Requires = append(d.Requires, name)
 	}
 }
 
 func (d *Dist) readDirectURL() {
 	path := filepath.Join(d.Dir, "direct_url.json")
 	// Conda's file names the machine that built the package.
-	if d.Installer == "conda" || !files.Exists(path) {
+	text, err := files.ReadText(path)
+	if d.Installer == "conda" || files.Absent(err) {
 		return
 	}
 	var direct struct {
@@ -144,11 +163,14 @@ func (d *Dist) readDirectURL() {
 			Commit string `json:"commit_id"`
 		} `json:"vcs_info"`
 	}
-	if json.Unmarshal([]byte(d.optional("direct_url.json")), &direct) != nil || direct.URL == "" {
-		d.Damage = append(d.Damage, &files.SyntaxError{Path: path, Want: "valid JSON with a url"})
+	if json.Unmarshal([]byte(text), &direct) != nil || direct.URL == "" {
+		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: path, Want: "valid JSON with a url"})))
 		return
 	}
 	switch {
+	case direct.VCSInfo != nil && direct.VCSInfo.Commit == "":
+		d.Damage = append(d.Damage, &files.SyntaxError{Path: path, Want: "a record with a commit_id"})
+		return
 	case direct.VCSInfo != nil:
 		d.Kind, d.URL, d.Commit = FromGit, direct.URL, direct.VCSInfo.Commit
 	case direct.DirInfo != nil && direct.DirInfo.Editable:
@@ -183,10 +205,12 @@ func (d *Dist) readEggInfo() {
 		metadata = filepath.Join(d.Dir, "PKG-INFO")
 	}
 	d.readMetadata(metadata)
+	inExtra := false
 	for _, line := range files.Lines(d.optional("requires.txt")) {
-		if name := pyname.OfRequirement(line); name != "" {
-			d.Requires = append(d.Requires, name)
+		if strings.HasPrefix(line, "[") {
+			inExtra = !strings.HasPrefix(line, "[:") // a marker alone
 		}
+		d.require(line, inExtra)
 	}
 	if d.Kind != Editable && !IsSite(d.Site) {
 		d.Kind = Leftover
@@ -216,15 +240,16 @@ func (d *Dist) readEggLink() {
 	}
 }
 
-func (d *Dist) readEntryPoints() {
+func (d *Dist) parseEntryPoints(text string) {
 	inScripts := false
-	for _, line := range files.Lines(d.optional("entry_points.txt")) {
+	for _, line := range files.Lines(text) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") {
 			inScripts = line == "[console_scripts]" || line == "[gui_scripts]"
 		} else if name, target, ok := strings.Cut(line, "="); ok && inScripts {
-			module, _, _ := strings.Cut(target, ":")
-			d.Scripts[strings.TrimSpace(name)] = strings.TrimSpace(module)
+			name, target = strings.TrimSpace(name), pyname.EntryPoint(target)
+			d.Scripts[name], _, _ = strings.Cut(target, ":")
+			d.EntryPoints[name] = target
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"encoding/hex"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -118,6 +119,14 @@ func parseFinderMap(source string) map[string]string {
 func unquote(literal string) string {
 	var text strings.Builder
 	for rest := literal[1 : len(literal)-1]; rest != ""; {
+		// Python stands for a path's stray byte with a lone surrogate.
+		if strings.HasPrefix(rest, `\udc`) && len(rest) >= 6 {
+			if stray, err := hex.DecodeString(rest[4:6]); err == nil {
+				text.Write(stray)
+				rest = rest[6:]
+				continue
+			}
+		}
 		c, _, tail, err := strconv.UnquoteChar(rest, literal[0])
 		if err != nil {
 			c, tail = '\\', rest[1:]

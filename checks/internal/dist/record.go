@@ -9,7 +9,6 @@ import (
 	"errors"
 	"hash"
 	"io"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -106,9 +105,14 @@ func parseDigest(field string) (Digest, bool) {
 // Below returns the recorded files of a module and its submodules, data too, sorted.
 func (r Record) Below(module string) []string {
 	dir := strings.ReplaceAll(module, ".", "/") + "/"
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r)), func(rel string) bool {
-		return !strings.HasPrefix(rel, dir) && pyname.OfFile(rel) != module || strings.Contains(rel, "__pycache__/")
-	})
+	var below []string
+	for rel := range r {
+		if strings.HasPrefix(rel, dir[:len(dir)-1]) && (strings.HasPrefix(rel, dir) || pyname.OfFile(rel) == module) && !strings.Contains(rel, "__pycache__/") {
+			below = append(below, rel)
+		}
+	}
+	slices.Sort(below)
+	return below
 }
 
 // Lists reports whether RECORD names a file.

@@ -49,6 +49,7 @@ func Comparison(c *gather.Comparison) message {
 	}
 	return join(", ", say("%s equal", number(c.Equal)), count(say("different"), c.Changed),
 		count(say("only in the source"), c.OnlySource), count(say("only in the copy"), c.OnlyCopy),
+		when(c.Compiled > 0, say("%s compiled and not compared", number(c.Compiled))),
 		when(len(c.Problems) > 0, say("%s unreadable", number(len(c.Problems)))))
 }
 

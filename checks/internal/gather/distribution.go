@@ -1,12 +1,14 @@
 package gather
 
 import (
+	"path/filepath"
 	"slices"
 
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
 )
 
 // A Distribution is the install that a name stands for in one interpreter.
@@ -17,9 +19,11 @@ type Distribution struct {
 	Dist *dist.Dist
 	// Namesakes are further installs of the same distribution, later on the path.
 	Namesakes []*dist.Dist
+	// Sharers are the distributions that an import name could stand for, when nothing decides between them.
+	Sharers []string
 	// Current is the project that the user is in, if it is this one.
 	Current *project.Python
-	// Import is set when no distribution was found, and says what the name imports instead.
+	// Import is set when the name alone leads to no single distribution.
 	Import *Import
 }
 
@@ -35,10 +39,17 @@ func (r *Reader) Distribution(l python.Launch, name string) *Distribution {
 	if d.Err != nil {
 		return d
 	}
-	if found := r.installs(d.Dirs(), name); len(found) > 0 {
+	found := r.installs(d.Dirs(), name)
+	if len(namesOf(found)) != 1 {
+		d.Import = r.importIn(d.Interpreter, modules[0])
+		if c := d.Import.Found; c != nil && c.Owner != nil && c.Owner.Kind != dist.Leftover {
+			found = r.installs(d.Dirs(), c.Owner.Name)
+		}
+	}
+	if names := namesOf(found); len(names) == 1 {
 		d.Dist, d.Namesakes = found[0], found[1:]
 	} else {
-		d.Import = r.importIn(d.Interpreter, modules[0])
+		d.Sharers = names
 	}
 	d.Current = r.currentProject(l.Cwd, d.Dist)
 	return d
@@ -57,13 +68,20 @@ func (r *Reader) installs(dirs []string, name string) []*dist.Dist {
 		return named
 	}
 	module := importName(name)
-	for _, d := range slices.DeleteFunc(r.dists.Related(dirs, pyname.Top(module)), isLeftover) {
-		within := func(own string) bool { return pyname.Within(module, own) }
-		if d.Claims(module) || d.Kind == dist.Editable && slices.ContainsFunc(editableModules(d), within) {
-			return slices.DeleteFunc(r.dists.Named(dirs, d.Name), isLeftover)
+	overlaps := func(own string) bool { return pyname.Within(module, own) || pyname.Within(own, module) }
+	return slices.DeleteFunc(r.dists.Related(dirs, pyname.Top(module)), func(d *dist.Dist) bool {
+		return isLeftover(d) || !d.Claims(module) && !slices.ContainsFunc(editableModules(d), overlaps)
+	})
+}
+
+func namesOf(dists []*dist.Dist) []string {
+	var names []string
+	for _, d := range dists {
+		if !slices.ContainsFunc(names, func(name string) bool { return pyname.Same(name, d.Name) }) {
+			names = append(names, d.Name)
 		}
 	}
-	return nil
+	return names
 }
 
 func (r *Reader) currentProject(cwd string, d *dist.Dist) *project.Python {
@@ -71,13 +89,25 @@ func (r *Reader) currentProject(cwd string, d *dist.Dist) *project.Python {
 	if d == nil || here.Installed {
 		return nil
 	}
-	p := project.Find(here.Real)
-	if p.IsNamed(d.Name) {
-		return p
-	}
-	// A project with only a setup.py does not state its name.
-	if modules := d.Modules(); p != nil && p.Name == "" && p.Err == nil && len(modules) > 0 && p.Locate(modules[0]) != "" {
-		return p
+	// The nearest project may be only a part of this one, such as its docs or an example.
+	for dir := range files.Upwards(here.Real) {
+		if p := project.At(dir); isProjectOf(p, d) {
+			return p
+		}
+		if files.Exists(filepath.Join(dir, ".git")) {
+			break
+		}
 	}
 	return r.twinProject(here, d)
+}
+
+func isProjectOf(p *project.Python, d *dist.Dist) bool {
+	if p == nil || p.Name != "" {
+		return p.IsNamed(d.Name)
+	}
+	// A project with only a setup.py does not state its name.
+	return slices.ContainsFunc(append(d.Modules(), editableModules(d)...), func(module string) bool {
+		at := p.Locate(module)
+		return at != "" && !project.Auxiliary(module) && !project.IsNamespace(at)
+	})
 }

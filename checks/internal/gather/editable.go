@@ -11,6 +11,7 @@ import (
 	"selfcheck/checks/internal/git"
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 )
 
@@ -21,6 +22,9 @@ type Editable struct {
 	Recorded Place
 	Git      *git.Status
 	Project  *project.Python
+	// Enclosing are other checkouts of the project that the recorded one lies
+	// in, as a clone that pip made in a .venv does.
+	Enclosing []string
 	// GoneTarget is a place that the install needs and that no longer exists.
 	GoneTarget string
 	// Hooked reports whether anything at all leads from the environment to a checkout.
@@ -60,38 +64,67 @@ func (r *Reader) Editable(d *Distribution) *Editable {
 		return e
 	}
 	e.Git, e.Project = r.Status(e.Recorded), project.Read(d.Dist.Source)
+	for dir := range files.Upwards(filepath.Dir(e.Recorded.Real)) {
+		if project.At(dir).IsNamed(d.Dist.Name) {
+			e.Enclosing = append(e.Enclosing, dir)
+		}
+	}
 
 	packages, frozen := editableModules(d.Dist), r.frozenModules(d.Dist)
-	in := d.Interpreter
-	if wanted := slices.Concat(packages, frozen); slices.ContainsFunc(wanted, func(module string) bool { return in.Lookups[module] == nil }) {
+	in, wanted := d.Interpreter, slices.Concat(packages, frozen)
+	if slices.ContainsFunc(wanted, func(module string) bool { return in.Lookups[module] == nil }) {
 		in = r.Interpreter(in.Launch, wanted...)
 	}
-	for _, module := range packages {
-		p := Package{Import: r.importIn(in, module)}
-		if c := p.Found; c != nil {
-			p.Agrees = c.LiesIn(e.Recorded) || c.Owner == d.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
-			e.Hooked = e.Hooked || d.Dist.Lists(c.Place()) // flit links the package itself
+	e.Imports = r.packages(e, in, packages)
+	// Where the checkout is on the path anyway, the imports say nothing of the hook.
+	if slices.ContainsFunc(e.Imports, func(p Package) bool {
+		return p.Agrees && p.Found.From(python.FromCwd, python.FromScript, python.FromPythonPath) && (p.Found.Owner != d.Dist || len(frozen) > 0)
+	}) {
+		elsewhere := in.Launch
+		elsewhere.Options, elsewhere.Env = elsewhere.Options+"P", elsewhere.Env.Without("PYTHONPATH")
+		in = r.Interpreter(elsewhere, wanted...)
+		for i, p := range r.packages(e, in, packages) {
+			if e.Imports[i].Agrees && !p.Agrees {
+				e.Imports[i] = p
+			}
 		}
-		e.Imports = append(e.Imports, p)
 	}
-	for _, module := range frozen {
-		if in.Err != nil {
-			break
-		}
-		last, source := in.Lookups[module].Last(), e.Project.Locate(module)
-		if files.IsDir(source) {
-			source = filepath.Join(source, "__init__.py")
-		}
-		if c := last.Winner(); last.Name != module || c == nil || strings.HasSuffix(c.Origin, ".py") && !files.Same(c.Origin, source) {
-			e.Unreached = append(e.Unreached, source)
-		}
+	if in.Err == nil {
+		e.Unreached = unreached(in, e.Project, frozen)
 	}
 	return e
 }
 
+func (r *Reader) packages(e *Editable, in *Interpreter, modules []string) []Package {
+	var packages []Package
+	for _, module := range modules {
+		p := Package{Import: r.importIn(in, module)}
+		if c := p.Found; c != nil {
+			p.Agrees = c.LiesIn(e.Recorded) || c.Owner == e.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
+			e.Hooked = e.Hooked || e.Dist.Lists(c.Place()) // flit links the package itself
+		}
+		packages = append(packages, p)
+	}
+	return packages
+}
+
+func unreached(in *Interpreter, p *project.Python, modules []string) []string {
+	var sources []string
+	for _, module := range modules {
+		last, source := in.Lookups[module].Last(), p.Locate(module)
+		if files.IsDir(source) {
+			source = filepath.Join(source, "__init__.py")
+		}
+		if c := last.Winner(); last.Name != module || c == nil || strings.HasSuffix(c.Origin, ".py") && !files.Same(c.Origin, source) {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
 // editableModules returns the top-level packages that an editable install should provide.
 func editableModules(d *dist.Dist) []string {
-	if !files.IsDir(d.Source) {
+	if d.Kind != dist.Editable || !files.IsDir(d.Source) {
 		return nil
 	}
 	p := project.Read(d.Source)
@@ -136,7 +169,7 @@ func (r *Reader) frozenModules(d *dist.Dist) []string {
 		}
 		paths, _ := r.walker.Files(r.ctx, dir, func(path string, isDir bool) bool { // what cannot be listed shows when it is imported
 			stem := strings.TrimSuffix(filepath.Base(path), ".py")
-			return project.Auxiliary(stem) || isDir && project.IsNamespace(path) || !isDir && !strings.HasSuffix(path, ".py")
+			return project.Unshipped(stem) || isDir && project.IsNamespace(path) || !isDir && !strings.HasSuffix(path, ".py")
 		})
 		for _, path := range paths {
 			if module := pyname.OfFile(strings.ReplaceAll(name, ".", "/") + "/" + files.Rel(dir, path)); module != "" && module != name {

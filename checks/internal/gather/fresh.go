@@ -22,6 +22,8 @@ import (
 type Comparison struct {
 	Source, Copy string
 	tree.Difference
+	// Compiled counts the build outputs in the copy, which have no source to be compared with.
+	Compiled int
 	// Err is why the comparison was cut short.
 	Err error
 }
@@ -61,14 +63,22 @@ func (r *Reader) compareInto(c *Comparison, source, copy, prefix string, fromSou
 func (r *Reader) ignoredBelow(root string, rels []string) func(rel string) bool {
 	var ignored map[string]bool
 	root = files.Real(root)
-	if checkout := r.checkoutOf(root); checkout != nil && len(rels) > 0 {
+	checkout := r.checkoutOf(root)
+	if checkout != nil && len(rels) > 0 {
 		paths := []string{root}
 		for _, rel := range rels {
 			paths = append(paths, filepath.Join(root, rel))
 		}
 		ignored, _ = r.git.WouldIgnore(r.ctx, checkout, paths)
 	}
-	return func(rel string) bool { return ignored[filepath.Join(root, rel)] && (rel == "" || !ignored[root]) }
+	return func(rel string) bool {
+		file := filepath.Join(root, rel)
+		if !ignored[file] || rel != "" && ignored[root] {
+			return false
+		}
+		// A pattern such as build or lib does not hold for a file that is tracked.
+		return !files.Exists(file) || !r.git.Status(r.ctx, checkout).Tracks(file)
+	}
 }
 
 // A Source is the tree that an install should equal.
@@ -92,7 +102,7 @@ func (r *Reader) Source(d *dist.Dist, dir string) *Source {
 	}
 	status := start(func() *git.Status { return r.Status(s.Place) })
 	s.Project = project.Read(dir)
-	modules := d.Modules()
+	modules := packagesOf(d)
 	if d.Kind == dist.Editable {
 		modules = editableModules(d)
 	}
@@ -116,9 +126,10 @@ func (r *Reader) Source(d *dist.Dist, dir string) *Source {
 // Installed compares the packages of an installed copy with their source.
 func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 	c := &Comparison{Source: s.Path, Copy: d.Site}
-	for _, module := range d.Modules() {
+	for _, module := range packagesOf(d) {
 		installed, source := installedAt(d, module), s.Packages[module]
 		if installed == "" {
+			c.Compiled++
 			continue
 		}
 		if source == "" {
@@ -127,9 +138,32 @@ func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 		others := r.otherOwners(d, module)
 		r.compareInto(c, source, installed, files.Rel(d.Site, installed),
 			func(rel string) bool { return wouldBeInstalled(installed, rel) },
-			func(rel string) bool { return !isBuildOutput(rel) && !others(filepath.Join(installed, rel)) })
+			func(rel string) bool {
+				if isCompiled(rel) {
+					c.Compiled++
+				}
+				return !isCompiled(rel) && path.Base(rel) != "_version.py" && !others(filepath.Join(installed, rel))
+			})
+	}
+	for _, added := range s.Project.Packages() {
+		sibling := func(module string) bool { return pyname.Parent(module) == pyname.Parent(added) }
+		if at := s.Project.Locate(added); pyname.Parent(added) != "" && files.IsDir(at) && installedAt(d, added) == "" && slices.ContainsFunc(packagesOf(d), sibling) {
+			c.OnlySource = append(c.OnlySource, filepath.ToSlash(pyname.Path(added))+"/")
+		}
 	}
 	return c
+}
+
+// packagesOf returns the trees that a distribution installed. A directory of
+// modules with no __init__.py is one tree, so that a module added to it shows.
+func packagesOf(d *dist.Dist) []string {
+	modules := d.Modules()
+	for i, module := range modules {
+		if parent := pyname.Parent(module); parent != "" && strings.HasSuffix(installedAt(d, module), ".py") {
+			modules[i] = parent
+		}
+	}
+	return pyname.Outermost(modules)
 }
 
 // installedAt returns a module's directory or .py file, and "" for a lone extension.
@@ -150,17 +184,16 @@ func wouldBeInstalled(installed, rel string) bool {
 	parent, name := path.Split(rel)
 	if name == "__init__.py" && parent != "" && !files.IsDir(filepath.Join(installed, parent)) {
 		parent, name = path.Dir(path.Dir(parent+"x")), path.Base(parent)+".py"
-		if project.Auxiliary(strings.TrimSuffix(name, ".py")) {
+		if project.Unshipped(strings.TrimSuffix(name, ".py")) {
 			return false
 		}
 	}
 	return rel == "" || strings.HasSuffix(name, ".py") && files.IsDir(filepath.Join(installed, parent))
 }
 
-func isBuildOutput(rel string) bool {
+func isCompiled(rel string) bool {
 	name := path.Base(rel)
-	return slices.Contains([]string{".so", ".pyd", ".dylib", ".dll", ".a", ".lib", ".pyo"}, path.Ext(name)) ||
-		strings.Contains(name, ".so.") || name == "_version.py"
+	return slices.Contains([]string{".so", ".pyd", ".dylib", ".dll", ".a", ".lib", ".pyo"}, path.Ext(name)) || strings.Contains(name, ".so.")
 }
 
 func (r *Reader) otherOwners(d *dist.Dist, module string) func(file string) bool {
@@ -185,7 +218,7 @@ func (r *Reader) Audit(d *dist.Dist) *Audit {
 	if d.Record == nil || len(d.Damage) > 0 {
 		return a
 	}
-	for _, module := range d.Modules() {
+	for _, module := range packagesOf(d) {
 		r.auditRecorded(a, d, d.Record.Below(module))
 		dir := installedAt(d, module)
 		if !files.IsDir(dir) {
@@ -230,4 +263,17 @@ func (r *Reader) auditRecorded(a *Audit, d *dist.Dist, rels []string) {
 			a.Altered = append(a.Altered, rel)
 		}
 	}
+}
+
+// Without drops the files that an audit has shown to be changed after the install.
+func (c *Comparison) Without(a *Audit) *Comparison {
+	named := map[string]bool{}
+	for _, rel := range slices.Concat(a.Altered, a.Missing, a.Unowned) {
+		named[rel] = true
+	}
+	rest := *c
+	for _, list := range []*[]string{&rest.Changed, &rest.OnlySource, &rest.OnlyCopy} {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(rel string) bool { return named[rel] })
+	}
+	return &rest
 }

@@ -18,20 +18,30 @@ type Stamp struct {
 
 // ReadStamp reads the "runtime" of a JSON object, else any identity in the text.
 func ReadStamp(file string) *Stamp {
-	text, err := files.ReadText(file)
-	s := &Stamp{File: file, Err: err}
-	var object struct{ Runtime *string }
-	switch text = strings.TrimSpace(text); {
-	case err != nil:
-	case text == "", text[0] == '{' && json.Unmarshal([]byte(text), &object) != nil:
-		s.Err = &files.SyntaxError{Path: file, Want: "an identity, or valid JSON that holds one"}
-	case object.Runtime != nil:
-		text = *object.Runtime
-	}
-	text = strings.ToLower(text)
-	s.Identities = regexp.MustCompile(`sha256:[0-9a-f]{64}\b`).FindAllString(text, -1)
-	if s.Err == nil && len(s.Identities) == 0 && strings.Contains(text, "sha256:") {
-		s.Err = &files.SyntaxError{Path: file, Want: "a whole sha256: identity"}
+	s := &Stamp{File: file}
+	var text string
+	if text, s.Err = files.ReadText(file); s.Err == nil {
+		s.Identities, s.Err = parseStamp(file, text)
 	}
 	return s
+}
+
+func parseStamp(file, text string) ([]string, error) {
+	damaged := &files.SyntaxError{Path: file, Want: "a whole sha256: identity, a name, or valid JSON that holds one"}
+	var object struct{ Runtime *string }
+	text = strings.ToLower(strings.TrimSpace(text))
+	isObject := strings.HasPrefix(text, "{")
+	if isObject && json.Unmarshal([]byte(text), &object) != nil {
+		return nil, damaged
+	} else if object.Runtime != nil {
+		text, isObject = strings.ToLower(*object.Runtime), false
+	}
+	// sha256sum writes the digest with no prefix.
+	text = regexp.MustCompile(`^[0-9a-f]{64}\b`).ReplaceAllString(text, "sha256:$0")
+	identities := regexp.MustCompile(`sha256:[0-9a-f]{64}\b`).FindAllString(text, -1)
+	isName := regexp.MustCompile(`^"?\w[\w .:@/=+-]*"?$`).MatchString(text)
+	if identities == nil && (strings.Contains(text, "sha256") || !isObject && !isName) {
+		return nil, damaged
+	}
+	return identities, nil
 }

@@ -12,12 +12,17 @@ import (
 	"selfcheck/internal/tomlfile"
 )
 
-// Auxiliary reports whether a package or module is, by its name, not part of
-// what a project ships.
+// Unshipped reports whether a module is, by its name, one that builds often
+// leave out even from within a package.
+func Unshipped(name string) bool {
+	return slices.Contains(strings.Fields("test tests conftest setup docs doc examples example benchmarks benchmark"), name)
+}
+
+// Auxiliary reports whether a top-level package or module is, by its name, not
+// part of what a project ships.
 func Auxiliary(name string) bool {
-	return slices.Contains(strings.Fields(`test tests testing docs doc examples example scripts tools benchmarks
-		benchmark bench build dist setup conftest noxfile tasks fabfile manage versioneer hatch_build pdm_build
-		venv env node_modules`), name)
+	return Unshipped(name) || slices.Contains(strings.Fields(`testing scripts tools bench build dist noxfile tasks fabfile
+		manage versioneer hatch_build pdm_build venv env node_modules`), name)
 }
 
 func (p *Python) readSelection(doc tomlfile.Table) {
@@ -29,34 +34,33 @@ func (p *Python) readSelection(doc tomlfile.Table) {
 		tool.Strings("uv", "build-backend", "module-name"),
 	)
 	for _, include := range tool.Tables("poetry", "packages") {
-		p.include = append(p.include, strings.TrimSuffix(include.String("include"), ".py"))
+		if formats := include.Strings("format"); formats == nil || slices.Contains(formats, "wheel") {
+			p.include = append(p.include, strings.TrimSuffix(include.String("include"), ".py"))
+		}
 	}
 	for _, dir := range tool.Strings("hatch", "build", "targets", "wheel", "packages") {
 		p.include = append(p.include, filepath.Base(dir))
 	}
 	backend := doc.String("build-system", "build-backend")
 	scripted := files.Exists(filepath.Join(p.Dir, "setup.py")) || files.Exists(filepath.Join(p.Dir, "setup.cfg"))
-	if len(p.include) == 0 && !scripted && (backend == "" || strings.HasPrefix(backend, "setuptools")) {
+	if len(p.include)+len(p.declared) == 0 && !scripted && (backend == "" || strings.HasPrefix(backend, "setuptools")) {
 		p.include = []string{"*"} // setuptools discovers them all
 	}
 }
 
 // Packages returns the import names that the project's settings put in a
-// build, the one that is named like the project first.
+// build.
 func (p *Python) Packages() []string {
-	if len(p.declared) > 0 {
-		return slices.Sorted(maps.Keys(p.declared))
-	}
-	var names []string
+	names := slices.Collect(maps.Keys(p.declared))
 	if own := p.namesake(); own != "" {
 		names = append(names, own)
 	}
 	for _, name := range p.candidates() {
-		if !slices.Contains(names, name) && matchesAny(p.include, name) && !matchesAny(p.exclude, name) {
+		if matchesAny(p.include, name) && !matchesAny(p.exclude, name) {
 			names = append(names, name)
 		}
 	}
-	return names
+	return pyname.Outermost(names)
 }
 
 // Main returns the packages that the project most likely is about: one,

@@ -18,9 +18,11 @@ type Python struct {
 	Dir string
 	// Name is empty when the project does not state it in pyproject.toml.
 	Name, Version string
-	// Requirements are PEP 508 strings, those of extras too.
-	Requirements []string
-	Scripts      []string
+	// Requirements and Extras are PEP 508 strings.
+	Requirements, Extras []string
+	// Scripts are the commands, and EntryPoints maps each to its module:function.
+	Scripts     []string
+	EntryPoints map[string]string
 	// Poetry reports whether Poetry manages the project's environment.
 	Poetry bool
 	// Err says why pyproject.toml could not be read.
@@ -61,26 +63,58 @@ func Read(dir string) *Python {
 	p.Version = cmp.Or(doc.String("project", "version"), doc.String("tool", "poetry", "version"))
 	p.Poetry = files.Exists(filepath.Join(dir, "poetry.lock")) || doc.Table("tool", "poetry") != nil
 
-	p.Requirements = doc.Strings("project", "dependencies")
-	for _, extra := range doc.Keys("project", "optional-dependencies") {
-		p.Requirements = append(p.Requirements, doc.Strings("project", "optional-dependencies", extra)...)
-	}
-	if doc.Table("project") == nil {
-		p.Requirements = slices.DeleteFunc(doc.Keys("tool", "poetry", "dependencies"), func(name string) bool { return name == "python" })
-	}
-	p.Scripts = slices.Concat(doc.Keys("project", "scripts"), doc.Keys("project", "gui-scripts"))
-	for _, name := range doc.Keys("tool", "poetry", "scripts") {
-		if doc.String("tool", "poetry", "scripts", name) != "" {
-			p.Scripts = append(p.Scripts, name)
-		}
-	}
+	p.readRequirements(doc)
+	p.readScripts(doc)
 	p.readLayout(doc.Table("tool"))
 	p.readSelection(doc)
 	return p
 }
 
+func (p *Python) readRequirements(doc tomlfile.Table) {
+	p.Requirements = doc.Strings("project", "dependencies")
+	for _, extra := range doc.Keys("project", "optional-dependencies") {
+		p.Extras = append(p.Extras, doc.Strings("project", "optional-dependencies", extra)...)
+	}
+	if doc.Table("project")["dependencies"] != nil {
+		return
+	}
+	// Poetry's own table counts only in the absence of the standard one.
+	poetry := doc.Table("tool", "poetry")
+	var inExtras []string
+	for _, extra := range poetry.Keys("extras") {
+		inExtras = append(inExtras, poetry.Strings("extras", extra)...)
+	}
+	p.Extras = append(p.Extras, inExtras...)
+	p.Requirements = slices.DeleteFunc(poetry.Keys("dependencies"), func(name string) bool {
+		return name == "python" || slices.ContainsFunc(inExtras, func(extra string) bool { return pyname.Same(extra, name) }) ||
+			slices.ContainsFunc(poetry.Tables("dependencies", name), func(t tomlfile.Table) bool { return t["optional"] == true })
+	})
+}
+
+func (p *Python) readScripts(doc tomlfile.Table) {
+	p.EntryPoints = map[string]string{}
+	for _, scripts := range []tomlfile.Table{doc.Table("tool", "poetry", "scripts"), doc.Table("project", "gui-scripts"), doc.Table("project", "scripts")} {
+		for name := range scripts {
+			if target := pyname.EntryPoint(scripts.String(name)); target != "" {
+				p.EntryPoints[name] = target
+			}
+		}
+	}
+	p.Scripts = slices.Sorted(maps.Keys(p.EntryPoints))
+}
+
 // File is the project's pyproject.toml, which may be absent.
 func (p *Python) File() string { return filepath.Join(p.Dir, "pyproject.toml") }
+
+// Marker is the file that makes the directory a project.
+func (p *Python) Marker() string {
+	for _, name := range markers {
+		if file := filepath.Join(p.Dir, name); files.Exists(file) {
+			return file
+		}
+	}
+	return p.File()
+}
 
 // IsNamed reports whether the project builds the distribution of that name.
 func (p *Python) IsNamed(distribution string) bool {
@@ -93,6 +127,7 @@ func (p *Python) readLayout(tool tomlfile.Table) {
 		tool.Strings("setuptools", "package-dir", ""), tool.Strings("setuptools", "packages", "find", "where"),
 		tool.Strings("pdm", "build", "package-dir"), tool.Strings("maturin", "python-source"),
 		tool.Strings("uv", "build-backend", "module-root"),
+		tool.Strings("hatch", "build", "targets", "wheel", "sources"), tool.Strings("hatch", "build", "sources"),
 	)
 	for _, name := range tool.Keys("setuptools", "package-dir") {
 		if name != "" {

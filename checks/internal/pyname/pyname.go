@@ -79,6 +79,15 @@ func OfRequirement(requirement string) string {
 	return requirement
 }
 
+// EntryPoint returns the module:function of an entry point, without spaces and extras.
+func EntryPoint(reference string) string {
+	reference, _, _ = strings.Cut(reference, "[")
+	return strings.Join(strings.Fields(reference), "")
+}
+
+// Parent returns all but the last part of a dotted name, or "".
+func Parent(module string) string { return module[:max(strings.LastIndexByte(module, '.'), 0)] }
+
 // Outermost sorts modules and drops those that lie within another.
 func Outermost(modules []string) []string {
 	var kept []string

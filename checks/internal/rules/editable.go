@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"reflect"
 	"slices"
 
 	"selfcheck/checks/internal/dist"
@@ -18,6 +19,10 @@ func Installed(d *gather.Distribution) Findings {
 	if d.Dist != nil {
 		sameSite := slices.DeleteFunc(slices.Clone(d.Namesakes), func(other *dist.Dist) bool { return other.Site != d.Dist.Site })
 		return append(versionConflicts(d.Interpreter, d.Dist, sameSite), damage(d.Interpreter, []*dist.Dist{d.Dist})...)
+	}
+	if len(d.Sharers) > 0 {
+		return nothingToCompare.unknown(
+			say("%s is shared by several distributions: %s.", module(d.Name), report.List[name](d.Sharers)), say("name one of them"))
 	}
 	what := say("No distribution named %s, or with a module of that name, is installed for %s.", name(d.Name), path(d.Launch.Interpreter))
 	next := say("install it with %s, or name another environment with --python", pip(d.Interpreter, nil, "install"))
@@ -48,7 +53,11 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 	outside := func(p gather.Package) bool { return p.Found != nil && !p.Found.LiesIn(expected) }
 	switch {
 	case e.GoneTarget != "":
-		return stranded(e.Interpreter, e.Dist, e.GoneTarget, message{})
+		findings := stranded(e.Interpreter, e.Dist, e.GoneTarget, message{})
+		if e.Project != nil || expected.Real != e.Recorded.Real {
+			findings[0].Hint = again
+		}
+		return findings
 	case len(e.Astray) > 0:
 		stray := e.Astray[0]
 		return hookMismatch.fail(
@@ -56,24 +65,27 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 	case expected.IsOtherWorktree(e.Recorded):
 		return otherWorktree.fail(
 			say("%s is installed from %s, another worktree than %s.", name(e.Dist.Name), evidence.Checkout(e.Recorded.Path, e.Git), dir(expected.Path)), again)
-	case !expected.Holds(e.Recorded) && (!e.Recorded.Holds(expected) || slices.ContainsFunc(e.Imports, outside)):
+	case slices.Contains(e.Enclosing, expected.Real), !expected.Holds(e.Recorded) && (!e.Recorded.Holds(expected) || slices.ContainsFunc(e.Imports, outside)):
 		return anotherCheckout.fail(say("%s is installed from %s, not from %s.", name(e.Dist.Name), recorded, dir(expected.Path)), again)
-	case !e.Hooked:
+	case !e.Hooked && len(e.Imports)+len(e.Dist.HookFiles()) > 0:
 		return hookMissing.fail(
 			say("%s is recorded as an editable install of %s, but no .pth line in %s leads there.", name(e.Dist.Name), recorded, dir(e.Dist.Site)),
 			reinstall(e.Interpreter, e.Dist))
 	case len(e.Imports) == 0:
 		return nothingToCompare.unknown(
-			say("No package of %s can be made out in %s.", name(e.Dist.Name), recorded),
-			say("name the module: selfcheck import MODULE --expect %s", quoted(recorded)))
+			say("No Python package of %s can be made out in %s.", name(e.Dist.Name), recorded),
+			say("name the module: selfcheck import MODULE --expect %s; compiled code changes only with a rebuild", quoted(recorded)))
 	}
 	var findings Findings
 	for _, p := range e.Imports {
-		if p.Agrees {
-			findings = slices.Concat(findings, soundness(p.Import), hiddenStandardModules(p.Import))
-		} else {
-			findings = append(findings, Import(p.Import, &e.Recorded)...)
+		own := soundness(p.Import)
+		if !p.Agrees {
+			own = Import(p.Import, &e.Recorded)
 		}
+		// What is wrong with the environment is the same for each package.
+		findings = append(findings, slices.DeleteFunc(own, func(finding report.Anomaly) bool {
+			return slices.ContainsFunc(findings, func(said report.Anomaly) bool { return reflect.DeepEqual(said, finding) })
+		})...)
 	}
 	if len(e.Unreached) > 0 {
 		findings = causeOr(findings, editableUnreached.fail(
@@ -86,7 +98,11 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 func stranded(in *gather.Interpreter, d *dist.Dist, gone string, lead message) Findings {
 	return editableTargetGone.fail(
 		join("", lead, say("The editable install of %s leads to %s, which is gone.", name(d.Name), dir(gone))),
-		say("install it from where the checkout is now: %s -e CHECKOUT", pip(in, d, "install")))
+		fromWhereItIs(in, d))
+}
+
+func fromWhereItIs(in *gather.Interpreter, d *dist.Dist) message {
+	return say("install it from where the checkout is now: %s -e CHECKOUT", pip(in, d, "install"))
 }
 
 // Declared reports what pyproject.toml has gained since the install.
@@ -95,17 +111,13 @@ func Declared(e *gather.Editable) Findings {
 	if p == nil {
 		return nil
 	}
-	var dependencies, scripts []string
-	for _, requirement := range p.Requirements {
-		wanted := pyname.OfRequirement(requirement)
-		known := slices.Concat(e.Dist.Requires, dependencies, []string{e.Dist.Name})
-		if pyname.IsDistribution(wanted) && !slices.ContainsFunc(known, func(have string) bool { return pyname.Same(have, wanted) }) {
-			dependencies = append(dependencies, wanted)
-		}
-	}
-	for _, script := range p.Scripts {
-		if e.Dist.Scripts[script] == "" {
-			scripts = append(scripts, script)
+	// A dependency that has left an extra is one that nothing has installed.
+	dependencies := lacking(p.Requirements, append([]string{e.Dist.Name}, e.Dist.Requires...))
+	dependencies = append(dependencies, lacking(p.Extras, slices.Concat([]string{e.Dist.Name}, e.Dist.Requires, e.Dist.Extras, dependencies))...)
+	scripts := slices.DeleteFunc(slices.Clone(p.Scripts), func(script string) bool { return e.Dist.EntryPoints[script] == p.EntryPoints[script] })
+	for i, script := range scripts {
+		if e.Dist.EntryPoints[script] != "" {
+			scripts[i] += " = " + p.EntryPoints[script]
 		}
 	}
 	var gained []report.Value
@@ -121,4 +133,19 @@ func Declared(e *gather.Editable) Findings {
 	return metadataStale.fail(
 		say("%s declares %s, which the installed metadata lacks.", path(p.File()), join(" and ", gained...)),
 		installEditable(e.Interpreter, e.Dist, p.Dir))
+}
+
+// lacking returns the names in requirements that are not among known, once each.
+func lacking(requirements, known []string) []string {
+	have := map[string]bool{}
+	for _, distribution := range known {
+		have[pyname.Identifier(distribution)] = true
+	}
+	var names []string
+	for _, requirement := range requirements {
+		if wanted := pyname.OfRequirement(requirement); pyname.IsDistribution(wanted) && !have[pyname.Identifier(wanted)] {
+			names, have[pyname.Identifier(wanted)] = append(names, wanted), true
+		}
+	}
+	return names
 }

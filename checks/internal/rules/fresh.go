@@ -20,6 +20,9 @@ func Trees(c *gather.Comparison) Findings {
 
 // InstalledCopy judges an install against its source.
 func InstalledCopy(d *gather.Distribution, s *gather.Source, c *gather.Comparison) Findings {
+	if len(d.Dist.Modules()) == 0 {
+		return nothingToCompare.unknown(say("%s lists no module of %s.", path(d.Dist.Dir), name(d.Dist.Name)), say("compare its files with --copy DIR --source DIR"))
+	}
 	if len(s.Packages) == 0 {
 		return nothingToCompare.unknown(
 			say("%s has none of the packages that %s installed: %s.", dir(s.Path), name(d.Dist.Name), report.List[module](d.Dist.Modules())),
@@ -48,6 +51,11 @@ func differences(c *gather.Comparison, next message) Findings {
 	return append(staleCopy.fail(say("The copy in %s differs from %s. %s", dir(c.Copy), dir(c.Source), listed), next), findings...)
 }
 
+// Proven keeps the failures, for when what else could not be established has been said.
+func Proven(findings Findings) Findings {
+	return slices.DeleteFunc(findings, func(finding report.Anomaly) bool { return finding.Severity != report.SeverityError })
+}
+
 // labelled puts a list of files, if it has any, in front of the rest.
 func labelled(label message, files []string, rest message) message {
 	if len(files) == 0 {
@@ -73,9 +81,16 @@ func Audit(d *gather.Distribution, a *gather.Audit) Findings {
 
 // SourceGone reports a recorded source that no longer exists.
 func SourceGone(d *gather.Distribution, s *gather.Source) Findings {
-	return sourceGone.fail(
-		say("%s was installed from %s, which is gone, so it can never be brought up to date from there.", evidence.Release(d.Dist), dir(s.Path)),
-		say("compare it with the checkout you use now (--source DIR), and install it from there"))
+	next := say("compare it with the checkout you use now (--source DIR), and install it from there")
+	switch editable := d.Dist.Kind == dist.Editable; {
+	case editable && d.Current != nil:
+		next = installEditable(d.Interpreter, d.Dist, d.Current.Dir)
+	case editable:
+		next = fromWhereItIs(d.Interpreter, d.Dist)
+	case d.Current != nil:
+		next = installCopy(d.Interpreter, d.Dist, d.Current.Dir)
+	}
+	return sourceGone.fail(say("%s was installed from %s, which is gone.", evidence.Release(d.Dist), dir(s.Path)), next)
 }
 
 // NoSource reports an install with nothing to be held against.

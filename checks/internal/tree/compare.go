@@ -38,12 +38,14 @@ type Difference struct {
 
 // A Walker visits trees for one check.
 type Walker struct {
-	// Seen counts the files visited, for the limit and for a display of progress.
+	// Seen counts the files visited, for a display of progress.
 	Seen *atomic.Int64
 }
 
-func (w Walker) count(ctx context.Context, n int) error {
-	if w.Seen.Add(int64(n)) > MaxFiles {
+// count adds to the total of one walk, since a check may walk a tree several times.
+func (w Walker) count(ctx context.Context, total *int, n int) error {
+	w.Seen.Add(int64(n))
+	if *total += n; *total > MaxFiles {
 		return ErrTooManyFiles
 	}
 	return ctx.Err()
@@ -60,6 +62,7 @@ type comparison struct {
 	source, copy string
 	workers      errgroup.Group
 	buffers      sync.Pool
+	listed       int
 
 	mu sync.Mutex
 	Difference
@@ -186,7 +189,7 @@ func (c *comparison) descend(rel string, inSource, inCopy bool) error {
 			kinds[name] = pair
 		}
 	}
-	if err := c.count(c.ctx, len(kinds)); err != nil {
+	if err := c.count(c.ctx, &c.listed, len(kinds)); err != nil {
 		return err
 	}
 	var both []string

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -17,23 +18,30 @@ import (
 // Files returns the regular files at or below root, less litter and what skip
 // names. Only root itself may be a link.
 func (w Walker) Files(ctx context.Context, root string, skip func(path string, isDir bool) bool) ([]string, error) {
+	return w.walk(ctx, root, func(path string, isDir bool) bool {
+		return IsLitter(filepath.Base(path)) || skip != nil && skip(path, isDir)
+	})
+}
+
+func (w Walker) walk(ctx context.Context, root string, skip func(path string, isDir bool) bool) ([]string, error) {
 	if files.IsFile(root) {
 		return []string{root}, nil
 	}
 	var found []string
+	var listed int
 	start := root + string(filepath.Separator)
 	err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || path == start:
 			return err
-		case IsLitter(entry.Name()) || skip != nil && skip(path, entry.IsDir()):
+		case skip(path, entry.IsDir()):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
 		case entry.Type().IsRegular():
 			found = append(found, path)
 		}
-		return w.count(ctx, 1)
+		return w.count(ctx, &listed, 1)
 	})
 	return found, err
 }
@@ -47,7 +55,7 @@ func (w Walker) Identity(ctx context.Context, source string, packages []string) 
 		paths = append(paths, settings)
 	}
 	for _, dir := range packages {
-		modules, err := w.Files(ctx, dir, func(path string, isDir bool) bool { return !isDir && !strings.HasSuffix(path, ".py") })
+		modules, err := w.walk(ctx, dir, func(path string, isDir bool) bool { return !isDir && !strings.HasSuffix(path, ".py") })
 		if err != nil {
 			return "", err
 		}
@@ -64,9 +72,9 @@ func (w Walker) Identity(ctx context.Context, source string, packages []string) 
 		rel, _ := filepath.Rel(source, path)
 		_, err = io.Copy(digest, io.MultiReader(strings.NewReader(rel+"\x00"), file, strings.NewReader("\x00")))
 		file.Close()
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return "", err
 		}
 	}
-	return "sha256:" + hex.EncodeToString(digest.Sum(nil)), ctx.Err()
+	return "sha256:" + hex.EncodeToString(digest.Sum(nil)), nil
 }

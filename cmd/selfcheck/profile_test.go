@@ -1,0 +1,25 @@
+package main
+
+import (
+	"testing"
+
+	"selfcheck/internal/host"
+)
+
+func TestBuiltInProfilesParse(t *testing.T) {
+	all := builtIns(host.New([]string{"HOME=" + t.TempDir()}, t.TempDir()))
+	if len(all) < 2 {
+		t.Fatalf("only %d profiles are embedded", len(all))
+	}
+	for _, b := range all {
+		p, err := b.profile(false)
+		if err != nil || len(p) == 0 || b.venv == "" {
+			t.Errorf("%s: %d tables, the venv %q, %v", b.name, len(p), b.venv, err)
+		}
+		for name, defaults := range p {
+			if defaults.Subject == "" {
+				t.Errorf("%s: [%s] has no subject, so it would apply to every one", b.name, name)
+			}
+		}
+	}
+}
