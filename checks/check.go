@@ -10,7 +10,7 @@ import (
 
 // All lists the assertions, in the order of the help.
 func All() []*Check {
-	return []*Check{importCheck, editableCheck, freshCheck, binaryCheck, mcpCheck, pythonpathCheck}
+	return []*Check{importCheck, editableCheck, freshCheck, binaryCheck, mcpCheck, pythonpathCheck, liveCheck, envCheck, skillsCheck}
 }
 
 // A Check is one assertion. Help, profiles, completions and the man page all

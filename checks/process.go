@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 
 	"selfcheck/checks/internal/evidence"
@@ -70,8 +71,8 @@ func (r *run) eachProcess(examine examination) error {
 	if err != nil {
 		return err
 	}
-	var worst *report.Pack
-	examined := map[int]bool{}
+	var worst, master *report.Pack
+	examined, selected := map[int]bool{}, len(pids)
 	for i := 0; i < len(pids) && (worst == nil || worst.Verdict() != report.Fail); i++ {
 		if examined[pids[i]] {
 			continue
@@ -81,8 +82,18 @@ func (r *run) eachProcess(examine examination) error {
 		if err != nil {
 			return err
 		}
-		pids, worst = append(pids, more...), worse(worst, pack)
+		// A worker may end at any time.
+		if i >= selected && slices.ContainsFunc(pack.Anomalies, rules.IsGone) {
+			continue
+		}
+		// A master that leaves the matter to its workers has the least to say.
+		if pids = append(pids, more...); len(more) > 0 && pack.Verdict() == report.Pass {
+			master = pack
+		} else {
+			worst = worse(worst, pack)
+		}
 	}
+	worst = cmp.Or(worst, master)
 	r.Subject, r.Expected, r.Observed = report.Join(" ", r.Subject, worst.Subject), worst.Expected, worst.Observed
 	r.Secrets = append(r.Secrets, worst.Secrets...)
 	r.Show(worst.Evidence...)
@@ -95,7 +106,7 @@ func (r *run) eachProcess(examine examination) error {
 
 func (r *run) oneProcess(pid int, examine examination) (pack *report.Pack, more []int, err error) {
 	p := r.read.Process(pid)
-	one := &run{r.Request, &report.Pack{Subject: say("(PID %s)", report.Number(pid)), Expected: r.Expected}, r.read}
+	one := &run{r.Request, &report.Pack{Subject: say("(PID %s)", report.Number(pid)), Expected: r.Expected, Observed: r.Observed}, r.read}
 	if p.Err != nil {
 		one.Flag(rules.Process(pid, p.Err)...)
 		return one.Pack, nil, nil
@@ -126,4 +137,13 @@ func (r *run) launchOf(p *gather.Process) (python.Launch, error) {
 		return l, err
 	}
 	return l, r.stopAt(rules.ProcessLaunch(p, err))
+}
+
+// launchOrWhy is launchOf for a check that can go on without a launch.
+func (r *run) launchOrWhy(p *gather.Process) (l python.Launch, why rules.Findings, err error) {
+	l, err = r.launchOf(p)
+	if findings, halted := errors.AsType[halt](err); halted {
+		return l, findings, nil
+	}
+	return l, nil, err
 }

@@ -30,6 +30,15 @@ func Changed(path string) (time.Time, error) {
 	return modified, nil
 }
 
+// Linked returns when a symbolic link was made or renamed, and zero when it is gone.
+func Linked(link string) time.Time {
+	var stat unix.Stat_t
+	if unix.Lstat(link, &stat) != nil {
+		return time.Time{}
+	}
+	return time.Unix(stat.Ctim.Unix())
+}
+
 // Executable reports whether path leads to a file that this user may run.
 func Executable(path string) bool {
 	return IsFile(path) && unix.Access(path, unix.X_OK) == nil

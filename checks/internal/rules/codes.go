@@ -113,6 +113,39 @@ const (
 	unsupported        code = "unsupported"
 )
 
+// What a process holds.
+const (
+	fingerprintMissing    code = "fingerprint-missing"
+	fingerprintUnchanged  code = "fingerprint-unchanged"
+	forkAgeUnknown        code = "fork-age-unknown"
+	libraryReplaced       code = "library-replaced"
+	likelyLinkMoved       code = "likely-link-moved"
+	likelyOverwritten     code = "likely-overwritten"
+	likelySameObject      code = "likely-same-object"
+	likelyStaleModule     code = "likely-stale-module"
+	likelyStalePath       code = "likely-stale-path"
+	likelyStaleScript     code = "likely-stale-script"
+	linkMoved             code = "link-moved"
+	liveOriginDiffers     code = "live-origin-differs"
+	liveVersionDiffers    code = "live-version-differs"
+	loadedFileGone        code = "loaded-file-gone"
+	notOnLivePath         code = "not-on-live-path"
+	objectMissing         code = "object-missing"
+	oldProcessAlive       code = "old-process-alive"
+	placeholderModule     code = "placeholder-module"
+	programReplaced       code = "program-replaced"
+	replacementUnverified code = "replacement-unverified"
+)
+
+// Release gates.
+const (
+	imageUnpinned code = "image-unpinned"
+	skillBroken   code = "skill-broken"
+	skillsMissing code = "skills-missing"
+	variableSet   code = "variable-set"
+	variableUnset code = "variable-unset"
+)
+
 // MCP servers.
 const (
 	configUnparsable code = "config-unparsable"

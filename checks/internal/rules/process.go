@@ -8,6 +8,7 @@ import (
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/process"
 	"selfcheck/checks/internal/pymem"
+	"selfcheck/report"
 )
 
 // Process says why a process cannot be examined.
@@ -22,6 +23,9 @@ func Process(pid int, err error) Findings {
 	}
 	return unseen(say("Process %s cannot be examined", number(pid)), err)
 }
+
+// IsGone reports whether a finding says that its process has ended.
+func IsGone(finding report.Anomaly) bool { return finding.Code == string(processGone) }
 
 func unseen(what message, err error) Findings {
 	if errors.Is(err, process.ErrUnsupported) {

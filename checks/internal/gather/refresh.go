@@ -1,0 +1,45 @@
+package gather
+
+import (
+	"fmt"
+
+	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/pymem"
+	"selfcheck/checks/internal/refresh"
+)
+
+// An Object is a long-lived object, known by its type and address alone.
+type Object struct {
+	Name string
+	pymem.Object
+	// Inherited reports that the process has it from the master that it was forked from.
+	Inherited bool
+}
+
+// At is the address as packs record it.
+func (o Object) At() string { return fmt.Sprintf("%#x", o.Address) }
+
+// Objects returns the named objects of a process whose memory was read for them.
+func (r *Reader) Objects(u *Running, names []string) []Object {
+	if u.Memory == nil || len(names) == 0 {
+		return nil
+	}
+	master := &pymem.Snapshot{}
+	if len(u.Lineage) > 1 {
+		if snapshot, err := pymem.Read(r.ctx, u.Master().PID, pymem.Query{Objects: names}); err == nil {
+			master = snapshot
+		}
+	}
+	var objects []Object
+	for _, name := range names {
+		own := u.Memory.Objects[name]
+		objects = append(objects, Object{name, own, own.Found && master.Objects[name] == own})
+	}
+	return objects
+}
+
+// Outlives reports whether the process of a baseline still runs.
+func (r *Reader) Outlives(b *refresh.Baseline) bool {
+	old, err := process.Identify(b.PID, r.host.Now)
+	return err == nil && b.Is(old.PID, old.Start)
+}

@@ -1,0 +1,88 @@
+package gather
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// A Bundle is a directory of skills.
+type Bundle struct {
+	Dir    string
+	Err    error
+	Skills []*Skill
+}
+
+// A Skill is a directory that has a SKILL.md, or something that was meant to be one.
+type Skill struct {
+	Place
+	// File is its SKILL.md, under the name that it really has.
+	File string
+	// Err says why File cannot be read.
+	Err error
+	// Project is nil for a skill without a pyproject.toml.
+	Project *project.Python
+	Modules []string
+}
+
+// Bundle lists the skills in a directory.
+func (r *Reader) Bundle(dir string) *Bundle {
+	entries, err := files.List(dir)
+	b := &Bundle{Dir: dir, Err: err}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		s := &Skill{}
+		inside, err := files.List(path)
+		if err != nil && (entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !files.IsFile(path)) {
+			s.File, s.Err = path, err
+		}
+		for _, file := range inside {
+			if file.Name() == "SKILL.md" || s.File == "" && strings.EqualFold(file.Name(), "SKILL.md") {
+				s.File = filepath.Join(path, file.Name())
+				_, s.Err = files.Head(s.File, 1)
+			}
+		}
+		if s.File == "" || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if s.Place = r.Place(path); files.Exists(filepath.Join(path, "pyproject.toml")) {
+			s.Project = project.Read(path)
+			s.Modules = s.Project.Main()
+		}
+		b.Skills = append(b.Skills, s)
+	}
+	return b
+}
+
+// Modules returns the packages of all the skills.
+func (b *Bundle) Modules() []string {
+	var modules []string
+	for _, s := range b.Skills {
+		modules = append(modules, s.Modules...)
+	}
+	return modules
+}
+
+// Owner returns the skill that has the ith of Modules.
+func (b *Bundle) Owner(i int) *Skill {
+	for _, s := range b.Skills {
+		if i -= len(s.Modules); i < 0 {
+			return s
+		}
+	}
+	return nil
+}
+
+// Imports resolves several modules with one start of the interpreter.
+func (r *Reader) Imports(l python.Launch, modules ...string) []*Import {
+	in := r.Interpreter(l, modules...)
+	imports := make([]*Import, len(modules))
+	for i, module := range modules {
+		imports[i] = r.importIn(in, module)
+	}
+	return imports
+}

@@ -1,0 +1,58 @@
+package gather
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"selfcheck/internal/host"
+)
+
+// A Variable is what may be said of one: its state, and never its value.
+type Variable struct {
+	Name  string
+	State VariableState
+	// Composed reports that a file builds the value from other variables.
+	Composed bool
+	// OtherCase is a name that differs only in letter case, for a variable that is absent.
+	OtherCase string
+}
+
+// VariableState is worded as the pack shows it.
+type VariableState string
+
+const (
+	Unset  VariableState = "unset"
+	Empty  VariableState = "empty"
+	Set    VariableState = "set"
+	Pinned VariableState = "set, and pinned by a digest"
+	// Referring is a value that is only references, which whoever loads the file fills in.
+	Referring VariableState = "a reference to another variable"
+)
+
+// StateOf looks at one variable. In a file, $NAME is a reference.
+func StateOf(env host.Env, name string, inFile bool) Variable {
+	value, present := env[name]
+	literal := value
+	if inFile {
+		literal = regexp.MustCompile(`\$\{[^}]*\}|\$[A-Za-z_]\w*`).ReplaceAllString(value, "")
+	}
+	v := Variable{Name: name, State: Set, Composed: literal != value}
+	switch {
+	case !present:
+		v.State = Unset
+		for _, other := range slices.Sorted(maps.Keys(env)) {
+			if strings.EqualFold(other, name) {
+				v.OtherCase = other
+			}
+		}
+	case value == "":
+		v.State = Empty
+	case literal == "":
+		v.State = Referring
+	case regexp.MustCompile(`^[^\s@]+@sha256:[0-9a-f]{64}$`).MatchString(value):
+		v.State = Pinned
+	}
+	return v
+}

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/process"
+	"selfcheck/report"
+)
+
+// Running judges whether a process still runs the files that it was started from.
+func Running(u *gather.Running) Findings {
+	var findings Findings
+	for _, move := range u.Moves {
+		findings = append(findings, moved(u, move)...)
+	}
+	if len(findings) > 0 {
+		return findings[:1]
+	}
+	findings = append(images(u), unseen(say("The code that process %s has mapped cannot be listed", number(u.PID)), u.ImagesErr)...)
+	switch {
+	case u.ScriptGone:
+		findings = append(findings, loadedFileGone.fail(say("Process %s runs the script %s, which is gone.", number(u.PID), path(u.Script)), restart(u, u.Master()))...)
+	case !u.ScriptChanged.IsZero():
+		findings = append(findings, likelyStaleScript.fail(
+			say("%s changed at %s, after %s.", path(u.Script), report.Time(u.ScriptChanged), since(u, u.Master())), restart(u, u.Master()))...)
+	case u.Elsewhere && u.Interprets():
+		findings = append(findings, otherFilesystem(u.Process)...)
+	}
+	return findings
+}
+
+// since names the start that a file was held against.
+func since(u *gather.Running, first *process.Process) message {
+	if first.PID == u.PID {
+		return say("process %s started (%s)", number(u.PID), report.Time(first.Start))
+	}
+	return say("the start of process %s (%s), the master that %s was forked from", number(first.PID), report.Time(first.Start), number(u.PID))
+}
+
+func restart(u *gather.Running, first *process.Process) message {
+	if first.PID == u.PID {
+		return say("restart process %s", number(u.PID))
+	}
+	return say("restart the master, process %s; new workers alone would inherit the same", number(first.PID))
+}
+
+func moved(u *gather.Running, m gather.Move) Findings {
+	next := restart(u, u.Master())
+	switch {
+	case m.Link == "":
+		return programReplaced.fail(say("Process %s was started as %s. That file is now %s, and another has its name.", number(u.PID), path(m.Name), path(m.Was)), next)
+	case m.Was == "":
+		return likelyLinkMoved.fail(say("The link %s was made after %s. Through it, %s now leads to %s.", path(m.Link), since(u, u.Master()), path(m.Name), path(m.Now)), next)
+	}
+	return linkMoved.fail(
+		say("Process %s reached %s through the link %s, which has since moved and leads to %s.", number(u.PID), path(m.Was), path(m.Link), path(m.Now)), next)
+}
+
+func images(u *gather.Running) Findings {
+	by := map[process.ImageState][]string{}
+	kind := map[process.ImageState]code{}
+	for _, image := range u.Images {
+		if by[image.State] = append(by[image.State], image.Path); image.Exe {
+			kind[image.State] = programReplaced
+		} else if kind[image.State] == "" {
+			kind[image.State] = libraryReplaced
+		}
+	}
+	var findings Findings
+	pid, next := number(u.PID), restart(u, u.Master())
+	for _, state := range []process.ImageState{process.Replaced, process.Gone, process.Overwritten, process.Unverified} {
+		switch listed := report.List[path](by[state]); {
+		case len(by[state]) == 0:
+		case state == process.Replaced:
+			findings = append(findings, kind[state].fail(say("Process %s runs old code: other bytes have replaced %s.", pid, listed), next)...)
+		case state == process.Gone:
+			findings = append(findings, loadedFileGone.fail(say("Process %s runs code that has been deleted: %s.", pid, listed), next)...)
+		case state == process.Overwritten:
+			findings = append(findings, likelyOverwritten.fail(say("%s was written in place after %s.", listed, since(u, u.Master())), next)...)
+		default:
+			findings = append(findings, replacementUnverified.unknown(
+				say("%s was replaced while process %s had it mapped, and the old bytes cannot be read to compare.", listed, pid), say("%s, or check again with sudo", next))...)
+		}
+	}
+	return findings
+}
