@@ -67,11 +67,11 @@ func maskAssignments(text string) string {
 			continue
 		}
 		name := text[nameStart:i]
-		start, assigned := valueStart(text, name, i)
+		start, assigned := valueStart(text, nameStart, i)
 		if !assigned || !SecretName(name) && !(startsEscape(text, nameStart) && SecretName(name[1:])) {
 			continue
 		}
-		start, end := valueSpan(text, name, start)
+		start, end := valueSpan(text, nameStart, name, start)
 		if value := text[start:end]; !isOpenValue(value) {
 			out.WriteString(text[done:start] + Mask)
 			done, i = end, end-1
@@ -82,13 +82,18 @@ func maskAssignments(text string) string {
 
 func startsEscape(text string, i int) bool { return i > 0 && text[i-1] == '\\' }
 
-// valueStart steps over what joins a name, ending at i, to its value.
-func valueStart(text, name string, i int) (start int, assigned bool) {
+// valueStart steps over what joins the name in text[nameStart:i] to its value.
+func valueStart(text string, nameStart, i int) (start int, assigned bool) {
+	name := text[nameStart:i]
 	afterName := strings.TrimLeft(text[i:], `\"']`)
 	rest := strings.TrimLeft(afterName, " \t")
 	switch {
 	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, ":="):
 		rest = rest[2:]
+	case strings.HasPrefix(rest, "%3D"), strings.HasPrefix(rest, "%3d"):
+		rest = rest[3:]
+	case strings.HasPrefix(rest, ",") && opensPair(text[:nameStart]):
+		rest = rest[1:]
 	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "://"):
 		return 0, false
 	case strings.HasPrefix(rest, "="):
@@ -111,23 +116,42 @@ func valueStart(text, name string, i int) (start int, assigned bool) {
 	return len(text) - len(strings.TrimLeft(rest, " \t")), true
 }
 
-func valueSpan(text, name string, start int) (int, int) {
+// opensPair reports whether a name starts a printed tuple, as in a list of headers.
+func opensPair(before string) bool {
+	return slices.ContainsFunc([]string{`("`, `('`, `(b'`}, func(opening string) bool { return strings.HasSuffix(before, opening) })
+}
+
+func valueSpan(text string, nameStart int, name string, start int) (int, int) {
+	if strings.HasPrefix(text[start:], "b'") {
+		start++
+	}
 	for _, quote := range []string{`"`, `'`, `\"`} {
 		if strings.HasPrefix(text[start:], quote) {
 			start += len(quote)
 			return start, closingQuote(text, start, quote)
 		}
 	}
-	if strings.HasSuffix(lower(name), "cookie") {
+	end := wordEnd(text, start)
+	first, next := lower(text[start:end]), len(text)-len(strings.TrimLeft(text[end:], " "))
+	switch authorization := strings.HasSuffix(lower(name), "authorization"); {
+	case strings.HasSuffix(lower(name), "cookie"), authorization && among(first, "digest oauth"):
 		return start, len(text)
+	case next > end && among(first, "bearer basic token bot apikey"):
+		return next, wordEnd(text, next)
+	case authorization && isPlainWords(first) && !isOpenValue(first): // a scheme of the service's own
+		return start, wordEnd(text, next)
+	case nameStart > 0 && text[nameStart-1] == ';' && !strings.Contains(first, ";") && !isOpenValue(text[start:end]):
+		// In a connection string, a value may hold spaces.
+		return start, end + max(0, strings.IndexByte(text[end:], ';'))
 	}
-	if scheme, _, ok := strings.Cut(text[start:min(start+8, len(text))], " "); ok && among(lower(scheme), "bearer basic token bot apikey") {
-		start = len(text) - len(strings.TrimLeft(text[start+len(scheme):], " "))
-	}
+	return start, end
+}
+
+func wordEnd(text string, start int) int {
 	if length := strings.IndexAny(text[start:], " \t"); length >= 0 {
-		return start, start + length
+		return start + length
 	}
-	return start, len(text)
+	return len(text)
 }
 
 func closingQuote(text string, i int, quote string) int {
@@ -147,18 +171,24 @@ var reference = lazy(`^\$(?:[A-Z_][A-Z0-9_]*|\{[\w:]+\})$`)
 // isOpenValue reports whether a value under a secret name hides nothing.
 func isOpenValue(value string) bool {
 	value = strings.TrimRight(value, `"',;)`)
-	return value == "" || value == Mask || among(lower(value), "true false none null") ||
+	return value == "" || value == Mask || strings.HasPrefix(value, Mask+";") || among(lower(value), "true false none null") ||
 		value[0] == '$' && reference().MatchString(value)
 }
 
 // SecretValues returns the values of the variables whose names suggest a
-// secret. A path is left out: it says where a secret is, and other evidence may
-// lie there too.
+// secret, and the password of a URL under any name. A path is left out: it says
+// where a secret is, and other evidence may lie there too.
 func SecretValues(variables map[string]string) []string {
 	var secrets []string
 	for name, value := range variables {
 		if SecretName(name) && !isOpenValue(value) && (!isAbsolute(value) || !files.Exists(value)) {
 			secrets = append(secrets, value)
+		}
+		for _, span := range urlSpans(value) {
+			// A password such as postgres is also a word that a pack needs.
+			if user, password, _ := strings.Cut(splitURL(value[span[0]:span[1]]).user, ":"); password != "" && password != user {
+				secrets = append(secrets, password)
+			}
 		}
 	}
 	return secrets

@@ -26,16 +26,22 @@ func escape(text string, keepTabs bool) string {
 	return out.String()
 }
 
-// stripColours drops colour sequences, which would otherwise part a key from
-// its value and so hide both from the patterns.
-func stripColours(text string) string {
-	if !strings.Contains(text, "\x1b[") {
-		return text
+// undisguise drops what would hide a secret or a path from the patterns: colour
+// sequences, which part a key from its value, and JSON's optional escape of a slash.
+func undisguise(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = colour().ReplaceAllString(text, "")
 	}
-	return colour().ReplaceAllString(text, "")
+	if strings.Count(text, `\/`) > 1 {
+		text = escapedSlash().ReplaceAllString(text, "/")
+	}
+	return text
 }
 
-var colour = lazy(`\x1b\[[0-9;]*m`)
+var (
+	colour       = lazy(`\x1b\[[0-9;]*m`)
+	escapedSlash = lazy(`\\+/`)
+)
 
 // startsWord reports whether no letter or digit comes just before text[i],
 // counting a spelled-out control character as none.

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -9,7 +10,14 @@ import (
 const impersonal = "root user admin administrator ubuntu debian runner node python vscode nobody daemon " +
 	"www-data test tester dev app git build builder docker vagrant jovyan guest main home venv checkout dir redacted"
 
-func personalNames(users []string) []string {
+// personalNames also takes the name of a home, since in a container or under
+// cron there may be no other record of the user.
+func personalNames(users, homes []string) []string {
+	for _, home := range homes {
+		if home = normal(home); among(path.Base(path.Dir(home)), "home Users") {
+			users = append(slices.Clip(users), path.Base(home))
+		}
+	}
 	var names []string
 	for _, user := range users {
 		if user = lower(user); user != "" && !among(user, impersonal) && !slices.Contains(names, user) {

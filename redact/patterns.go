@@ -42,12 +42,17 @@ var shapes = []shape{
 	{cues: []string{":a"}, expr: lazy(`\d{6,}:A[\w-]{30,}`)},
 	{cues: []string{"%3aa"}, expr: lazy(`\d{6,}%3[Aa]A[\w-]{30,}`)},
 	{cues: []string{"-100"}, expr: lazy(edge + `(-100\d{9,})`)},
-	{cues: []string{"chat"}, expr: lazy(`(?i)chat[ _-]?ids?\\?["']?[ =:]+\\?["'\[]*(-?\d{5,}(?:["', ]+-?\d{5,})*)`)},
+	{cues: []string{"chat"}, expr: lazy(`(?i)chat(?:[ _-]?ids?|\\?["']: ?\{\\?["']id)\\?["']?[ =:]+\\?["'\[]*(-?\d{5,}(?:["', ]+-?\d{5,})*)`)},
 	{cues: []string{"bearer "}, expr: lazy(`(?i)bearer +([\w.~+/=-]{8,})`), harmless: isPlainWords},
 	{cues: []string{"@tcp(", "@unix("}, expr: lazy(`([^\s:"'=]+:\S+)@(?:tcp|unix)\(`)},
 	{cues: []string{"curl "}, expr: lazy(` (?:-u|--user)[ =]?["']?([^\s:"']+:[^\s"']+)`)},
 	{cues: []string{"mysql"}, expr: lazy(`mysql\w* (?:\S+ ){0,8}?-p(\S+)`)},
-	{cues: []string{"@"}, expr: lazy(`[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress},
+	{cues: []string{"sshpass ", " login "}, expr: lazy(`(?:sshpass|(?:docker|podman|az) login) (?:\S+ ){0,8}?-p ?(\S+)`)},
+	{cues: []string{"redis-cli "}, expr: lazy(`redis-cli (?:\S+ ){0,8}?-a (\S+)`)},
+	{cues: []string{" password "}, expr: lazy(`\blogin \S+ password (\S+)`)},
+	{cues: []string{"</"}, expr: lazy(`(?i)<\w*(?:password|secret|token|apikey)>([^<]+)</`)},
+	// Last, since HoldsSecret leaves it out.
+	{cues: []string{"@", "%40"}, expr: lazy(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress},
 }
 
 func isPlainWords(match string) bool {
@@ -58,7 +63,7 @@ var versionStart = lazy(`^v?\d+\.\d`)
 
 // isNoAddress acquits git@host, repo.git@ref, pkg@1.2.3-rc.x and unit@x.service.
 func isNoAddress(match string) bool {
-	local, domain, _ := strings.Cut(match, "@")
+	local, domain, _ := strings.Cut(strings.Replace(match, "%40", "@", 1), "@")
 	return local == "git" || strings.HasSuffix(local, ".git") || strings.HasSuffix(domain, ".service") ||
 		versionStart().MatchString(domain)
 }

@@ -52,7 +52,7 @@ func New(o Options) *Redactor {
 	r.secrets = slices.Compact(r.secrets)
 	if !o.ShowPaths {
 		r.paths = newPaths(o)
-		r.users = personalNames(o.Users)
+		r.users = personalNames(o.Users, o.Homes)
 	}
 	return r
 }
@@ -79,7 +79,7 @@ func spellings(secret string) []string {
 
 // Text redacts free text and makes it one line.
 func (r *Redactor) Text(text string) string {
-	return r.line(escape(r.scrub(stripColours(text)), false))
+	return r.line(escape(r.scrub(undisguise(text)), false))
 }
 
 func (r *Redactor) line(text string) string {
@@ -102,6 +102,12 @@ func (r *Redactor) Name(name string) string {
 // Path redacts one whole path, which may hold any character.
 func (r *Redactor) Path(path string) string {
 	if r.paths != nil {
+		// A stand-in could cut a secret that holds a separator in two.
+		for _, secret := range r.secrets {
+			if strings.ContainsAny(secret, `/\`) {
+				path = strings.ReplaceAll(path, secret, Mask)
+			}
+		}
 		path = r.paths.hide(path)
 	}
 	return r.finish(path)

@@ -13,6 +13,9 @@ const maxPath = 4096
 
 // inText hides each path that stands in free text.
 func (p *paths) inText(text string) string {
+	for _, variable := range []string{"$HOME/", "${HOME}/"} {
+		text = strings.ReplaceAll(text, variable, "~/")
+	}
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(text); i++ {

@@ -24,7 +24,7 @@ func (r *Redactor) Copy(dst io.Writer, src io.Reader) error {
 		line := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
 		redacted := Mask
 		if !key.covers(line) {
-			redacted = r.line(escape(r.scrub(stripColours(line)), true))
+			redacted = r.line(escape(r.scrub(undisguise(line)), true))
 		}
 		if strings.HasSuffix(whole, "\n") {
 			redacted += whole[len(line):]

@@ -15,9 +15,8 @@ func splitURL(raw string) urlParts {
 		authority = rest[:end]
 	}
 	at := strings.LastIndexByte(authority, '@')
-	// What follows the colon is no port, so the password runs on.
-	if _, port, ok := strings.Cut(authority[at+1:], ":"); ok && strings.Trim(port, "0123456789") != "" && !strings.Contains(authority, "]") {
-		at = strings.LastIndexByte(rest, '@')
+	if strings.Contains(authority, ":") && !strings.Contains(authority[at+1:], "]") {
+		at = max(at, passwordEnd(rest, authority[at+1:]))
 	}
 	if at >= 0 {
 		u.user, rest = rest[:at], rest[at+1:]
@@ -31,6 +30,27 @@ func splitURL(raw string) urlParts {
 	}
 	return u
 }
+
+// passwordEnd finds the @ after a password that runs on past what looks like
+// the host, or returns -1.
+func passwordEnd(rest, apparentHost string) int {
+	host, port, hasPort := strings.Cut(apparentHost, ":")
+	at := strings.LastIndexByte(rest, '@')
+	switch {
+	case at < 1, hasPort && (port == "" || strings.Trim(port, "0123456789") != ""):
+		return at
+	case strings.Contains(host, "."), host == "localhost":
+		return -1
+	case rest[at-1] == '/', strings.HasSuffix(rest[:at], ".git"), versionStart().MatchString(rest[at+1:]) && !address().MatchString(rest[at+1:]):
+		return -1 // a scope, a ref or a version
+	}
+	return at
+}
+
+var (
+	address        = lazy(`^\d+(?:\.\d+){3}`)
+	digestFragment = lazy(`^#sha256=[0-9a-f]{64}$`)
+)
 
 // Server cuts the URL of a remote server down to its scheme and host.
 func Server(raw string) string {
@@ -94,7 +114,7 @@ func maskURLs(text string) string {
 			out.WriteString(Mask + "@")
 		}
 		out.WriteString(u.host + maskRoute(u.path))
-		if len(u.query) > 1 {
+		if len(u.query) > 1 && !digestFragment().MatchString(u.query) {
 			u.query = u.query[:1] + Mask
 		}
 		out.WriteString(u.query)
