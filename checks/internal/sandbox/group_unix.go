@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -14,6 +15,15 @@ func (r *Runner) isolate(cmd *exec.Cmd) {
 		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(r.account.UID), Gid: uint32(r.account.GID)}
 	}
 	cmd.Cancel = func() error { return killGroup(cmd) }
+}
+
+// unread returns what a pipe holds now, without waiting for more.
+func unread(pipe *os.File) []byte {
+	held, n := make([]byte, MaxOutput), 0
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { n, _ = syscall.Read(int(fd), held) }) // os.Pipe made it non-blocking
+	}
+	return held[:max(n, 0)]
 }
 
 func killGroup(cmd *exec.Cmd) error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -1,7 +1,12 @@
 package sandbox
 
-import "os/exec"
+import (
+	"os"
+	"os/exec"
+)
 
 func (*Runner) isolate(*exec.Cmd) {}
+
+func unread(*os.File) []byte { return nil }
 
 func killGroup(cmd *exec.Cmd) error { return cmd.Process.Kill() }

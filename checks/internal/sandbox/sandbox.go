@@ -4,14 +4,12 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -116,17 +114,23 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	stdout, stderr := &capped{full: func() { stop(ErrTooMuchOutput) }}, &capped{full: func() {}}
+	stdout, err := newStream(func() { stop(ErrTooMuchOutput) })
+	if err != nil {
+		return Output{}, err
+	}
+	stderr, err := newStream(func() {})
+	if err != nil {
+		stdout.finish()
+		return Output{}, err
+	}
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env.Pairs(), stdout, stderr
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env.Pairs(), stdout.in, stderr.in
 	if c.Stdin != "" {
 		cmd.Stdin = strings.NewReader(c.Stdin)
 	}
-	// A grandchild may hold the pipes open after the child has ended.
-	cmd.WaitDelay = 50 * time.Millisecond
+	cmd.WaitDelay = patience // a grandchild may hold stdin open and not read it
 	r.isolate(cmd)
 
-	var err error
 	confine(!r.noConfinement, func(confined bool) {
 		if err = cmd.Start(); err != nil {
 			return
@@ -138,24 +142,9 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	if err == nil {
 		_ = killGroup(cmd) // an empty group is the usual case
 	}
-	output := Output{Stdout: stdout.kept.Bytes(), Stderr: stderr.kept.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}
+	output := Output{Stdout: stdout.finish(), Stderr: stderr.finish(), ExitCode: cmd.ProcessState.ExitCode()}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	return output, err
-}
-
-// capped keeps the first MaxOutput bytes and drops the rest.
-type capped struct {
-	kept bytes.Buffer
-	full func()
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	room := MaxOutput - c.kept.Len()
-	if len(p) > room {
-		c.full()
-	}
-	c.kept.Write(p[:min(len(p), room)])
-	return len(p), nil
 }

@@ -14,8 +14,8 @@ var deniedCalls = []uint32{
 	unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT,
 	unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR, unix.SYS_SETXATTRAT,
 	unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR, unix.SYS_REMOVEXATTRAT, unix.SYS_FILE_SETATTR,
-	unix.SYS_TRUNCATE, // Landlock covers it only from ABI 3
-	unix.SYS_SOCKET,
+	unix.SYS_TRUNCATE,                 // Landlock covers it only from ABI 3
+	unix.SYS_SOCKET, unix.SYS_CONNECT, // one of a pair of sockets can be connected elsewhere
 	unix.SYS_IO_URING_SETUP, // a second way to all of these
 	unix.SYS_SETSID,         // a daemon would outlive the process group
 }

@@ -1,0 +1,220 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"selfcheck/internal/host"
+)
+
+// attempts are what the test binary tries on a target when it is started as a child.
+var attempts = map[string]func(target string) error{
+	"write":    func(file string) error { return os.WriteFile(file, []byte("x"), 0o644) },
+	"create":   func(file string) error { return os.WriteFile(file+".new", nil, 0o644) },
+	"truncate": func(file string) error { return os.Truncate(file, 0) },
+	"mkdir":    func(file string) error { return os.Mkdir(file+".d", 0o755) },
+	"remove":   os.Remove,
+	"rename":   func(file string) error { return os.Rename(file, file+".old") },
+	"link":     func(file string) error { return os.Link(file, file+".hard") },
+	"symlink":  func(file string) error { return os.Symlink(file, file+".soft") },
+	"chmod":    func(file string) error { return os.Chmod(file, 0o600) },
+	"chown":    func(file string) error { return os.Chown(file, os.Getuid(), os.Getgid()) },
+	"touch":    func(file string) error { return os.Chtimes(file, time.Unix(1, 0), time.Unix(1, 0)) },
+	"signal": func(pid string) error {
+		id, err := strconv.Atoi(pid)
+		if err != nil || id <= 1 {
+			return fs.ErrInvalid
+		}
+		return syscall.Kill(id, syscall.SIGCONT)
+	},
+	"tcp":  func(address string) error { return dial("tcp", address) },
+	"unix": func(address string) error { return dial("unix", address) },
+}
+
+func dial(network, address string) error {
+	_, err := net.Dial(network, address)
+	return err
+}
+
+func TestMain(m *testing.M) {
+	attempt := attempts[os.Getenv("ATTEMPT")]
+	if attempt == nil {
+		os.Exit(m.Run())
+	}
+	switch err := attempt(os.Getenv("TARGET")); {
+	case err == nil:
+		fmt.Print("done")
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EXDEV):
+		fmt.Print("denied")
+	default:
+		fmt.Print(err)
+	}
+}
+
+func newRunner() *Runner { return New(host.New(nil, "/")) }
+
+func shell(script string) Command {
+	return Command{Path: "/bin/sh", Args: []string{"-c", script}, Env: host.Env{"PATH": "/usr/bin:/bin"}}
+}
+
+// targetOf makes something of the test's own for an attempt to aim at.
+func targetOf(t *testing.T, attempt string) string {
+	file := filepath.Join(t.TempDir(), "f")
+	switch attempt {
+	case "signal":
+		sleeper := exec.Command("sleep", "600")
+		if err := sleeper.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _, _ = sleeper.Process.Kill(), sleeper.Wait() })
+		return strconv.Itoa(sleeper.Process.Pid)
+	case "tcp", "unix":
+		listener, err := net.Listen(attempt, map[string]string{"tcp": "127.0.0.1:0", "unix": file}[attempt])
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { listener.Close() })
+		return listener.Addr().String()
+	}
+	if err := os.WriteFile(file, []byte("kept"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestConfinement(t *testing.T) {
+	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION); errno != 0 {
+		runner := newRunner()
+		if _, err := runner.Run(t.Context(), shell("true")); err != nil || runner.Children() != "unconfined" {
+			t.Fatalf("without Landlock, children are %s (%v)", runner.Children(), err)
+		}
+		t.Skipf("this kernel has no Landlock (%v), so only its being reported was checked", errno)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for attempt := range attempts {
+		t.Run(attempt, func(t *testing.T) {
+			child := Command{Path: self, Env: host.Env{"ATTEMPT": attempt, "TARGET": targetOf(t, attempt)}}
+			try := func(runner *Runner, want, children string) {
+				if out, err := runner.Run(t.Context(), child); err != nil || string(out.Stdout) != want || runner.Children() != children {
+					t.Errorf("%s: got %q, %v; want %s: %s", runner.Children(), out.Stdout, err, children, want)
+				}
+			}
+			try(newRunner(), "denied", "confined")
+			// The same attempt succeeding shows that it was confinement that stopped it.
+			try(newRunner().Unconfined(), "done", "unconfined")
+		})
+	}
+}
+
+func TestParentStaysFree(t *testing.T) {
+	for range 20 {
+		if _, err := newRunner().Run(t.Context(), shell("true")); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(t.TempDir(), "f"), nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestChildGetsOnlyWhatItIsGiven(t *testing.T) {
+	t.Setenv("INHERITED", "yes")
+	c := shell(`cat; echo "$INHERITED$(pwd -P)"; echo oops >&2; echo quiet >/dev/null && exit 7`)
+	c.Stdin, c.Dir = "in ", "/"
+	out, err := newRunner().Run(t.Context(), c)
+	if err != nil || string(out.Stdout) != "in /\n" || string(out.Stderr) != "oops\n" || out.ExitCode != 7 {
+		t.Errorf("got %q, %q, %d, %v", out.Stdout, out.Stderr, out.ExitCode, err)
+	}
+}
+
+func TestMissingProgram(t *testing.T) {
+	runner := newRunner()
+	if _, err := runner.Run(t.Context(), Command{Path: filepath.Join(t.TempDir(), "gone")}); !errors.Is(err, fs.ErrNotExist) || runner.Children() != "none" {
+		t.Errorf("got %v, children %s", err, runner.Children())
+	}
+}
+
+func TestDeadline(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if out, err := newRunner().Run(ctx, shell("trap '' TERM; sleep 600")); !errors.Is(err, context.DeadlineExceeded) || out.ExitCode != -1 {
+		t.Errorf("got exit %d, %v", out.ExitCode, err)
+	}
+}
+
+func TestOutputIsCapped(t *testing.T) {
+	if out, err := newRunner().Run(t.Context(), shell("yes")); !errors.Is(err, ErrTooMuchOutput) || len(out.Stdout) != MaxOutput {
+		t.Errorf("endless stdout: kept %d bytes, %v", len(out.Stdout), err)
+	}
+	out, err := newRunner().Run(t.Context(), shell("head -c 3000000 /dev/zero >&2; echo fine"))
+	if err != nil || len(out.Stderr) != MaxOutput || string(out.Stdout) != "fine\n" {
+		t.Errorf("noisy stderr: kept %d bytes and %q, %v", len(out.Stderr), out.Stdout, err)
+	}
+}
+
+func TestGroupIsKilledAfterwards(t *testing.T) {
+	for _, runner := range []*Runner{newRunner(), newRunner().Unconfined()} {
+		out, err := runner.Run(t.Context(), shell("sleep 600 & echo $!"))
+		pid, _ := strconv.Atoi(strings.TrimSpace(string(out.Stdout)))
+		if err != nil || pid == 0 {
+			t.Fatalf("got %q, %v", out.Stdout, err)
+		}
+		for tries := 0; ; tries++ {
+			if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err != nil || strings.Contains(string(stat), ") Z ") {
+				break
+			}
+			if tries == 3000 {
+				t.Fatalf("the grandchild %d still runs", pid)
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+}
+
+// The reader is held up until after its deadline, as on a busy machine, while a
+// stray writer keeps the pipe open.
+func TestSlowReaderLosesNothing(t *testing.T) {
+	out, in, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	stray, err := syscall.Dup(int(in.Fd()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer syscall.Close(stray)
+	fmt.Fprint(in, "the answer")
+	s := &stream{in: in, out: out, drained: make(chan struct{})}
+	time.AfterFunc(3*patience, func() { close(s.drained) })
+	if got := string(s.finish()); got != "the answer" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestUnderRootChildrenRunAsTheUser(t *testing.T) {
+	sudo := New(host.New([]string{"SUDO_UID=65534", "SUDO_GID=65534"}, "/"))
+	for uid, runner := range map[int]*Runner{65534: sudo, 65533: sudo.As(host.Lookup(65533))} {
+		if os.Geteuid() != 0 {
+			uid = os.Geteuid() // nobody else can change users, so the variables must be ignored
+		}
+		if out, err := runner.Run(t.Context(), shell("id -u")); err != nil || string(out.Stdout) != fmt.Sprintln(uid) {
+			t.Errorf("ran as %q, want %d (%v)", out.Stdout, uid, err)
+		}
+	}
+}
