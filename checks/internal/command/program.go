@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,6 +23,8 @@ type Program struct {
 	Modified time.Time
 	// Script is nil for a file with no shebang.
 	Script *Script
+	// BareText reports a text file with no shebang, which only a shell will run.
+	BareText bool
 	// Shim is nil unless a version manager chooses what runs.
 	Shim *Shim
 
@@ -47,6 +51,8 @@ type Script struct {
 	Args        []string
 	// Runs is the interpreter's program, or nil when there is none.
 	Runs *Program
+	// Unsplit reports several words after env without -S, which Linux passes on as one name.
+	Unsplit bool
 }
 
 // Path is where the program was found.
@@ -81,33 +87,45 @@ func (f Finder) Inspect(path string) *Program {
 	case !files.Executable(path):
 		p.Fault = NotExecutable
 	}
-	next, ok := f.deeper()
-	if info == nil || !ok {
+	if info == nil {
 		return p
 	}
 	p.Modified = info.ModTime()
 	head, _ := files.Head(path, 2048) // what cannot be read may still run
+	next, ok := f.deeper()
+	if !ok {
+		if bytes.HasPrefix(head, []byte("#!")) {
+			p.Fault = LinkLoop
+		}
+		return p
+	}
 	p.Script = next.script(p, head)
+	p.BareText = p.Script == nil && len(head) > 0 && !bytes.Contains(head, []byte{0})
 	if p.Fault != Sound {
 		return p
 	}
 	if p.Shim = next.shim(p, string(head)); p.Shim != nil && p.Shim.Target == nil {
 		p.Fault = NoShimTarget
-	} else if p.Shim == nil && p.Script != nil && (p.Script.Runs == nil || p.Script.Runs.Fault != Sound) {
+	} else if p.Shim == nil && p.Script != nil && (p.Script.Unsplit || p.Script.Runs == nil || p.Script.Runs.Fault != Sound) {
 		p.Fault = DeadShebang
 	}
 	return p
 }
 
 func (f Finder) script(p *Program, head []byte) *Script {
-	words, searched := parseShebang(head)
+	words, searched, unsplit := parseShebang(head), false, false
+	if len(words) > 1 && filepath.Base(words[0]) == "env" && files.Executable(files.Join(f.Cwd, words[0])) {
+		splits := strings.HasPrefix(words[1], "--split") || words[1][0] == '-' && strings.Contains(words[1], "S")
+		unsplit = runtime.GOOS == "linux" && len(words) > 2 && !splits
+		words, searched = pastEnv(words[1:]), true
+	}
 	if len(words) == 0 {
 		return nil
 	}
 	if sibling, ok := strings.CutPrefix(words[0], besideScript); ok {
 		words[0] = filepath.Join(filepath.Dir(p.File()), sibling)
 	}
-	s := &Script{Interpreter: words[0], Args: words[1:]}
+	s := &Script{Interpreter: words[0], Args: words[1:], Unsplit: unsplit}
 	name := words[0]
 	if !searched && !IsPath(name) {
 		name = "./" + name
@@ -118,30 +136,38 @@ func (f Finder) script(p *Program, head []byte) *Script {
 	return s
 }
 
-// parseShebang returns the interpreter and its arguments, looking through env
-// and through the sh preamble that installers write for long paths. As in the
-// kernel, a carriage return is part of the name.
-func parseShebang(head []byte) (words []string, searched bool) {
+// parseShebang returns the interpreter and its arguments, looking through the
+// sh preamble that installers write for long paths. As in the kernel, a
+// carriage return is part of the name.
+func parseShebang(head []byte) []string {
 	rest, ok := bytes.CutPrefix(head, []byte("#!"))
 	if !ok {
-		return nil, false
+		return nil
 	}
 	line, body, _ := strings.Cut(string(rest), "\n")
-	words = strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' })
-	switch {
-	case len(words) > 1 && filepath.Base(words[0]) == "env":
-		for words = words[1:]; len(words) > 1 && (words[0][0] == '-' || strings.Contains(words[0], "=")); {
-			words = words[1:]
-		}
-		return words, true
-	case len(words) > 0 && strings.HasPrefix(body, "'''exec' "):
+	words := strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' })
+	if len(words) > 0 && strings.HasPrefix(body, "'''exec' ") {
 		target, _, _ := strings.Cut(strings.TrimPrefix(body, "'''exec' "), ` "$0" "$@"`)
 		if _, sibling, relocatable := strings.Cut(target, `")"/`); relocatable {
-			return []string{besideScript + strings.Trim(sibling, `'"`)}, false
+			return []string{besideScript + strings.Trim(sibling, `'"`)}
 		}
-		return []string{cmp.Or(strings.Trim(target, `'"`), words[0])}, false
+		return []string{cmp.Or(strings.Trim(target, `'"`), words[0])}
 	}
-	return words, false
+	return words
+}
+
+// pastEnv drops the options and assignments that come before env's command.
+func pastEnv(words []string) []string {
+	if joined, ok := strings.CutPrefix(words[0], "-S"); ok && joined != "" {
+		words[0] = joined
+	}
+	for len(words) > 0 && (words[0][0] == '-' || strings.Contains(words[0], "=")) {
+		if takesValue := slices.Contains([]string{"-u", "--unset", "-C", "--chdir", "-P"}, words[0]); takesValue && len(words) > 1 {
+			words = words[1:]
+		}
+		words = words[1:]
+	}
+	return words
 }
 
 // besideScript starts the name of an interpreter in the script's own directory.

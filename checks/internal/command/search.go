@@ -113,5 +113,5 @@ func (f Finder) Runnable(name string) *Program {
 // deeper returns the Finder for the next link of a chain of shebangs and shims.
 func (f Finder) deeper() (next Finder, ok bool) {
 	f.depth++
-	return f, f.depth <= 4 // the kernel's own limit on shebangs
+	return f, f.depth <= 5 // the kernel's own limit on shebangs
 }

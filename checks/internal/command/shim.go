@@ -148,6 +148,9 @@ func newestMatch(installed []string, wanted string) string {
 }
 
 func commandIn(versions, version, name string) string {
+	if !filepath.IsLocal(version) {
+		return "" // a cloned .python-version must not lead to a program of its own
+	}
 	dir := filepath.Join(versions, version)
 	candidates := []string{filepath.Join(dir, "bin", name), filepath.Join(dir, name)}
 	for _, path := range append(candidates, append(files.Glob(dir, "*/bin/"+name), files.Glob(dir, "*/"+name)...)...) {

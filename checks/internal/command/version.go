@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"selfcheck/checks/internal/sandbox"
@@ -40,6 +41,12 @@ func Equals(a, b string) bool { return strings.TrimPrefix(a, "v") == strings.Tri
 // ErrNoVersion says that the program answered, but with no version.
 var ErrNoVersion = errors.New("no version in the output")
 
+// Unloadable reports whether the error of a version call says that the kernel
+// refused the file: its format, or the loader that it names, is not this machine's.
+func Unloadable(err error) bool {
+	return errors.Is(err, syscall.ENOEXEC) || errors.Is(err, syscall.ENOENT)
+}
+
 const versionCallLimit = 2 * time.Second
 
 // AskVersion runs a program with one argument.
@@ -67,7 +74,7 @@ func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Progr
 var grammar = sync.OnceValue(func() (g struct{ token, bare, inToken, beside *regexp.Regexp }) {
 	// The parts of a suffix are bounded, so that no secret can ride on a version.
 	g.token = regexp.MustCompile(`(?:^|[\s(\["',:=@]|\dm|^[\w.-]+[/_-]|\bgo)(v?\d+\.\d+[a-z0-9]*(?:[.+~-][0-9A-Za-z]+)*)`)
-	g.bare = regexp.MustCompile(`^(?:\S+ )?(?:version:? )?(v?\d+|\(?devel\)?|dev|[0-9a-f]{7,40}(?:-dirty)?)\s*$`)
+	g.bare = regexp.MustCompile(`^(?:\S+ )?(?:version:? )?(v?\d+|\(?devel\)?|dev|[0-9a-f]{7,40}(?:-dirty)?)(?: \([^()]*\))?\s*$`)
 	g.inToken = regexp.MustCompile(`(?:^|[-+.]g|\+|\d{14}-|-(?:dev|next|snapshot)[-.])([0-9a-f]{7,40})(?:$|[-+.])`)
 	g.beside = regexp.MustCompile(`(?i)(?:\(|\b(?:commit|rev|revision|build|git|sha)[:= ]+"?)([0-9a-f]{7,40})\b`)
 	return g

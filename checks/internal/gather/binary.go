@@ -86,7 +86,7 @@ func (r *Reader) Version(p *command.Program, id command.Identity, call VersionCa
 		v.Version, v.Err = call.Finder.AskVersion(r.ctx, r.runner, p, call.Arg)
 	}
 	switch {
-	case v.Err == nil || id.Go == nil:
+	case v.Err == nil || id.Go == nil || command.Unloadable(v.Err):
 	case id.Go.Linked.Token != "":
 		return Version{Version: id.Go.Linked, From: FromLinker}
 	case id.Go.ModuleVersion != "":

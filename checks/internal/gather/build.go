@@ -48,7 +48,7 @@ func (r *Reader) ImpliedSource(c *Command) string {
 	if !here.SameRepository(code.Checkout) || inEnvironment(code.Real, code.Checkout.Root) || c.Installer == "Homebrew" {
 		return ""
 	}
-	if c.Go != nil && c.Go.ModuleVersion != "" && c.Go.Revision == "" && r.goModuleDir(code.Checkout.Root, c.Go.Module) == "" {
+	if c.Go != nil && c.Go.Module != "" && r.goModuleDir(code.Checkout.Root, c.Go.Module) == "" {
 		return ""
 	}
 	return here.Root
@@ -60,7 +60,10 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	b.Source.Checkout = git.Find(b.Source.Real) // named as the source, even a home counts
 	code, live := r.codeOf(c)
 	b.At = code
-	b.Inside = code.Checkout.Is(b.Source.Checkout) || files.Within(code.Real, b.Source.Real) && !b.Source.IsOtherWorktree(code)
+	b.Inside = b.Source.surrounds(code) && !code.Installed
+	if c.Dist != nil && !live { // a venv in the checkout may hold any release
+		b.Inside = b.Inside && c.Dist.Source != "" && b.Source.surrounds(r.Place(c.Dist.Source))
+	}
 	if b.Source.Checkout != nil {
 		b.Git = r.git.Status(r.ctx, b.Source.Checkout)
 		b.Err = b.Git.Err
@@ -77,6 +80,11 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 		b.Newer, b.Err = r.newerSources(r.moduleDir(b, c), c.Program.File(), c.Program.Modified, b.Git, clean)
 	}
 	return b
+}
+
+// surrounds reports whether other is in p, or elsewhere in the checkout that p is part of.
+func (p Place) surrounds(other Place) bool {
+	return other.Checkout.Is(p.Checkout) || files.Within(other.Real, p.Real) && !p.Checkout.Harbours(other.Checkout)
 }
 
 func (r *Reader) findCommit(b *Build, c *Command, v Version) {

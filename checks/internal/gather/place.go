@@ -44,7 +44,7 @@ func (r *Reader) checkoutOf(path string) *git.Checkout {
 }
 
 // Holds reports whether inner is part of p. An installed copy, a build tree or
-// another worktree that is nested below a checkout is not that checkout.
+// another checkout that is nested below a checkout is not that checkout.
 func (p Place) Holds(inner Place) bool {
 	if !files.Within(inner.Real, p.Real) {
 		return false
@@ -52,8 +52,12 @@ func (p Place) Holds(inner Place) bool {
 	if !p.IsRoot {
 		return true
 	}
-	built := strings.HasPrefix(files.Rel(p.Real, inner.Real), "build/lib")
-	return !inner.Installed && !built && !p.IsOtherWorktree(inner)
+	return !inner.Installed && !p.Builds(inner) && !p.Checkout.Harbours(inner.Checkout)
+}
+
+// Builds reports whether inner lies in the tree that setuptools copies p's source into.
+func (p Place) Builds(inner Place) bool {
+	return files.Within(inner.Real, p.Real) && strings.HasPrefix(files.Rel(p.Real, inner.Real), "build/lib")
 }
 
 // IsOtherWorktree reports whether the two lie in different worktrees of one repository.

@@ -5,6 +5,7 @@ package git
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"selfcheck/internal/files"
@@ -40,6 +41,20 @@ func (c *Checkout) Is(other *Checkout) bool { return c != nil && other != nil &&
 // SameRepository reports whether both are worktrees of one repository.
 func (c *Checkout) SameRepository(other *Checkout) bool {
 	return c != nil && other != nil && c.commonDir == other.commonDir
+}
+
+// Harbours reports whether other is a checkout of its own below c: a clone or a
+// worktree, as opposed to a submodule.
+func (c *Checkout) Harbours(other *Checkout) bool {
+	if c == nil || other == nil || c.Is(other) || !files.Within(other.Root, c.Root) {
+		return false
+	}
+	if c.SameRepository(other) {
+		return true
+	}
+	// A submodule that was added from an existing clone keeps its own .git.
+	modules, _ := files.ReadText(filepath.Join(c.Root, ".gitmodules"))
+	return !files.Within(other.gitDir, c.gitDir) && !slices.Contains(strings.Fields(modules), files.Rel(c.Root, other.Root))
 }
 
 // Nested reports whether c is a linked worktree below another checkout. Go

@@ -20,7 +20,7 @@ func Build(c *gather.Command, b *gather.Build, v gather.Version, inferred bool) 
 	case b.Source.IsOtherWorktree(b.At):
 		return otherWorktree.fail(say("%s, which is in %s, another worktree than %s.", runs, dir(b.At.Checkout.Root), source), relink)
 	case !b.Inside && inferred:
-		return outsideInstall.warn(say("%s, which lies outside %s, so builds here do not reach it.", runs, source), relink)
+		return outsideInstall.warn(say("%s, an install apart from %s, so builds here do not reach it.", runs, source), relink)
 	case b.Err != nil:
 		return Unreadable(say("%s cannot be compared with %s", CommandName(c), source), b.Err)
 	case b.Commit != "" && head != "" && !current:
@@ -31,7 +31,7 @@ func Build(c *gather.Command, b *gather.Build, v gather.Version, inferred bool) 
 		return commitMismatch.fail(
 			say("%s, %s, but %s is at %s.", runs, join(" ", say("built from %s", commit(b.Commit)), parenthesised(join("", name(v.Token)))), source, commit(head)), next)
 	case !b.Inside && !current:
-		return outsideInstall.fail(say("%s, which lies outside %s and names no commit of it.", runs, source), relink)
+		return outsideInstall.fail(say("%s, an install apart from %s that names no commit of it.", runs, source), relink)
 	case len(b.Newer) > 0:
 		return staleBuild(c.Program.File(), report.Time(c.Program.Modified), b.Newer)
 	case !b.Inside:

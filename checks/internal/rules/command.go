@@ -85,7 +85,11 @@ func CannotStart(p *command.Program) Findings {
 		return deadShebang.fail(
 			say("%s has CRLF line ends, so its shebang names %s, with a carriage return.", path(p.File()), evidence.Shebang(p.Script)),
 			say("save it with LF line ends"))
-	case p.Script.Runs != nil:
+	case p.Script.Unsplit:
+		return deadShebang.fail(
+			say("%s has several words after env in its shebang, which Linux takes for one name.", path(p.File())),
+			say("write env -S there"))
+	case p.Script.Runs != nil && p.Script.Runs.Fault != command.Sound:
 		return CannotStart(p.Script.Runs)
 	case !command.IsPath(p.Script.Interpreter):
 		return deadShebang.fail(
@@ -141,6 +145,12 @@ func Version(c *gather.Command, v gather.Version, arg, wanted string) Findings {
 		return consentNeeded.unknown(
 			say("selfcheck found %s by itself and did not run it: %s.", program, name(v.Err.Error())),
 			say("if you trust it, name it on the command line: selfcheck binary %s; or pass --no-exec", quoted(path(c.Name))))
+	case command.Unloadable(v.Err) && c.Program.BareText:
+		why, next = say("it has no shebang, so only a shell can run it"), say("give it a first line such as #!/bin/sh")
+	case command.Unloadable(v.Err):
+		return notExecutable.fail(
+			say("%s cannot be started: it is damaged, or built for another system.", program),
+			say("build or download it again for this machine"))
 	case errors.Is(v.Err, gather.ErrNotAsked):
 		why, next = say("--no-exec forbids asking"), say("leave out --no-exec")
 	case errors.Is(v.Err, context.DeadlineExceeded):
