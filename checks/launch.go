@@ -112,8 +112,10 @@ func (r *run) launchVia(l *python.Launch) error {
 		return nil
 	case script == nil || !command.IsPython(script.Interpreter) && !strings.HasSuffix(l.Script, ".py"):
 		return usage(say(`--via: "%s" is not a Python script`, report.Path(l.Script)), say("name the script that it starts, or the interpreter with --python"))
-	case !command.IsPython(script.Interpreter):
+	case !command.IsPython(script.Interpreter) && r.has("python"):
 		return nil
+	case !command.IsPython(script.Interpreter):
+		return halt(rules.OpaqueScript(l.Script, script))
 	}
 	l.Options = python.ParseArgs(program.Script.Args).Options
 	l.Choice = python.Choice{By: "the shebang of", File: l.Script}
@@ -124,6 +126,10 @@ func (r *run) launchVia(l *python.Launch) error {
 	}
 	if runs := finder.Runnable(name); runs != nil {
 		l.Interpreter = runs.Path()
+	}
+	if l.Interpreter == "" && !r.has("python") {
+		program.Fault = command.DeadShebang // whether or not the script is executable
+		return halt(rules.CannotStart(program))
 	}
 	return nil
 }

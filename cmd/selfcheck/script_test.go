@@ -56,6 +56,12 @@ func runScripts(t *testing.T, dir string, extraEnv ...string) {
 	env := append(machineEnv(t), extraEnv...)
 	testscript.Run(t, testscript.Params{
 		Dir: dir, Cmds: scriptCommands, RequireUniqueNames: true, UpdateScripts: os.Getenv("UPDATE_GOLDEN") != "",
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return os.Geteuid() == 0, nil
+		},
 		Setup: func(e *testscript.Env) error {
 			home := filepath.Join(e.WorkDir, "home", privateUser)
 			project := filepath.Join(home, "work", privateProject)

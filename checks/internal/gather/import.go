@@ -76,6 +76,11 @@ func (c *Copy) Installed() bool {
 // Editable reports whether an editable install leads to the copy.
 func (c *Copy) Editable() bool { return c.Owner != nil && c.Owner.Kind == dist.Editable }
 
+// Copied reports whether an installer wrote the copy's own files, as pip --target does anywhere.
+func (c *Copy) Copied() bool {
+	return c.Owner != nil && c.Owner.Kind != dist.Editable && c.Owner.Kind != dist.Leftover && files.Within(c.At.Real, files.Real(c.Owner.Site))
+}
+
 // Site returns the directory that the copy, or the hook that leads to it, is installed in.
 func (c *Copy) Site() string {
 	switch {
@@ -302,5 +307,5 @@ func (c *Copy) LiesIn(place Place) bool {
 	if c.Kind == python.Namespace {
 		return !c.Empty && slices.ContainsFunc(c.portions, place.Holds)
 	}
-	return place.Holds(c.At)
+	return place.Holds(c.At) && (!place.IsRoot || !c.Copied())
 }

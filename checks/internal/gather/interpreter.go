@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,11 @@ var (
 	ErrNoPython = errors.New("no python on PATH")
 	ErrPoetry   = errors.New("the environment is Poetry's, and is not active")
 )
+
+// BrokenPythonError says that the Python on PATH is a shim or a script that does not start.
+type BrokenPythonError struct{ Program *command.Program }
+
+func (*BrokenPythonError) Error() string { return "the python on PATH does not start" }
 
 // An Interpreter is a launch and what came of it.
 type Interpreter struct {
@@ -42,9 +48,15 @@ func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 		return python.InterpreterIn(venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
 	}
 	shell := command.Finder{Env: env, Cwd: cwd}
+	var broken error
 	for _, name := range []string{"python3", "python"} {
-		program := shell.Runnable(name)
-		if program == nil {
+		hit := shell.Find(name).First()
+		if hit == nil {
+			continue
+		}
+		program := hit.Final()
+		if program.Fault != command.Sound {
+			broken = cmp.Or(broken, error(&BrokenPythonError{program}))
 			continue
 		}
 		if p := project.Find(cwd); p != nil && p.Poetry && python.VenvOf(program.Path()) == nil {
@@ -52,7 +64,7 @@ func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 		}
 		return program.Path(), python.Choice{By: "PATH"}, nil
 	}
-	return "", python.Choice{}, ErrNoPython
+	return "", python.Choice{}, cmp.Or(broken, ErrNoPython)
 }
 
 func nearestVenv(cwd string) string {
@@ -67,7 +79,7 @@ func nearestVenv(cwd string) string {
 // Interpreter runs the probe, unless selfcheck found the interpreter by itself and distrusts it.
 func (r *Reader) Interpreter(l python.Launch, modules ...string) *Interpreter {
 	in := &Interpreter{Launch: l, Venv: python.VenvOf(l.Interpreter)}
-	if l.Choice.Unasked {
+	if l.Choice.Unasked && files.Exists(l.Interpreter) {
 		in.Err = r.distrust(l.Interpreter)
 	}
 	if in.Err == nil {

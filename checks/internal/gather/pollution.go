@@ -78,6 +78,10 @@ func (r *Reader) Pollution(env Environment, l python.Launch, usable bool, allowe
 	clean := l
 	clean.Env = l.Env.With(host.Env{"PYTHONPATH": strings.Join(kept, string(filepath.ListSeparator))})
 	if module == "" {
+		// A shell passes it on to scripts too, which do not have the current directory anyway.
+		if env.Of == nil && l.Script == "" && !l.Kernel {
+			clean.Options += "P"
+		}
 		p.Clean = r.Interpreter(clean, names...)
 	} else {
 		with := start(func() *Import { return r.Import(l, module) })

@@ -63,6 +63,12 @@ func (g *Client) Tag(ctx context.Context, c *Checkout, version string) (string, 
 // When git cannot tell, it says yes, because callers ask before running path.
 func (g *Client) Tracks(ctx context.Context, path string) bool {
 	chain, _ := files.Chain(path)
+	// A linked bin directory would pair the system's Python with a repository's start-up hooks.
+	for dir := range files.Upwards(filepath.Dir(path)) {
+		if links, _ := files.Chain(dir); len(links) > 1 {
+			chain = append(chain, links[:len(links)-1]...)
+		}
+	}
 	return slices.ContainsFunc(chain, func(hop string) bool {
 		dir := files.Real(filepath.Dir(hop))
 		c := Find(dir)

@@ -47,7 +47,7 @@ func unexpected(im *gather.Import, expected gather.Place) Findings {
 	switch {
 	case expected.IsOtherWorktree(c.At):
 		return otherWorktree.fail(say("%s That is in %s, another worktree of the same repository.", what, evidence.Checkout(c.Root(), im.Git)), next)
-	case c.At.Installed && !c.Standard():
+	case c.At.Installed && !c.Standard(), c.Copied():
 		what = say("%s That is an installed copy.", what)
 	case !c.Installed():
 		what = say("%s It is found through %s.", what, evidence.Route(c))
@@ -58,7 +58,11 @@ func unexpected(im *gather.Import, expected gather.Place) Findings {
 // otherCheckout notices that the user is editing one copy and running another.
 func otherCheckout(im *gather.Import) Findings {
 	here, c := im.Here, im.Deciding().Loads
-	if here == nil || c.Standard() || c.LiesIn(here.Root) || here.Root.Checkout.Is(c.At.Checkout) && !c.At.Installed {
+	if here == nil || c.Standard() || c.LiesIn(here.Root) {
+		return nil
+	}
+	copied := c.At.Installed || c.Copied() || here.Root.Builds(c.At)
+	if here.Root.Checkout.Is(c.At.Checkout) && !copied {
 		return nil
 	}
 	you, next := evidence.Checkout(here.Root.Path, here.Git), installEditable(im.Interpreter, c.Owner, here.Root.Path)
@@ -66,7 +70,7 @@ func otherCheckout(im *gather.Import) Findings {
 		next = say("%s, then %s", remedy(c), next)
 	}
 	switch {
-	case c.At.Installed || c.Owner != nil && !c.Editable():
+	case copied:
 		return installedCopy.warn(
 			say("You are in %s, but %s loads from the installed copy %s, so edits here have no effect.", you, module(im.Module), evidence.Where(c)), next)
 	case here.Root.IsOtherWorktree(c.At):

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 
+	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/python"
 	"selfcheck/checks/internal/sandbox"
+	"selfcheck/report"
 )
 
 // NoInterpreter says why no default interpreter could be chosen.
@@ -17,6 +19,9 @@ func NoInterpreter(choice python.Choice, err error) Findings {
 		return poetryEnvironment.unknown(
 			say("%s is a Poetry project, and its environment is not at hand.", path(choice.File)),
 			say("run the same command as: poetry run selfcheck ..."))
+	}
+	if broken, ok := errors.AsType[*gather.BrokenPythonError](err); ok {
+		return CannotStart(broken.Program)
 	}
 	return interpreterMissing.fail(
 		say("There is no venv here, and neither python3 nor python is on PATH."),
@@ -71,7 +76,8 @@ func Interpreter(in *gather.Interpreter) Findings {
 		say("check that %s -c pass works for you", quoted(program)))
 }
 
-func pythonHome(l python.Launch) dir { return dir(l.Var("PYTHONHOME")) }
+// pythonHome may be a prefix and an exec prefix, each of which is redacted by itself.
+func pythonHome(l python.Launch) message { return report.List[dir](l.Env.List("PYTHONHOME")) }
 
 func recreate(v *python.Venv) message {
 	if v.ByUV {
@@ -110,6 +116,13 @@ func reinstall(in *gather.Interpreter, d *dist.Dist) message {
 		return installCopy(in, d, d.Source)
 	}
 	return say("%s --force-reinstall --no-deps %s", pip(in, d, "install"), name(d.Name))
+}
+
+// OpaqueScript reports a Python script whose shebang names a runner, such as uv.
+func OpaqueScript(file string, script *command.Script) Findings {
+	return opaqueLauncher.unknown(
+		say("%s starts through %s, which picks its own interpreter.", path(file), evidence.Shebang(script)),
+		say("print sys.executable in that script, and pass it with --python"))
 }
 
 // OpaqueKernel reports a Jupyter kernel that starts Python through something else.

@@ -74,7 +74,9 @@ func shadowAt(im *gather.Import, level *gather.Level) Findings {
 func overrides(r *python.Resolution, c, hidden *gather.Copy) bool {
 	own, other := slices.Index(r.Dirs(), c.Site()), slices.Index(r.Dirs(), hidden.Site())
 	unrecordedHook := c.From(python.FromPth) && c.Owner == nil
-	return own >= 0 && r.Path[own].Source == python.FromSite && own < other && !unrecordedHook
+	// A .pth file that layers other packages behind the environment's own is no install of them.
+	layered := c.Owner != nil && hidden.From(python.FromPth) && !hidden.Editable() && hidden.Project == nil
+	return own >= 0 && r.Path[own].Source == python.FromSite && (own < other || layered) && !unrecordedHook
 }
 
 // isCheckoutOf reports whether c is the source of the installed copy that it
