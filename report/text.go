@@ -151,12 +151,23 @@ func (p *page) rows(rows []row) {
 		width = max(width, len(r.label))
 	}
 	column := indent + width + gap
+	// Beside a long label, a narrow terminal would have room for only a few words a line.
+	stacked := p.Columns > 0 && column > p.Columns/3
+	if stacked {
+		column = indent + gap
+	}
 	for _, r := range rows {
 		if r.text == "" {
 			continue
 		}
-		padding := strings.Repeat(" ", width-len(r.label)+gap)
-		p.hang(strings.Repeat(" ", indent)+p.paint(r.tone, r.label)+padding, column, r.text, plain)
+		lead := strings.Repeat(" ", indent) + p.paint(r.tone, r.label)
+		if stacked {
+			p.line(lead)
+			lead = strings.Repeat(" ", column)
+		} else {
+			lead += strings.Repeat(" ", width-len(r.label)+gap)
+		}
+		p.hang(lead, column, r.text, plain)
 		if r.next != "" {
 			p.hang(strings.Repeat(" ", column)+p.paint(action, "next:")+" ", column+len("next: "), r.next, plain)
 		}
