@@ -2,8 +2,10 @@ package command
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"selfcheck/internal/files"
 )
@@ -45,6 +47,10 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 		return ShellView{Hashed, files.Join(f.Cwd, strings.TrimSuffix(path, ")"))}, true
 	}
 	if text, ok := after(" is aliased to ", " is an alias for ", ": aliased to ", "alias "+name+"="); ok {
+		// bash quotes the whole text.
+		if len(text) > 1 && text[len(text)-1] == '\'' && (text[0] == '`' || strings.HasPrefix(first, "alias ")) {
+			text = text[1 : len(text)-1]
+		}
 		return ShellView{Alias, f.calledIn(name, text, true)}, true
 	}
 	if _, ok := after(" is a function", " is a shell function", " is an autoload shell function", name+" ()"); ok {
@@ -64,11 +70,16 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 	return ShellView{OnPath, files.Join(f.Cwd, path)}, IsPath(path)
 }
 
+var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;"'\\\x60])+`) })
+
 // calledIn finds the program that an alias or a function calls. An alias
 // starts with it; a function is searched for a word of the command's name.
 func (f Finder) calledIn(name, code string, leading bool) string {
 	code = strings.NewReplacer("${HOME}", f.Env["HOME"], "$HOME", f.Env["HOME"], "~/", f.Env["HOME"]+"/").Replace(code)
-	words := strings.FieldsFunc(code, func(c rune) bool { return strings.ContainsRune(" \t\r\n;`'\"\\", c) })
+	words := shellWord().FindAllString(code, -1)
+	for i, word := range words {
+		words[i] = strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(word)
+	}
 	words = slices.DeleteFunc(words, func(word string) bool {
 		return strings.Contains(word, "=") || slices.Contains([]string{"command", "env", "exec", "noglob", "nocorrect"}, word) ||
 			!leading && filepath.Base(word) != name

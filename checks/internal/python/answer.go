@@ -50,7 +50,7 @@ type answer struct {
 var minFields = map[string]int{"python": 6, "hook": 1, "refused": 1, "module": 1, "level": 1, "copy": 5, "error": 1, "cached": 2}
 
 func parseAnswer(l Launch, stdout []byte) (*Resolution, error) {
-	if version, ok := bytes.CutPrefix(stdout, []byte(tooOld)); ok && len(version) < 10 {
+	if version, ok := bytes.CutPrefix(stdout, []byte(tooOld)); ok && len(version) < 10 && len(bytes.Trim(version, "0123456789.")) == 0 {
 		return nil, &TooOldError{string(version)}
 	}
 	a := answer{Resolution: &Resolution{Launch: l, Lookups: map[string]*Lookup{}}, addedBy: map[string]string{}, lookup: &Lookup{}, level: &Level{}}
@@ -59,12 +59,21 @@ func parseAnswer(l Launch, stdout []byte) (*Resolution, error) {
 		if len(fields) < minFields[tag] {
 			break
 		}
-		if tag == "end" && a.Version != "" {
+		if tag == "end" && a.whole() {
 			return a.Resolution, nil
 		}
 		a.take(tag, fields)
 	}
 	return nil, ErrNoAnswer
+}
+
+func (a *answer) whole() bool {
+	for _, lookup := range a.Lookups {
+		if len(lookup.Levels) == 0 {
+			return false
+		}
+	}
+	return a.Version != ""
 }
 
 func (a *answer) take(tag string, fields []string) {
