@@ -1,29 +1,66 @@
-PREFIX  ?= /usr/local
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-TOOLS   ?= $(CURDIR)/.tools
-TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
-GOBUILD  = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+PREFIX   ?= /usr/local
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+TOOLS    ?= $(CURDIR)/.tools
+FUZZTIME ?= 1m
+TARGETS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+GOBUILD   = go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test test-real lint clean
+export CGO_ENABLED = 0
+
+.PHONY: build share install dist test test-real lint fuzz bench clean
 
 build:
 	$(GOBUILD) -o bin/selfcheck ./cmd/selfcheck
 
+# The man page and the completions, laid out as they are installed.
+share: build
+	mkdir -p bin/share/man/man1 bin/share/bash-completion/completions bin/share/zsh/site-functions bin/share/fish/vendor_completions.d
+	bin/selfcheck man >bin/share/man/man1/selfcheck.1
+	bin/selfcheck completion bash >bin/share/bash-completion/completions/selfcheck
+	bin/selfcheck completion zsh >bin/share/zsh/site-functions/_selfcheck
+	bin/selfcheck completion fish >bin/share/fish/vendor_completions.d/selfcheck.fish
+
+install: share
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share"
+	install -m 755 bin/selfcheck "$(DESTDIR)$(PREFIX)/bin/selfcheck"
+	cd bin && for file in $$(find share -type f); do \
+		mkdir -p "$(DESTDIR)$(PREFIX)/$${file%/*}" && install -m 644 $$file "$(DESTDIR)$(PREFIX)/$$file" || exit; \
+	done
+
+dist: share
+	rm -rf dist
+	for target in $(TARGETS); do \
+		name=selfcheck-$(or $(VERSION),dev)-$${target%/*}-$${target#*/}; \
+		GOOS=$${target%/*} GOARCH=$${target#*/} $(GOBUILD) -o dist/$$name/bin/ ./cmd/selfcheck && \
+		cp -R bin/share README.md docs dist/$$name && \
+		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS
+
 # Needs only Go, git and python3.
 test:
-	CGO_ENABLED=0 go test $(TESTFLAGS) ./...
+	go test $(TESTFLAGS) ./...
 
-# Installs real interpreters and installers into $(TOOLS), and tests against them.
+# Installs real interpreters, installers and shells, and tests against them.
 test-real:
 	testdata/tools/get $(TOOLS) real
-	SELFCHECK_TOOLS=$(TOOLS) CGO_ENABLED=0 go test $(TESTFLAGS) -tags realtools -timeout 40m -run '^TestReal' ./...
+	SELFCHECK_TOOLS=$(TOOLS) go test $(TESTFLAGS) -tags realtools -timeout 40m -run '^TestReal' ./...
 
 lint:
 	testdata/tools/get $(TOOLS) lint
-	for target in $(TARGETS); do GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go vet ./... || exit; done
-	CGO_ENABLED=0 $(TOOLS)/lint/bin/golangci-lint run
+	for target in $(TARGETS); do GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./... || exit; done
+	$(TOOLS)/lint/bin/golangci-lint run
 	$(TOOLS)/lint/bin/ruff check --no-cache .
 	$(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null checks/internal/python/*.py
+
+# Go fuzzes one target at a time.
+fuzz:
+	for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		echo $$target; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit; \
+	done; done
+
+bench: build
+	go run ./bench $(BENCHFLAGS)
 
 clean:
 	rm -rf bin dist
