@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/evidence"
@@ -52,7 +53,7 @@ func runEditable(r *run) error {
 	}
 
 	e := r.read.Editable(d)
-	r.Observed = say("an editable install of %s", report.Dir(d.Dist.Source))
+	r.Observed = evidence.Leads(e)
 	r.Show(evidence.Editable(e)...)
 	if err := r.stopAt(rules.Editable(e, r.read.Place(checkout))); err != nil {
 		return err
@@ -64,6 +65,10 @@ func runEditable(r *run) error {
 // distribution finds the install that the subject names, or halts.
 func (r *run) distribution() (*gather.Distribution, error) {
 	name := r.value(SubjectKey)
+	if name == "." || strings.ContainsAny(name, `/\`) {
+		return nil, usage(say(`"%s" is a path, not the name of a distribution or a module`, report.Dir(r.abs(SubjectKey, name))),
+			say("run selfcheck in that directory with no name, or give the name as for pip install"))
+	}
 	if !pyname.IsDistribution(name) {
 		return nil, usage(say(`"%s" is not the name of a distribution or a module`, report.Prose(name)),
 			say("write it as for pip install, such as acme-runtime; leave it out inside the project"))
@@ -75,5 +80,9 @@ func (r *run) distribution() (*gather.Distribution, error) {
 	}
 	d := r.read.Distribution(launch, name)
 	r.Show(evidence.Distribution(d)...)
-	return d, r.stopAt(rules.Installed(d))
+	findings := rules.Installed(d)
+	if rules.Decisive(findings) {
+		r.Expected, r.Observed = say("one readable install of %s", r.Subject), evidence.Installs(d)
+	}
+	return d, r.stopAt(findings)
 }

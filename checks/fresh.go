@@ -114,7 +114,7 @@ func (r *run) chooseSource(d *gather.Distribution, given string) (dir string, fr
 
 func (r *run) freshEditable(d *gather.Distribution, s *gather.Source) {
 	e := r.read.Editable(d)
-	r.Observed = say("an editable install of %s", report.Dir(d.Dist.Source))
+	r.Observed = evidence.Leads(e)
 	r.Show(evidence.Editable(e)...)
 	r.Flag(rules.Editable(e, s.Place)...)
 	if r.has("expect-commit") {
@@ -176,7 +176,7 @@ func (r *run) freshOutput(source string) error {
 	case built != "":
 		output := r.read.Output(built, source)
 		r.Subject, r.Expected = report.Path(built), say("built after the last change in %s", report.Dir(source))
-		r.Observed = say("built at %s; %s source files are newer", report.Time(output.Built), report.Number(len(output.Newer)))
+		r.Observed = say("built at %s; source files that are newer: %s", report.Time(output.Built), report.Number(len(output.Newer)))
 		r.Show(fact("built", report.Path(built)), fact("source", report.Dir(source)))
 		r.Flag(rules.Output(output)...)
 	default:

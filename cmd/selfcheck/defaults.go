@@ -31,7 +31,7 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 		return nil
 	}
 	for _, p := range profiles {
-		adopt(check, settings, p[check.Name])
+		adopt(check, settings, forProject(check, h, p[check.Name], subjectOf(settings)))
 	}
 	if check.Infer != nil && (subjectOf(settings) == "" || settings["source"].Values == nil) {
 		inferred, err := check.Infer(h, subjectOf(settings))
@@ -53,7 +53,7 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 	case check.Subject == "" || subjectOf(settings) != "":
 		return nil
 	case named != "":
-		return usage(say("%s, and the profile %s has no [%s] with a subject", needs, report.Prose(named), report.Name(check.Name)), example(check))
+		return usage(say("%s, and the profile %s has no [%s] with a subject", needs, profileLabel(h, named), report.Name(check.Name)), example(check))
 	}
 	return usage(say("%s, and nothing here says which", needs), example(check))
 }
@@ -85,8 +85,28 @@ func namedProfile(h *host.Host, named string, known []builtIn) (profile, error) 
 	if file := h.Abs(named); files.Exists(file) {
 		return readProfile(checks.Origin{File: file})
 	}
-	return nil, usage(say(`--profile: "%s" is neither a file nor a built-in profile`, report.Prose(named)),
+	return nil, usage(say(`--profile: "%s" is neither a file nor a built-in profile`, profileLabel(h, named)),
 		say("name a TOML file, or one of: %s", report.List[report.Name](names)))
+}
+
+// profileLabel shows a file's name as a path, since a relative one is private too.
+func profileLabel(h *host.Host, named string) report.Value {
+	if strings.ContainsAny(named, `./\`) {
+		return report.Path(h.Abs(named))
+	}
+	return report.Prose(named)
+}
+
+// forProject keeps the expectations of a discovered table with no subject to
+// the project's own subject. Its interpreter serves any.
+func forProject(check *checks.Check, h *host.Host, d checks.Defaults, subject string) checks.Defaults {
+	if d.Subject != "" || subject == "" || !d.Origin.Unasked || check.Infer == nil {
+		return d
+	}
+	if own, _ := check.Infer(h, ""); own.Subject != "" && !isOwnSubject(check, subject, own.Subject) { // with no single subject, the table is for all
+		d.Flags = map[string][]string{"python": d.Flags["python"]}
+	}
+	return d
 }
 
 func subjectOf(settings map[string]checks.Setting) string {

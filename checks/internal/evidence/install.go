@@ -17,6 +17,23 @@ func Distribution(d *gather.Distribution) facts {
 	return shown
 }
 
+// Installs says what was found in place of one readable install.
+func Installs(d *gather.Distribution) message {
+	switch {
+	case d.Err != nil:
+		return say("no answer from %s", path(d.Launch.Interpreter))
+	case len(d.Sharers) > 0:
+		return report.List[name](d.Sharers)
+	case d.Dist == nil:
+		return say("not installed")
+	}
+	dirs := []string{d.Dist.Dir}
+	for _, other := range d.Namesakes {
+		dirs = append(dirs, other.Dir)
+	}
+	return report.List[path](dirs)
+}
+
 // Editable shows the record, the hooks and the imports.
 func Editable(e *gather.Editable) facts {
 	return slices.Concat(
@@ -35,6 +52,21 @@ func Editable(e *gather.Editable) facts {
 		}),
 		Git(e.Git),
 	)
+}
+
+// Leads says where an editable install leads, and the first import that goes elsewhere.
+func Leads(e *gather.Editable) message {
+	install := say("an editable install of %s", dir(e.Recorded.Path))
+	for _, p := range e.Imports {
+		switch {
+		case p.Err != nil || p.Agrees:
+		case p.Found == nil:
+			return say("%s, but %s is not found", install, module(p.Module))
+		default:
+			return say("%s, but %s loads from %s", install, module(p.Module), Where(p.Found))
+		}
+	}
+	return install
 }
 
 // Source shows the tree that an install is held against, and where its name came from.

@@ -48,6 +48,8 @@ type Package struct {
 	*Import
 	// Agrees reports whether it loads from the checkout.
 	Agrees bool
+	// Bypassed is the package's source when something else in the checkout loads in its place.
+	Bypassed string
 }
 
 // Editable examines an editable install.
@@ -101,11 +103,22 @@ func (r *Reader) packages(e *Editable, in *Interpreter, modules []string) []Pack
 		p := Package{Import: r.importIn(in, module)}
 		if c := p.Found; c != nil {
 			p.Agrees = c.LiesIn(e.Recorded) || c.Owner == e.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
+			if source := e.Project.Locate(module); (p.Agrees || c.Empty && c.From(python.FromPth)) && bypasses(c, source) {
+				p.Agrees, p.Bypassed = false, source
+			}
 			e.Hooked = e.Hooked || e.Dist.Lists(c.Place()) // flit links the package itself
 		}
 		packages = append(packages, p)
 	}
 	return packages
+}
+
+// bypasses reports whether what loads is not the source but, say, a snapshot of it in build/.
+func bypasses(c *Copy, source string) bool {
+	if source == "" || project.IsNamespace(source) || c.Kind == python.Extension {
+		return false
+	}
+	return !files.Same(c.Origin, source) && !files.Same(c.Origin, filepath.Join(source, "__init__.py"))
 }
 
 func unreached(in *Interpreter, p *project.Python, modules []string) []string {
@@ -128,6 +141,12 @@ func editableModules(d *dist.Dist) []string {
 		return nil
 	}
 	p := project.Read(d.Source)
+	for _, hook := range d.Hooks {
+		// A setup.py may put the code anywhere.
+		if files.Within(hook.Dir, d.Source) && !isLinkTree(hook) {
+			p.AddRoot(hook.Dir)
+		}
+	}
 	names := map[string]bool{}
 	for _, name := range p.Packages() {
 		names[name] = true
@@ -143,11 +162,17 @@ func editableModules(d *dist.Dist) []string {
 		}
 	}
 	maps.DeleteFunc(names, func(name string, wanted bool) bool { return !wanted || !pyname.IsModule(name) })
-	if len(names) == 0 {
-		return p.Main()
+	if len(names) > 0 {
+		return pyname.Outermost(slices.Collect(maps.Keys(names)))
 	}
-	return pyname.Outermost(slices.Collect(maps.Keys(names)))
+	if main := p.Main(); len(main) > 0 || !slices.ContainsFunc(d.Hooks, func(h dist.Hook) bool { return h.Dir != "" }) {
+		return main
+	}
+	// The hook leads to no code at all, and the import will say so.
+	return append(d.Modules(), pyname.Identifier(d.Name))[:1]
 }
+
+func isLinkTree(h dist.Hook) bool { return strings.HasPrefix(filepath.Base(h.Dir), "__editable__.") }
 
 // maxFrozen keeps the probe's answer below the limit on a child's output.
 const maxFrozen = 1000
@@ -155,9 +180,7 @@ const maxFrozen = 1000
 // frozenModules lists the source's modules when the hook knows each file by
 // name, so that a new one is invisible until the next install.
 func (r *Reader) frozenModules(d *dist.Dist) []string {
-	if !slices.ContainsFunc(d.Hooks, func(h dist.Hook) bool {
-		return strings.HasPrefix(filepath.Base(h.Dir), "__editable__.") || h.Finder != "" && len(h.Map) == 0
-	}) {
+	if !slices.ContainsFunc(d.Hooks, func(h dist.Hook) bool { return isLinkTree(h) || h.Finder != "" && len(h.Map) == 0 }) {
 		return nil
 	}
 	var modules []string
@@ -189,14 +212,19 @@ func (r *Reader) frozenModules(d *dist.Dist) []string {
 	return modules[:min(len(modules), maxFrozen)]
 }
 
-// twinProject returns the project in the current worktree that a distribution
+// twinProject returns the project in the current checkout that a distribution
 // was installed from in another, as in a monorepo's root.
 func (r *Reader) twinProject(here Place, d *dist.Dist) *project.Python {
 	if d.Source == "" {
 		return nil
 	}
-	if source := r.Place(d.Source); here.IsOtherWorktree(source) {
-		return project.At(filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
+	source := r.Place(d.Source)
+	if here.Checkout == nil || source.Checkout == nil || here.Checkout.Is(source.Checkout) {
+		return nil
+	}
+	twin := project.At(filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
+	if here.IsOtherWorktree(source) || twin.IsNamed(d.Name) {
+		return twin
 	}
 	return nil
 }

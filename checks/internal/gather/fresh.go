@@ -89,6 +89,8 @@ type Source struct {
 	Git     *git.Status
 	// Packages maps each installed package to its place in the source, if it has one.
 	Packages map[string]string
+	// Shipped are the packages that a build of the source would have now, as far as its settings say.
+	Shipped []string
 	// Identity is empty when IdentityErr says why, or when the source has none of the packages.
 	Identity    string
 	IdentityErr error
@@ -112,9 +114,18 @@ func (r *Reader) Source(d *dist.Dist, dir string) *Source {
 		if at == "" && filepath.Base(dir) == pyname.Last(module) && !project.IsNamespace(dir) {
 			at = dir // the package itself was named
 		}
-		if at != "" {
+		if at == "" {
+			at = s.Project.Search(module)
+		}
+		// A copy always equals itself.
+		if at != "" && (d.Kind == dist.Editable || !files.Same(at, installedAt(d, module))) {
 			s.Packages[module], places = at, append(places, at)
 		}
+	}
+	// A removed worktree may leave its directory behind.
+	s.Gone = len(places) == 0 && d.Kind == dist.FromDirectory && dir == d.Source && !project.IsRoot(dir)
+	if project.IsRoot(dir) {
+		s.Shipped = s.Project.Packages()
 	}
 	if len(places) > 0 {
 		s.Identity, s.IdentityErr = r.walker.Identity(r.ctx, dir, places)
@@ -145,9 +156,10 @@ func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 				return !isCompiled(rel) && path.Base(rel) != "_version.py" && !others(filepath.Join(installed, rel))
 			})
 	}
-	for _, added := range s.Project.Packages() {
+	for _, added := range s.Shipped {
 		sibling := func(module string) bool { return pyname.Parent(module) == pyname.Parent(added) }
-		if at := s.Project.Locate(added); pyname.Parent(added) != "" && files.IsDir(at) && installedAt(d, added) == "" && slices.ContainsFunc(packagesOf(d), sibling) {
+		renamed := len(s.Packages) == 0
+		if files.IsDir(s.Project.Locate(added)) && installedAt(d, added) == "" && (renamed || pyname.Parent(added) != "" && slices.ContainsFunc(packagesOf(d), sibling)) {
 			c.OnlySource = append(c.OnlySource, filepath.ToSlash(pyname.Path(added))+"/")
 		}
 	}

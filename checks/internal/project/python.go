@@ -148,6 +148,33 @@ func (p *Python) readLayout(tool tomlfile.Table) {
 	}
 }
 
+// AddRoot makes a directory that the settings do not name the first place for packages.
+func (p *Python) AddRoot(dir string) {
+	if !slices.Contains(p.roots, dir) {
+		p.roots = slices.Insert(p.roots, 0, dir)
+	}
+}
+
+// Search returns the only package of that name a few levels down, as in a
+// monorepo or where a setup.py decides, or "".
+func (p *Python) Search(module string) string {
+	var found []string
+	for _, above := range []string{"*/", "*/*/", "*/*/*/"} {
+		for _, init := range files.Glob(p.Dir, above+strings.ReplaceAll(module, ".", "/")+"/__init__.py") {
+			parts := strings.Split(files.Rel(p.Dir, init), "/")[:len(above)/2]
+			if !slices.ContainsFunc(parts, func(part string) bool {
+				return part[0] == '.' || Auxiliary(part) || strings.HasSuffix(part, "-packages")
+			}) {
+				found = append(found, filepath.Dir(init))
+			}
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
 // Locate returns the directory or .py file of a module in this project, or "".
 func (p *Python) Locate(module string) string {
 	if p == nil {

@@ -79,7 +79,14 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 	var findings Findings
 	for _, p := range e.Imports {
 		own := soundness(p.Import)
-		if !p.Agrees {
+		switch {
+		case p.Bypassed != "":
+			own = hookMismatch.fail(say("%s loads from %s, through %s, and not from its source %s.",
+				module(p.Module), evidence.Where(p.Found), evidence.Route(p.Found), path(p.Bypassed)),
+				say("delete %s if it is a leftover; then %s", evidence.Where(p.Found), reinstall(e.Interpreter, e.Dist)))
+		case p.Found != nil && p.Found.Empty:
+			own = Import(p.Import, nil)
+		case !p.Agrees:
 			own = Import(p.Import, &e.Recorded)
 		}
 		// What is wrong with the environment is the same for each package.

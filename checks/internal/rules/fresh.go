@@ -11,7 +11,7 @@ import (
 
 // Trees judges two directories that should be equal.
 func Trees(c *gather.Comparison) Findings {
-	findings := differences(c, say("copy %s over it again", dir(c.Source)))
+	findings := differences(c, say("replace it with a new copy of %s", dir(c.Source)))
 	if len(findings) == 0 && c.Equal == 0 {
 		return nothingToCompare.unknown(say("Neither %s nor %s has a file to compare.", dir(c.Copy), dir(c.Source)), say("check --copy and --source"))
 	}
@@ -23,7 +23,7 @@ func InstalledCopy(d *gather.Distribution, s *gather.Source, c *gather.Compariso
 	if len(d.Dist.Modules()) == 0 {
 		return nothingToCompare.unknown(say("%s lists no module of %s.", path(d.Dist.Dir), name(d.Dist.Name)), say("compare its files with --copy DIR --source DIR"))
 	}
-	if len(s.Packages) == 0 {
+	if len(s.Packages)+len(c.OnlySource) == 0 {
 		return nothingToCompare.unknown(
 			say("%s has none of the packages that %s installed: %s.", dir(s.Path), name(d.Dist.Name), report.List[module](d.Dist.Modules())),
 			say("point --source at the directory that holds them"))
