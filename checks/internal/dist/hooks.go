@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 )
 
@@ -142,7 +143,7 @@ func unquote(literal string) string {
 func (d *Dist) Reaches(origin, dir, finder string) bool {
 	return slices.ContainsFunc(d.Hooks, func(h Hook) bool {
 		return files.Same(h.Dir, dir) || files.Same(h.Finder, finder) || h.Dir == "" && slices.ContainsFunc(h.Targets(), func(target string) bool {
-			return files.Within(origin, strings.TrimSuffix(target, string(filepath.Separator)+"__init__.py")) || origin == target+".py"
+			return files.Within(origin, strings.TrimSuffix(target, string(filepath.Separator)+"__init__.py")) || strings.HasPrefix(origin, target+".")
 		})
 	})
 }
@@ -158,7 +159,9 @@ func (d *Dist) GoneTarget() string {
 		needed = append(needed, hook.Targets()...)
 	}
 	for _, path := range needed {
-		if path != "" && !files.Exists(path) && !files.Exists(path+".py") {
+		// A map names a single module without its suffix.
+		isModule := func(name string) bool { return pyname.OfFile(name) == filepath.Base(path) }
+		if path != "" && !files.Exists(path) && !slices.ContainsFunc(files.Names(filepath.Dir(path)), isModule) {
 			return path
 		}
 	}

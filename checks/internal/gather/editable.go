@@ -157,8 +157,10 @@ func editableModules(d *dist.Dist) []string {
 		}
 	}
 	for _, hook := range d.Hooks {
-		for name := range hook.Map {
-			names[name] = names[name] || !project.Auxiliary(name)
+		for name, target := range hook.Map {
+			// setuptools maps any directory, even one of images.
+			isData := project.IsNamespace(target) && !project.HoldsModules(target) && len(hook.Map) > 1 && !pyname.Same(name, d.Name)
+			names[name] = names[name] || !project.Auxiliary(name) && !isData
 		}
 	}
 	maps.DeleteFunc(names, func(name string, wanted bool) bool { return !wanted || !pyname.IsModule(name) })

@@ -2,6 +2,7 @@ package gather
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -148,7 +149,9 @@ func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 		}
 		others := r.otherOwners(d, module)
 		r.compareInto(c, source, installed, files.Rel(d.Site, installed),
-			func(rel string) bool { return wouldBeInstalled(installed, rel) },
+			func(rel string) bool {
+				return wouldBeInstalled(installed, rel) && !s.Project.Omits(filepath.Join(source, rel))
+			},
 			func(rel string) bool {
 				if isCompiled(rel) {
 					c.Compiled++
@@ -156,9 +159,15 @@ func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 				return !isCompiled(rel) && path.Base(rel) != "_version.py" && !others(filepath.Join(installed, rel))
 			})
 	}
+	for _, at := range slices.Sorted(maps.Keys(s.Project.Added)) {
+		if source, installed := s.Project.Added[at], filepath.Join(d.Site, at); at != "." && files.Exists(source) && files.Exists(installed) {
+			c.OnlyCopy = slices.DeleteFunc(c.OnlyCopy, func(rel string) bool { return files.Within(rel, at) && files.Exists(source+rel[len(at):]) })
+			r.compareInto(c, source, installed, at, func(string) bool { return true }, func(string) bool { return false })
+		}
+	}
 	for _, added := range s.Shipped {
 		sibling := func(module string) bool { return pyname.Parent(module) == pyname.Parent(added) }
-		renamed := len(s.Packages) == 0
+		renamed := len(s.Packages)+len(s.Project.Added) == 0
 		if files.IsDir(s.Project.Locate(added)) && installedAt(d, added) == "" && (renamed || pyname.Parent(added) != "" && slices.ContainsFunc(packagesOf(d), sibling)) {
 			c.OnlySource = append(c.OnlySource, filepath.ToSlash(pyname.Path(added))+"/")
 		}

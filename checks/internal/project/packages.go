@@ -27,6 +27,7 @@ func Auxiliary(name string) bool {
 
 func (p *Python) readSelection(doc tomlfile.Table) {
 	tool := doc.Table("tool")
+	wheel := tool.Table("hatch", "build", "targets", "wheel")
 	p.exclude = tool.Strings("setuptools", "packages", "find", "exclude")
 	p.include = slices.Concat(
 		tool.Strings("setuptools", "packages"), tool.Strings("setuptools", "py-modules"),
@@ -38,8 +39,8 @@ func (p *Python) readSelection(doc tomlfile.Table) {
 			p.include = append(p.include, strings.TrimSuffix(include.String("include"), ".py"))
 		}
 	}
-	for _, dir := range tool.Strings("hatch", "build", "targets", "wheel", "packages") {
-		p.include = append(p.include, filepath.Base(dir))
+	for _, dir := range slices.Concat(wheel.Strings("packages"), wheel.Strings("only-include")) {
+		p.include = append(p.include, strings.TrimSuffix(filepath.Base(dir), ".py"))
 	}
 	backend := doc.String("build-system", "build-backend")
 	scripted := files.Exists(filepath.Join(p.Dir, "setup.py")) || files.Exists(filepath.Join(p.Dir, "setup.cfg"))
@@ -55,7 +56,14 @@ func (p *Python) Packages() []string {
 	if own := p.namesake(); own != "" {
 		names = append(names, own)
 	}
-	for _, name := range p.candidates() {
+	candidates := p.candidates()
+	for _, name := range p.include {
+		// A build may take src itself for a package.
+		if at := p.Locate(name); pyname.IsModule(name) && at != "" && !IsNamespace(at) && !Auxiliary(pyname.Top(name)) {
+			candidates = append(candidates, name)
+		}
+	}
+	for _, name := range candidates {
 		if matchesAny(p.include, name) && !matchesAny(p.exclude, name) {
 			names = append(names, name)
 		}

@@ -16,13 +16,15 @@ import (
 // Python is a Python project.
 type Python struct {
 	Dir string
-	// Name is empty when the project does not state it in pyproject.toml.
+	// Name is empty when the project does not state it outright.
 	Name, Version string
 	// Requirements and Extras are PEP 508 strings.
 	Requirements, Extras []string
 	// Scripts are the commands, and EntryPoints maps each to its module:function.
 	Scripts     []string
 	EntryPoints map[string]string
+	// Added maps a slashed path in a build to the file or directory that the settings copy there.
+	Added map[string]string
 	// Poetry reports whether Poetry manages the project's environment.
 	Poetry bool
 	// Err says why pyproject.toml could not be read.
@@ -35,6 +37,8 @@ type Python struct {
 	// include and exclude are patterns of the packages that a build takes.
 	// With no include, it takes the one that is named like the project.
 	include, exclude []string
+	// omitted are patterns of the files that a build leaves out.
+	omitted []string
 }
 
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg"}
@@ -65,8 +69,12 @@ func Read(dir string) *Python {
 
 	p.readRequirements(doc)
 	p.readScripts(doc)
+	if doc.Table("project") == nil {
+		p.readLegacy()
+	}
 	p.readLayout(doc.Table("tool"))
 	p.readSelection(doc)
+	p.readContents(doc.Table("tool"))
 	return p
 }
 
@@ -124,15 +132,13 @@ func (p *Python) IsNamed(distribution string) bool {
 // readLayout gathers what each build backend's settings say about where the code is.
 func (p *Python) readLayout(tool tomlfile.Table) {
 	roots := slices.Concat(
-		tool.Strings("setuptools", "package-dir", ""), tool.Strings("setuptools", "packages", "find", "where"),
+		tool.Strings("setuptools", "packages", "find", "where"),
 		tool.Strings("pdm", "build", "package-dir"), tool.Strings("maturin", "python-source"),
 		tool.Strings("uv", "build-backend", "module-root"),
 		tool.Strings("hatch", "build", "targets", "wheel", "sources"), tool.Strings("hatch", "build", "sources"),
 	)
 	for _, name := range tool.Keys("setuptools", "package-dir") {
-		if name != "" {
-			p.declared[name] = filepath.Join(p.Dir, tool.String("setuptools", "package-dir", name))
-		}
+		p.declare(name, tool.String("setuptools", "package-dir", name))
 	}
 	for _, include := range tool.Tables("poetry", "packages") {
 		roots = append(roots, include.String("from"))
@@ -148,7 +154,16 @@ func (p *Python) readLayout(tool tomlfile.Table) {
 	}
 }
 
-// AddRoot makes a directory that the settings do not name the first place for packages.
+// declare takes one entry of setuptools' package-dir.
+func (p *Python) declare(name, dir string) {
+	if name == "" {
+		p.AddRoot(filepath.Join(p.Dir, dir))
+	} else {
+		p.declared[name] = filepath.Join(p.Dir, dir)
+	}
+}
+
+// AddRoot makes a directory the first place for packages, unless it is one already.
 func (p *Python) AddRoot(dir string) {
 	if !slices.Contains(p.roots, dir) {
 		p.roots = slices.Insert(p.roots, 0, dir)

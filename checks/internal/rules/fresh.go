@@ -23,7 +23,7 @@ func InstalledCopy(d *gather.Distribution, s *gather.Source, c *gather.Compariso
 	if len(d.Dist.Modules()) == 0 {
 		return nothingToCompare.unknown(say("%s lists no module of %s.", path(d.Dist.Dir), name(d.Dist.Name)), say("compare its files with --copy DIR --source DIR"))
 	}
-	if len(s.Packages)+len(c.OnlySource) == 0 {
+	if len(s.Packages)+len(c.OnlySource)+len(c.Changed) == 0 {
 		return nothingToCompare.unknown(
 			say("%s has none of the packages that %s installed: %s.", dir(s.Path), name(d.Dist.Name), report.List[module](d.Dist.Modules())),
 			say("point --source at the directory that holds them"))
