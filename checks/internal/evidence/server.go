@@ -100,7 +100,7 @@ func Spec(s launcher.Spec) message {
 	case s.Local != "":
 		return say("%s", path(s.Local))
 	case s.URL != "":
-		return join(" at ", report.Repository(s.URL), when(s.Version != "", say("%s", report.Commit(s.Version))))
+		return join(" at ", report.Repository(s.URL), name(s.Ref), when(s.Version != "", say("%s", report.Commit(s.Version))))
 	}
 	return join(" ", name(s.Name), name(s.Version), when(s.Latest, say("(the latest)")))
 }

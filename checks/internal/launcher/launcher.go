@@ -11,7 +11,6 @@ import (
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -31,9 +30,14 @@ type Kind int
 const (
 	// Unstartable means that the last command searched for does not run.
 	Unstartable Kind = iota
-	// NoDirectory and NoScript mean that Path is absent.
+	// Pasted means that a command line, whose first word is Detail, stands in place of a file.
+	Pasted
+	// URLForCommand means that the command is the URL in Detail.
+	URLForCommand
+	// NoDirectory, NoScript and NoEnvFile mean that Path is absent.
 	NoDirectory
 	NoScript
+	NoEnvFile
 	// Code means that Path is the program, script or source tree.
 	Code
 	// Python means that Launch runs Module, or else Path.
@@ -69,11 +73,8 @@ type Target struct {
 	Imports []string
 
 	Package *Package
-	// Syncs is the project that uv run installs into Venv before it starts.
-	Syncs *project.Python
-	Venv  string
-	// Added are the packages that uv run --with puts beside the venv's.
-	Added []Spec
+	// Sync is what uv run installs before it starts.
+	Sync *Sync
 	// Shell is the first command string that a shell was given.
 	Shell *ShellText
 	// IsShellScript marks code that may well start other code.
@@ -131,7 +132,7 @@ func (w *walk) follow(c Call) Kind {
 	program := w.Find(c)
 	switch runner := runnerNamed(name); {
 	case program == nil:
-		return Unstartable
+		return w.noCommand(c)
 	case command.IsPython(name), command.IsPython(program.File()):
 		return w.python(program.Path(), c)
 	case runner != nil:
@@ -154,11 +155,12 @@ var windowsLaunchers = []string{"cmd", "powershell", "wsl", "py"}
 type runner func(w *walk, name string, c Call, program *command.Program) Kind
 
 func runnerNamed(name string) runner {
+	if isShell(name) {
+		return (*walk).shell
+	}
 	switch name {
 	case "env":
 		return (*walk).env
-	case "sh", "bash", "dash", "zsh":
-		return (*walk).shell
 	case "uv":
 		return (*walk).uv
 	case "uvx":
@@ -180,8 +182,12 @@ func runnerNamed(name string) runner {
 
 // opaqueRunners start code that is not their own file, so that to pass one
 // as the server would be a false pass.
-var opaqueRunners = strings.Fields(`bunx bundle cargo conda direnv doppler dotenv dotenvx fish go gradle hatch kubectl mamba micromamba
-	mise mvn nice nix nix-shell nohup op pdm pipenv pixi pnpm pnpx poetry pwsh rye ssh stdbuf sudo timeout volta yarn`)
+var opaqueRunners = strings.Fields(`arch asdf aws-vault bundle bunx bwrap caffeinate cargo chamber conda cross-env devbox direnv doppler dotenv
+	dotenv-cli dotenvx env-cmd envchain firejail fish flatpak fnm go gradle gunicorn hatch infisical jbang ksh kubectl mamba mcp-proxy mcpo
+	micromamba mise mix mvn nc nice nix nix-shell nodemon nohup nu op pdm pipenv pixi pnpm pnpx poetry pwsh pyenv rye setsid snap socat sops
+	ssh stdbuf sudo supergateway swift time timeout uvicorn volta watchexec xcrun yarn @dotenvx/dotenvx @smithery/cli`)
+
+func isShell(name string) bool { return slices.Contains([]string{"sh", "bash", "dash", "zsh"}, name) }
 
 // program takes a command that is no runner for the server itself.
 func (w *walk) program(p *command.Program, c Call) Kind {
@@ -189,7 +195,7 @@ func (w *walk) program(p *command.Program, c Call) Kind {
 	case script == nil:
 	case command.IsPython(script.Interpreter):
 		return w.consoleScript(p, c)
-	case slices.Contains([]string{"sh", "bash", "dash", "zsh"}, baseName(script.Interpreter)):
+	case isShell(baseName(script.Interpreter)):
 		return w.shellScript(p.Path(), c)
 	}
 	if npm := command.NPMPackageOf(p.File()); npm != nil {

@@ -3,6 +3,7 @@ package launcher
 import (
 	"cmp"
 	"crypto/sha512"
+	"encoding/base64"
 	"encoding/hex"
 	"maps"
 	"path"
@@ -28,7 +29,8 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 		}
 		rest = o.cut(rest[1:], npxValued)
 	}
-	if len(rest) == 0 || o.has("-c", "--call", "-w", "--workspace") {
+	const maxPackages = 20
+	if len(rest) == 0 || len(o.all("-p", "--package")) > maxPackages || o.has("-c", "--call", "-w", "--workspace") {
 		return Opaque
 	}
 	written, bin, args := o.all("-p", "--package"), rest[0], rest[1:]
@@ -39,8 +41,10 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 	switch runs := cmp.Or(bin, spec.Name); {
 	case runs == "mcp-remote":
 		return w.proxy(args)
-	case scriptExtensions[runs] != "":
+	case scriptExtensions[runs] != "", slices.Contains(opaqueRunners, runs):
 		return w.otherRunner(runs, Call{runs, args, c.Env, c.Cwd}, nil)
+	case bin == "" && filepath.IsAbs(rest[0]) && files.IsFile(rest[0]): // npx runs it, even if it is a tarball
+		return w.follow(Call{rest[0], args, c.Env, c.Cwd})
 	}
 
 	n := npm{o, c}
@@ -49,8 +53,9 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 		w.Package = &Package{NPM: command.NPMPackageOf(files.Real(file))}
 		return w.binFile(file)
 	}
+	key := cacheKey(written, c.Cwd)
 	for _, one := range written {
-		if w.Package = n.locate(npmSpec(one, c.Cwd), root, written); w.Package.NPM != nil && w.Package.bin(bin) != "" {
+		if w.Package = n.locate(npmSpec(one, c.Cwd), root, key); w.Package.NPM != nil && w.Package.bin(bin) != "" {
 			return w.binFile(w.Package.bin(bin))
 		}
 	}
@@ -61,6 +66,13 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 		return Opaque
 	case p.NPM == nil:
 		return NotFetched
+	case bin != "":
+		// The command may be a dependency's, or any on PATH.
+		env := leading(c.Env, filepath.Join(p.Dir, "node_modules/.bin"), filepath.Join(root, "node_modules/.bin"))
+		if (command.Finder{Env: env, Cwd: c.Cwd}).Runnable(bin) != nil {
+			w.Package = nil
+			return w.follow(Call{bin, args, env, c.Cwd})
+		}
 	}
 	w.Detail = cmp.Or(bin, path.Base(w.Package.NPM.Name))
 	return NoSuchCommand
@@ -89,10 +101,10 @@ func npmSpec(written, cwd string) Spec {
 	match := regexp.MustCompile(`^((?:@[\w.~-]+/)?[\w.~-]+)(?:@(.*))?$`).FindStringSubmatch(written)
 	if match == nil || strings.ContainsAny(match[2], ":/") {
 		url, revision, _ := strings.Cut(written, "#")
-		if !regexp.MustCompile(`^[0-9a-f]{7,64}$`).MatchString(revision) {
-			revision = ""
+		if strings.ContainsAny(url, " \t\n=") || !strings.Contains(url, "/") {
+			return Spec{}
 		}
-		return Spec{URL: url, Version: revision}
+		return Spec{URL: url}.revised(revision)
 	}
 	s := Spec{Name: match[1]}
 	switch wanted := match[2]; {
@@ -156,7 +168,7 @@ func (n npm) ownBin(root, name string) string {
 	return ""
 }
 
-func (n npm) locate(spec Spec, root string, all []string) *Package {
+func (n npm) locate(spec Spec, root string, key string) *Package {
 	p := &Package{Spec: spec}
 	if files.IsDir(spec.Local) { // npm links a folder, and makes no copy
 		p.Dir, p.NPM = spec.Local, command.ReadNPMPackage(spec.Local)
@@ -173,7 +185,7 @@ func (n npm) locate(spec Spec, root string, all []string) *Package {
 			return p
 		}
 	}
-	p.Dir, p.Cached = filepath.Join(n.cache(), "_npx", cacheKey(all, n.Cwd)), true
+	p.Dir, p.Cached = filepath.Join(n.cache(), "_npx", key), true
 	name := spec.Name
 	if asked := command.ReadNPMPackage(p.Dir); name == "" && asked != nil && len(asked.Dependencies) == 1 {
 		name = asked.Dependencies[0]
@@ -181,7 +193,20 @@ func (n npm) locate(spec Spec, root string, all []string) *Package {
 	if name != "" {
 		p.NPM = command.ReadNPMPackage(filepath.Join(p.Dir, "node_modules", name))
 	}
+	if p.NPM != nil && spec.Local != "" && repacked(spec.Local, p.Dir, name) {
+		p.NPM, p.Outdated = nil, true
+	}
 	return p
+}
+
+// repacked reports whether a tarball is not the one in a cache folder's lock file.
+func repacked(tarball, dir, name string) bool {
+	var lock struct {
+		Packages map[string]struct{ Integrity string }
+	}
+	readJSON(filepath.Join(dir, "package-lock.json"), &lock)
+	recorded, ok := strings.CutPrefix(lock.Packages["node_modules/"+name].Integrity, "sha512-")
+	return ok && recorded != base64.StdEncoding.EncodeToString(digest(tarball, sha512.New()))
 }
 
 func (n npm) cache() string {

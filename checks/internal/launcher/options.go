@@ -11,7 +11,8 @@ type options map[string][]string
 // cut reads the flags up to the first argument that is none, and returns the
 // rest. valued lists, between spaces, the flags that take a value.
 func (o options) cut(args []string, valued string) (rest []string) {
-	takesValue := func(flag string) bool { return slices.Contains(strings.Fields(valued), flag) }
+	flags := strings.Fields(valued)
+	takesValue := func(flag string) bool { return slices.Contains(flags, flag) }
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "-" {
 		flag, value, joined := strings.Cut(args[0], "=")
 		switch short := args[0][:2]; {
@@ -26,6 +27,17 @@ func (o options) cut(args []string, valued string) (rest []string) {
 		o[flag], args = append(o[flag], value), args[1:]
 	}
 	return args
+}
+
+// only reports whether every flag that was given is in a list.
+func (o options) only(known string) bool {
+	flags := strings.Fields(known)
+	for flag := range o {
+		if !slices.Contains(flags, flag) {
+			return false
+		}
+	}
+	return true
 }
 
 func (o options) all(flags ...string) []string {

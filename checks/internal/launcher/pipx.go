@@ -2,16 +2,16 @@ package launcher
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
@@ -26,33 +26,34 @@ func (w *walk) pipx(_ string, c Call, _ *command.Program) Kind {
 	if len(rest) == 0 || rest[0] != "run" {
 		return Opaque
 	}
-	if rest = o.cut(rest[1:], "--spec --python --pip-args -i --index-url --with --backend"); len(rest) == 0 {
+	rest = o.cut(rest[1:], "--spec --python --pip-args -i --index-url --with --backend")
+	if len(rest) == 0 || cmp.Or(o.last("--backend"), c.Env["PIPX_DEFAULT_BACKEND"]) == "uv" || files.IsDir(filepath.Join(c.Cwd, "__pypackages__")) {
 		return Opaque
 	}
-	if script := files.Join(c.Cwd, rest[0]); o.has("--path") || strings.HasSuffix(script, ".py") && !o.has("--spec") && !strings.Contains(rest[0], "://") {
-		if !files.IsFile(script) {
-			return w.at(NoScript, script)
-		}
-		return w.at(Code, files.Real(script))
+	if !o.has("--spec") && (o.has("--path") || strings.HasSuffix(rest[0], ".py") || files.IsFile(files.Join(c.Cwd, rest[0]))) {
+		return w.script(c.Cwd, rest[0])
 	}
-	p := &Package{Spec: pythonSpec(cmp.Or(o.last("--spec"), rest[0]), c.Cwd)}
+	written := cmp.Or(o.last("--spec"), rest[0])
+	p := &Package{Spec: pythonSpec(written, c.Cwd)}
 	w.Package = p
-	if kind, done := w.withoutCache(o.has("--no-cache"), c.Cwd); done {
+	if kind, done := w.withoutCache(o.has("--no-cache", "-e", "--editable"), c.Cwd); done {
 		return kind
 	}
-	w.pipxVenv(c)
+	w.pipxVenv(c, written)
+	p.OldArchive = p.Dist != nil && archiveChanged(p.Dist, p.Local)
 	next := Call{p.Name, rest[1:], c.Env, c.Cwd}
 	if o.has("--spec") {
 		next.Name = rest[0]
 	} else if p.Dist != nil && len(p.Dist.Scripts) == 1 {
-		next.Name = slices.Collect(maps.Keys(p.Dist.Scripts))[0] // pipx falls back on a package's only app
+		next.Name = p.Commands()[0] // pipx falls back on a package's only app
 	}
-	return w.inEnvironment(next)
+	return w.inEnvironment(next, false)
 }
 
-// pipxVenv finds the newest venv that was made for the spec and has not expired.
-func (w *walk) pipxVenv(c Call) {
-	p, made := w.Package, w.Now.Add(-pipxLifetime)
+// pipxVenv finds the venv that was made for the spec and has not expired: the
+// one whose name says so, or else the newest.
+func (w *walk) pipxVenv(c Call, written string) {
+	p, made := w.Package, time.Time{}
 	for _, cache := range pipxCaches(c.Env) {
 		for _, file := range files.Glob(cache, "*/pipx_metadata.json") {
 			var metadata struct {
@@ -61,24 +62,42 @@ func (w *walk) pipxVenv(c Call) {
 					Spec string `json:"package_or_url"`
 				} `json:"main_package"`
 			}
-			text, _ := files.Read(file)
+			dir := filepath.Dir(file)
 			info, err := os.Stat(file)
-			if err != nil || json.Unmarshal(text, &metadata) != nil || !info.ModTime().After(made) {
+			if err != nil || !readJSON(file, &metadata) || w.Now.Sub(info.ModTime()) > pipxLifetime || files.Exists(filepath.Join(dir, "pipx_expired_venv")) {
 				continue
 			}
-			recorded, dir := pythonSpec(metadata.Main.Spec, c.Cwd), filepath.Dir(file)
-			if found := w.Dists.Named(dist.SitesUnder(dir), cmp.Or(metadata.Main.Name, recorded.Name)); len(found) > 0 && recorded.equals(p.Spec) {
+			recorded := pythonSpec(metadata.Main.Spec, c.Cwd)
+			found := w.Dists.Named(dist.SitesUnder(dir), cmp.Or(metadata.Main.Name, recorded.Name))
+			switch {
+			case len(found) == 0 || !recorded.equals(p.Spec):
+			case pipxKeyIs(dir, written):
+				p.Dir, p.Dist, p.Cached = dir, found[0], true
+				return
+			case info.ModTime().After(made) && !pipxKeyIs(dir, metadata.Main.Spec):
 				p.Dir, p.Dist, p.Cached, made = dir, found[0], true, info.ModTime()
 			}
 		}
 	}
 }
 
+// pipxKeyIs reports whether a venv is named for a spec as typed, and no further options.
+func pipxKeyIs(venv, written string) bool {
+	text, _ := files.ReadText(filepath.Join(venv, "pyvenv.cfg")) // before Python 3.11 it has no command either
+	_, rest, _ := strings.Cut(text, "command = ")
+	interpreter, _, _ := strings.Cut(rest, " -m venv")
+	sum := sha256.Sum256([]byte(written + interpreter))
+	return strings.HasPrefix(hex.EncodeToString(sum[:]), filepath.Base(venv))
+}
+
 func (s Spec) equals(other Spec) bool {
 	if s.Local != "" {
 		return files.Same(s.Local, other.Local)
 	}
-	s.Name, other.Name = strings.ToLower(s.Name), strings.ToLower(other.Name)
+	if s.URL != "" {
+		other.Name = s.Name // pipx records the name that it found
+	}
+	s.Name, other.Name = pyname.Identifier(s.Name), pyname.Identifier(other.Name)
 	return s == other
 }
 

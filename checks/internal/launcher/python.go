@@ -17,14 +17,19 @@ func (w *walk) python(interpreter string, c Call) Kind {
 	w.Launch = python.Launch{Interpreter: interpreter, Cwd: c.Cwd, Options: line.Options, Env: c.Env, Foreign: true}
 	switch {
 	case line.Script != "":
-		w.Launch.Script = files.Join(c.Cwd, line.Script)
-		return w.pythonScript(w.Launch.Script)
+		return w.pythonScript(c.Cwd, line.Script)
 	case line.Module != "":
 		w.via("python -m")
-		after := c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, line.Module) })+1:]
-		if runner := runnerNamed(line.Module); line.Module == "uv" || line.Module == "pipx" {
-			return runner(w, line.Module, Call{line.Module, after, c.Env, c.Cwd}, nil)
-		} else if !pyname.IsModule(line.Module) {
+		next := Call{line.Module, c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, line.Module) })+1:], c.Env, c.Cwd}
+		switch head, several := pasted(c.Cwd, line.Module); {
+		case several:
+			w.Detail = head
+			return Pasted
+		case line.Module == "uv", line.Module == "pipx", slices.Contains(opaqueRunners, line.Module):
+			return runnerNamed(line.Module)(w, line.Module, next, nil)
+		case hostedFile(next) != "":
+			return w.pythonScript(c.Cwd, hostedFile(next))
+		case !pyname.IsModule(line.Module):
 			return Opaque
 		}
 		w.Module, w.AsMain = line.Module, true
@@ -37,10 +42,12 @@ func (w *walk) python(interpreter string, c Call) Kind {
 	return Python
 }
 
-func (w *walk) pythonScript(path string) Kind {
+func (w *walk) pythonScript(cwd, word string) Kind {
+	path := files.Join(cwd, word)
 	if !files.Exists(path) {
-		return w.at(NoScript, path)
+		return w.noScript(cwd, word)
 	}
+	w.Launch.Script = path
 	text, _ := files.ReadText(path) // a directory or a zip file runs too, with no imports to see
 	w.Imports = importsOf(text)
 	return w.at(Python, path)
@@ -49,14 +56,13 @@ func (w *walk) pythonScript(path string) Kind {
 // consoleScript resolves a program whose shebang names Python.
 func (w *walk) consoleScript(p *command.Program, c Call) Kind {
 	w.Launch = python.Launch{
-		Interpreter: p.Script.Runs.Path(), Cwd: c.Cwd, Script: p.Path(), Options: python.ParseArgs(p.Script.Args).Options, Env: c.Env, Foreign: true,
+		Interpreter: p.Script.Runs.Path(), Cwd: c.Cwd, Options: python.ParseArgs(p.Script.Args).Options, Env: c.Env, Foreign: true,
 	}
 	if file := hostedFile(c); file != "" {
 		w.via(baseName(c.Name) + " run")
-		w.Launch.Script = file
-		return w.pythonScript(file)
+		return w.pythonScript(c.Cwd, file)
 	}
-	w.pythonScript(p.File())
+	w.pythonScript(c.Cwd, p.File())
 	// The script's own import is the truth, when the metadata has since changed.
 	if d := command.Identify(w.Dists, p).Dist; d != nil {
 		if module := d.Scripts[filepath.Base(p.File())]; pyname.IsModule(module) && (len(w.Imports) == 0 || slices.Contains(w.Imports, module)) {
@@ -74,7 +80,7 @@ func hostedFile(c Call) string {
 	}
 	for _, arg := range c.Args[1:] {
 		if stem, _, ok := strings.Cut(arg+":", ".py:"); ok && !strings.HasPrefix(arg, "-") {
-			return files.Join(c.Cwd, stem+".py")
+			return stem + ".py"
 		}
 	}
 	return ""

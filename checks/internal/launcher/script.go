@@ -19,6 +19,9 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	if len(rest) == 0 || o.has("-e", "--eval", "-p", "--print", "--run") {
 		return Opaque
 	}
+	if w.lacksEnvFile(o, c.Cwd) {
+		return NoEnvFile
+	}
 	path := files.Join(c.Cwd, rest[0])
 	candidates := []string{path, path + ".js"}
 	if npm := command.ReadNPMPackage(path); npm != nil && npm.Main != "" {
@@ -37,13 +40,29 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	if len(o) > 0 && filepath.Ext(path) == "" {
 		return Opaque
 	}
-	return w.at(NoScript, path)
+	return w.noScript(c.Cwd, rest[0])
 }
 
-// npmBin sees through mcp-remote, which only forwards to a URL.
+// lacksEnvFile looks for the files of --env-file, without which neither node nor uv starts.
+func (w *walk) lacksEnvFile(o options, cwd string) bool {
+	for _, file := range o.all("--env-file") {
+		if path := files.Join(cwd, file); !files.Exists(path) {
+			w.Path = path
+			return true
+		}
+	}
+	return false
+}
+
+// npmBin sees through the packages that only start other code, or forward to a URL.
 func (w *walk) npmBin(file string, args []string) Kind {
-	if w.Package != nil && w.Package.NPM.Name == "mcp-remote" {
+	switch p := w.Package; {
+	case p == nil || p.NPM == nil:
+	case p.NPM.Name == "mcp-remote":
 		return w.proxy(args)
+	case runnerNamed(p.NPM.Name) != nil:
+		w.Package = nil
+		return w.otherRunner(p.NPM.Name, Call{Args: args, Cwd: w.Cwd}, nil)
 	}
 	return w.at(Code, file)
 }
@@ -69,13 +88,10 @@ const typeScript = ".ts .mts .tsx .js .mjs .cjs"
 func (w *walk) otherRunner(name string, c Call, _ *command.Program) Kind {
 	w.via(name)
 	for _, arg := range c.Args {
-		switch path := files.Join(c.Cwd, arg); {
-		case strings.HasPrefix(arg, "-") && (strings.Contains(arg, "=") || arg == "-jar" || name == "deno"), arg == "run":
-		case slices.Contains(strings.Fields(scriptExtensions[name]), filepath.Ext(arg)) && !strings.Contains(arg, "://"):
-			if !files.IsFile(path) {
-				return w.at(NoScript, path)
-			}
-			return w.at(Code, files.Real(path))
+		switch {
+		case strings.HasPrefix(arg, "-") && (strings.Contains(arg, "=") || arg == "-jar" || name == "deno"), arg == "run", arg == "watch":
+		case slices.Contains(strings.Fields(scriptExtensions[name]), filepath.Ext(arg)):
+			return w.script(c.Cwd, arg)
 		default:
 			return Opaque
 		}

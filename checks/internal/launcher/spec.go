@@ -2,9 +2,11 @@ package launcher
 
 import (
 	"cmp"
-	"path"
+	"maps"
+	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/command"
@@ -24,12 +26,29 @@ type Spec struct {
 	Latest bool
 	// Local is a directory or an archive, and URL a repository or a download.
 	Local, URL string
+	// Ref is the branch or tag of a repository, and Subdirectory the project in it.
+	Ref, Subdirectory string
 	// Range is any other limit on the version, as written.
 	Range string
 }
 
-// Pinned reports whether the spec names the same code at every launch.
-func (s Spec) Pinned() bool { return s.Version != "" || s.Local != "" }
+// Pinned reports whether the spec names the same code at every launch. A
+// tag that is a version, and a wheel, are taken not to change.
+func (s Spec) Pinned() bool {
+	return s.Version != "" || s.Local != "" || strings.HasSuffix(s.URL, ".whl") || regexp.MustCompile(`^v?\d+(\.\d+)+$`).MatchString(s.Ref)
+}
+
+func (s Spec) isNamed(name string) bool { return s.Name != "" && pyname.Same(s.Name, name) }
+
+// revised returns the spec of a repository at a commit, a branch or a tag.
+func (s Spec) revised(revision string) Spec {
+	if regexp.MustCompile(`^[0-9a-f]{7,64}$`).MatchString(revision) {
+		s.Version = revision
+	} else {
+		s.Ref = revision
+	}
+	return s
+}
 
 // A Package is what a runner has at hand for a spec.
 type Package struct {
@@ -42,6 +61,22 @@ type Package struct {
 	Cached bool
 	// Others are the further versions in the cache that the spec allows.
 	Others []string
+	// Outdated reports that the runner will not reuse its copy, since the source changed.
+	Outdated bool
+	// Uncached reports that the runner was told to keep no copy.
+	Uncached bool
+	// OwnKeys reports that the project itself tells uv when to build it again.
+	OwnKeys bool
+	// OldArchive reports that the copy came from an earlier file at Local.
+	OldArchive bool
+}
+
+// Commands returns the names of the package's commands.
+func (p *Package) Commands() []string {
+	if p.NPM != nil {
+		return slices.Sorted(maps.Keys(p.NPM.Bins))
+	}
+	return slices.Sorted(maps.Keys(p.Dist.Scripts))
 }
 
 // pythonSpec reads a requirement as uvx and pipx take it.
@@ -60,6 +95,8 @@ func pythonSpec(written, cwd string) Spec {
 		s.Latest = true
 	case (operator == "@" || strings.HasPrefix(operator, "==")) && regexp.MustCompile(`^[\w.+!-]+$`).MatchString(rest):
 		s.Version = strings.TrimPrefix(rest, "v")
+	case operator == "@":
+		s.Range = rest
 	default:
 		s.Range = operator + rest
 	}
@@ -68,16 +105,18 @@ func pythonSpec(written, cwd string) Spec {
 
 func placeSpec(written, cwd string) Spec {
 	if strings.Contains(written, "://") && !strings.HasPrefix(written, "file:") {
-		url, _, _ := strings.Cut(strings.TrimPrefix(written, "git+"), "#")
-		var revision string
-		if at := strings.LastIndex(url, "@"); at > strings.Index(url, "://")+3 && strings.Contains(url[strings.Index(url, "://")+3:at], "/") {
-			url, revision = url[:at], url[at+1:]
-		}
-		s := Spec{URL: url}
-		if regexp.MustCompile(`^[0-9a-f]{7,64}$`).MatchString(revision) {
-			s.Version = revision
+		address, fragment, _ := strings.Cut(strings.TrimPrefix(strings.Fields(written)[0], "git+"), "#")
+		parameters, _ := url.ParseQuery(fragment) // what does parse is kept
+		s := Spec{URL: address, Subdirectory: parameters.Get("subdirectory")}
+		_, rest, _ := strings.Cut(address, "://")
+		if at := strings.LastIndex(rest, "@"); at > 0 && strings.Contains(rest[:at], "/") && !regexp.MustCompile(`^[^/@]*:\D[^@]*@[^@]*$`).MatchString(rest) {
+			s.URL = strings.TrimSuffix(address, rest[at:])
+			return s.revised(rest[at+1:])
 		}
 		return s
+	}
+	if _, several := pasted(cwd, written); several && !files.Exists(files.Join(cwd, written)) && !filepath.IsAbs(written) || written == "" {
+		return Spec{}
 	}
 	written = regexp.MustCompile(`\[[^\]/]*\]$`).ReplaceAllString(written, "")
 	s := Spec{Local: files.Join(cwd, cmp.Or(dist.LocalPath(written), written))}
@@ -87,42 +126,4 @@ func placeSpec(written, cwd string) Spec {
 		s.Name = name
 	}
 	return s
-}
-
-// allows reports whether an install is one that the spec could have made.
-func (s Spec) allows(d *dist.Dist) bool {
-	switch {
-	case s.Name != "" && !pyname.Same(s.Name, d.Name):
-		return false
-	case s.URL != "":
-		return sameRepository(s.URL, d.URL) && strings.HasPrefix(d.Commit, s.Version)
-	case files.IsDir(s.Local):
-		return d.Kind != dist.FromGit && d.Source != "" && files.Same(d.Source, s.Local)
-	case s.Local != "":
-		return d.Kind == dist.Regular && regexp.MustCompile(`-`+regexp.QuoteMeta(d.Version)+`(-|\.tar|\.zip)`).MatchString(filepath.Base(s.Local))
-	case s.Version != "":
-		return d.Kind == dist.Regular && command.CompareVersions(d.Version, s.Version) == 0
-	}
-	return d.Kind == dist.Regular && inRange(d.Version, s.Range)
-}
-
-func sameRepository(a, b string) bool {
-	bare := func(url string) string {
-		return strings.TrimSuffix(path.Clean(url[strings.LastIndex(strings.Replace(url, "://", "@", 1), "@")+1:]), ".git")
-	}
-	return b != "" && strings.TrimLeft(bare(a), "/") == strings.TrimLeft(bare(b), "/")
-}
-
-// inRange knows plain bounds. Any other clause allows every version, which leaves the answer a prediction.
-func inRange(version, clauses string) bool {
-	for clause := range strings.SplitSeq(clauses, ",") {
-		clause = strings.TrimSpace(clause)
-		bound := strings.TrimLeft(clause, "<>=!~^ ")
-		order := command.CompareVersions(version, bound)
-		holds, known := map[string]bool{"<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0, "~=": order >= 0, "^": order >= 0, "~": order >= 0, "!=": order != 0}[strings.TrimSpace(strings.TrimSuffix(clause, bound))]
-		if known && !holds {
-			return false
-		}
-	}
-	return true
 }

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/envfile"
-	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/tomlfile"
@@ -57,57 +58,83 @@ func (w *walk) uvRun(o options, c Call) Kind {
 		return w.at(NoDirectory, start)
 	case len(c.Args) == 0:
 		return Opaque
+	case w.lacksEnvFile(o, c.Cwd):
+		return NoEnvFile
 	}
-	next := Call{c.Args[0], c.Args[1:], c.Env, c.Cwd}
-	script := hostedFile(next)
-	if o.has("-m", "--module") {
-		next.Name, next.Args = "python", append([]string{"-m"}, c.Args...)
-	} else if o.has("-s", "--script") || strings.HasSuffix(next.Name, ".py") {
-		next.Name, next.Args, script = "python", c.Args, files.Join(c.Cwd, next.Name)
-	} else if command.IsPython(next.Name) && python.ParseArgs(next.Args).Script != "" {
-		script = files.Join(c.Cwd, python.ParseArgs(next.Args).Script)
-	}
-	for _, list := range o.all("-w", "--with", "--with-editable") {
-		w.Added = append(w.Added, pythonSpec(list, c.Cwd))
-	}
-
-	venv := w.uvEnvironment(o, c, start)
-	switch ownEnvironment := o.has("--isolated", "--with-requirements") || len(w.Added) > 0 || venv == "" || declaresDependencies(script); {
-	case script != "" && !files.Exists(script):
-		return w.at(NoScript, script)
-	case script != "" && ownEnvironment:
-		w.Syncs, w.Cwd = nil, c.Cwd
-		return w.at(Code, files.Real(script))
-	case o.has("--isolated", "--with-requirements"), venv == "" && len(w.Added) > 0:
+	w.Cwd = files.Real(c.Cwd)
+	next, script, inline := uvCommand(o, c)
+	added := addedSpecs(o, c.Cwd)
+	root, venv := uvEnvironment(o, c, start)
+	apart := o.has("--isolated", "--with-requirements")
+	provider := slices.IndexFunc(added, func(s Spec) bool { return s.isNamed(next.Name) || s.isNamed(topModule(next)) })
+	switch {
+	case script != "" && !files.Exists(files.Join(c.Cwd, script)):
+		return w.noScript(c.Cwd, script)
+	case script != "" && (inline || apart || len(added) > 0 || venv == ""):
+		return w.at(Code, files.Real(files.Join(c.Cwd, script)))
+	case provider >= 0 && !w.satisfied(venv, added[provider]): // what --with adds comes before the venv
+		w.Package = &Package{Spec: added[provider]}
+		return w.fromUVCache(o, next)
+	case apart, venv == "" && len(added) > 0:
 		return Opaque
 	case venv == "":
 		return w.follow(next)
-	case !python.IsEnvironment(venv):
+	}
+	w.Sync = &Sync{Lacking: len(added) > 0}
+	syncs := root != "" && !o.has("--no-sync") && !isOn(c.Env["UV_NO_SYNC"])
+	if !python.IsEnvironment(venv) || syncs && w.sync(o, root, venv, next.Name) {
+		w.Package = nil
 		return w.at(NotFetched, venv)
 	}
-	w.Venv, next.Env = venv, activated(c.Env, venv)
+	next.Env = activated(c.Env, venv)
 	return w.follow(next)
 }
 
-// uvEnvironment returns the venv that uv run would use or create, or "".
-func (w *walk) uvEnvironment(o options, c Call, start string) string {
-	active := c.Env["VIRTUAL_ENV"]
-	root := files.Nearest(start, "pyproject.toml")
-	if root == "" || o.has("--no-project") || !isUVProject(root) {
-		if named := files.Join(c.Cwd, o.last("-p", "--python")); o.has("-p", "--python") && python.VenvOf(named) != nil {
-			return python.VenvOf(named).Root
-		} else if above := files.Nearest(c.Cwd, ".venv"); active == "" && above != "" {
-			return filepath.Join(above, ".venv")
-		}
-		return active
+// uvCommand returns what uv run starts, and the Python script in that, if any.
+// Only a script that uv is handed itself has its inline metadata read.
+func uvCommand(o options, c Call) (next Call, script string, inline bool) {
+	next = Call{c.Args[0], c.Args[1:], c.Env, c.Cwd}
+	switch path := files.Join(c.Cwd, next.Name); {
+	case o.has("-m", "--module"):
+		return Call{"python", append([]string{"-m"}, c.Args...), c.Env, c.Cwd}, "", false
+	case o.has("-s", "--script"), strings.HasSuffix(next.Name, ".py"), files.IsFile(filepath.Join(path, "__main__.py")):
+		return Call{"python", c.Args, c.Env, c.Cwd}, next.Name, declaresDependencies(path)
+	case command.IsPython(next.Name):
+		return next, python.ParseArgs(next.Args).Script, false
 	}
-	if !o.has("--no-sync") && c.Env["UV_NO_SYNC"] == "" {
-		w.Syncs = project.Read(root)
+	return next, hostedFile(next), false
+}
+
+// topModule returns the package that a call of Python runs with -m, or "".
+func topModule(c Call) string {
+	if !command.IsPython(c.Name) {
+		return ""
+	}
+	return pyname.Top(python.ParseArgs(c.Args).Module)
+}
+
+func (w *walk) satisfied(venv string, s Spec) bool {
+	return venv != "" && slices.ContainsFunc(w.Dists.Named(dist.SitesUnder(venv), s.Name), func(d *dist.Dist) bool {
+		return s == Spec{Name: s.Name} || s.allows(d)
+	})
+}
+
+// uvEnvironment returns the project of uv run and the venv that it would use or create. Either may be "".
+func uvEnvironment(o options, c Call, start string) (root, venv string) {
+	active := c.Env["VIRTUAL_ENV"]
+	root = files.Nearest(start, "pyproject.toml")
+	if root == "" || o.has("--no-project") || !isUVProject(root) {
+		if named := python.VenvOf(files.Join(c.Cwd, o.last("-p", "--python"))); o.has("-p", "--python") && named != nil {
+			return "", named.Root
+		} else if above := files.Nearest(c.Cwd, ".venv"); active == "" && above != "" {
+			return "", filepath.Join(above, ".venv")
+		}
+		return "", active
 	}
 	if o.has("--active") && active != "" {
-		return active
+		return root, active
 	}
-	return files.Join(workspaceOf(root), cmp.Or(c.Env["UV_PROJECT_ENVIRONMENT"], ".venv"))
+	return root, files.Join(workspaceOf(root), cmp.Or(c.Env["UV_PROJECT_ENVIRONMENT"], ".venv"))
 }
 
 func isUVProject(dir string) bool {

@@ -2,20 +2,11 @@ package launcher
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
-	"selfcheck/internal/host"
-	"selfcheck/internal/tomlfile"
 )
 
 func (w *walk) uvx(_ string, c Call, _ *command.Program) Kind {
@@ -26,27 +17,67 @@ func (w *walk) uvx(_ string, c Call, _ *command.Program) Kind {
 
 func (w *walk) uvTool(o options, c Call) Kind {
 	w.via("uvx")
-	if c = uvCall(o, c); !files.IsDir(c.Cwd) {
+	switch c = uvCall(o, c); {
+	case !files.IsDir(c.Cwd):
 		return w.at(NoDirectory, c.Cwd)
-	} else if len(c.Args) == 0 {
+	case len(c.Args) == 0:
 		return Opaque
+	case w.lacksEnvFile(o, c.Cwd):
+		return NoEnvFile
 	}
 	spec := pythonSpec(cmp.Or(o.last("--from"), c.Args[0]), c.Cwd)
 	next := Call{spec.Name, c.Args[1:], c.Env, c.Cwd}
 	if o.has("--from") {
 		next.Name = c.Args[0]
 	}
+	added := addedSpecs(o, c.Cwd)
+	if i := slices.IndexFunc(added, func(s Spec) bool { return s.Local != "" && s.isNamed(spec.Name) }); i >= 0 {
+		spec = added[i]
+	} else if command.IsPython(spec.Name) && len(added) > 0 {
+		spec = added[max(0, slices.IndexFunc(added, func(s Spec) bool { return s.isNamed(topModule(next)) }))]
+	} else if command.IsPython(spec.Name) {
+		return Opaque
+	}
 	w.Package = &Package{Spec: spec}
-	editable := slices.ContainsFunc(o.all("--with-editable"), func(dir string) bool { return files.Same(files.Join(c.Cwd, dir), spec.Local) })
-	anew := o.has("-n", "--no-cache", "--refresh", "--reinstall", "--refresh-package", "--reinstall-package") || c.Env["UV_NO_CACHE"] != ""
-	if kind, done := w.withoutCache(anew || editable, c.Cwd); done {
+	if !isEditable(o, c.Cwd, spec) && w.installedTool(o, c) {
+		return w.inEnvironment(next, o.has("--from"))
+	}
+	return w.fromUVCache(o, next)
+}
+
+// fromUVCache starts a command in the environment that uv keeps for the package.
+// Neither --refresh nor --reinstall makes uv build a local directory again.
+func (w *walk) fromUVCache(o options, c Call) Kind {
+	anew := o.has("-n", "--no-cache") || isOn(c.Env["UV_NO_CACHE"]) || isEditable(o, c.Cwd, w.Package.Spec)
+	if kind, done := w.withoutCache(anew, c.Cwd); done {
 		return kind
 	}
-	if !w.installedTool(o, c.Env) {
-		cache := cmp.Or(o.last("--cache-dir"), c.Env["UV_CACHE_DIR"], uvDirectory(c.Env, "XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "cache"))
-		w.bestOf(files.Glob(files.Join(c.Cwd, cache), "environments-v*/*/*"))
+	w.cachedEnvironment(o, c)
+	return w.inEnvironment(c, o.has("--from"))
+}
+
+func isOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
+}
+
+// addedSpecs returns the packages of --with, each of which may be a list.
+func addedSpecs(o options, cwd string) []Spec {
+	const enough = 20
+	var specs []Spec
+	for _, list := range o.all("--with-editable", "-w", "--with") {
+		items := []string{list}
+		if !strings.ContainsAny(list, "[<>/") {
+			items = strings.Split(list, ",")
+		}
+		for _, item := range items[:min(len(items), enough-len(specs))] {
+			specs = append(specs, pythonSpec(item, cwd))
+		}
 	}
-	return w.inEnvironment(next)
+	return specs
+}
+
+func isEditable(o options, cwd string, s Spec) bool {
+	return slices.ContainsFunc(o.all("--with-editable"), func(dir string) bool { return files.Same(files.Join(cwd, dir), s.Local) })
 }
 
 // withoutCache settles the launches in which no cached copy plays a part.
@@ -60,103 +91,26 @@ func (w *walk) withoutCache(anew bool, cwd string) (kind Kind, done bool) {
 	case w.Package.Spec == Spec{}:
 		return Opaque, true
 	}
+	w.Package.Uncached = anew
 	return NotFetched, anew
 }
 
-func uvDirectory(env host.Env, xdg, belowHome, windows, windowsName string) string {
-	if runtime.GOOS == "windows" {
-		return filepath.Join(env[windows], "uv", windowsName)
-	}
-	return filepath.Join(cmp.Or(env[xdg], filepath.Join(env["HOME"], belowHome)), "uv")
-}
-
-// installedTool takes what uv tool install made, if uvx would.
-func (w *walk) installedTool(o options, env host.Env) bool {
-	p := w.Package
-	tools := cmp.Or(env["UV_TOOL_DIR"], filepath.Join(uvDirectory(env, "XDG_DATA_HOME", ".local/share", "APPDATA", "data"), "tools"))
-	dir := filepath.Join(tools, strings.ReplaceAll(pyname.Identifier(p.Name), "_", "-"))
-	receipt, err := tomlfile.Read(filepath.Join(dir, "uv-receipt.toml"))
-	if err != nil || p.Name == "" || p.Latest || o.has("--isolated") {
-		return false
-	}
-	// The options of the call must equal those of the install.
-	linksNow := o.has("-f", "--find-links") || env["UV_FIND_LINKS"] != ""
-	if linksThen := receipt.Table("tool", "options")["find-links"] != nil; linksNow != linksThen {
-		return false
-	}
-	sites := dist.SitesUnder(dir)
-	for _, with := range o.all("-w", "--with") {
-		if len(w.Dists.Named(sites, pyname.OfRequirement(with))) == 0 {
-			return false
-		}
-	}
-	for _, d := range w.Dists.Named(sites, p.Name) {
-		// A bare name is satisfied by an install from anywhere.
-		if p.allows(d) || p.Spec == (Spec{Name: p.Name}) {
-			p.Dir, p.Dist = dir, d
-			return true
-		}
-	}
-	return false
-}
-
-// bestOf takes, of the environments that were made for the spec, the one with
-// the highest version and then the newest. The key of uv's cache cannot be computed.
-func (w *walk) bestOf(environments []string) {
-	p := w.Package
-	var made time.Time
-	for _, link := range environments {
-		dir := files.Real(link)
-		info, err := os.Lstat(link)
-		if err != nil || !python.IsEnvironment(dir) {
-			continue
-		}
-		for _, d := range w.requested(dir) {
-			if !p.allows(d) {
-				continue
-			}
-			order := 1
-			if p.Dist != nil && p.Local == "" && p.URL == "" {
-				order = cmp.Or(command.CompareVersions(d.Version, p.Dist.Version), info.ModTime().Compare(made))
-			} else if p.Dist != nil {
-				order = info.ModTime().Compare(made)
-			}
-			if p.Others = append(p.Others, d.Version); order > 0 {
-				p.Dir, p.Dist, p.Cached, made = dir, d, true, info.ModTime()
-			}
-		}
-	}
-	slices.Sort(p.Others)
-	p.Others = slices.DeleteFunc(slices.Compact(p.Others), func(version string) bool { return version == p.Dist.Version })
-}
-
-// requested returns what an environment was made for, and not its dependencies.
-func (w *walk) requested(dir string) []*dist.Dist {
-	var dists []*dist.Dist
-	for _, site := range dist.SitesUnder(dir) {
-		for _, entry := range w.Dists.Names(site) {
-			name, _, _ := strings.Cut(entry, "-")
-			wanted := w.Package.Name == "" || pyname.Same(name, w.Package.Name)
-			if wanted && strings.HasSuffix(entry, ".dist-info") && files.Exists(filepath.Join(site, entry, "REQUESTED")) {
-				dists = append(dists, w.Dists.Named([]string{site}, name)...)
-			}
-		}
-	}
-	return dists
-}
-
-// inEnvironment starts a command of the package that was found.
-func (w *walk) inEnvironment(c Call) Kind {
+// inEnvironment starts a command of the package that was found, or with anyCommand one on PATH.
+func (w *walk) inEnvironment(c Call, anyCommand bool) Kind {
 	p := w.Package
 	if p.Dist == nil {
 		return NotFetched
 	}
 	c.Name = cmp.Or(c.Name, p.Dist.Name)
-	bin := binOf(p.Dir)
-	if len(files.Glob(bin, c.Name+".exe")) == 0 && !files.Exists(filepath.Join(bin, c.Name)) {
+	if !hasCommand(p.Dir, c.Name) && (!anyCommand || command.Finder{Env: c.Env, Cwd: c.Cwd}.Runnable(c.Name) == nil) {
 		w.Detail = c.Name
 		return NoSuchCommand
 	}
-	c.Env = c.Env.With(host.Env{"PATH": bin + string(filepath.ListSeparator) + c.Env["PATH"]})
+	c.Env = leading(c.Env, binOf(p.Dir))
 	return w.follow(c)
+}
+
+func hasCommand(venv, name string) bool {
+	file := files.Join(binOf(venv), name)
+	return files.Exists(file) || files.Exists(file+".exe")
 }

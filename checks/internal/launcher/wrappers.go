@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
-
 	"selfcheck/checks/internal/command"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -16,8 +14,9 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	o := options{}
 	rest := o.cut(c.Args, "-u --unset -C --chdir -S --split-string -P")
 	if line := o.last("-S", "--split-string"); line != "" {
-		words, err := shell.Fields(line, func(name string) string { return c.Env[name] })
-		if err != nil {
+		s := &interpreter{Call: c}
+		words, err := s.split(line)
+		if w.noteShell(line, s); err != nil {
 			return Opaque
 		}
 		rest = o.cut(append(words, rest...), "-u --unset -C --chdir")
@@ -29,9 +28,11 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	if o.has("-i", "--ignore-environment") {
 		c.Env = host.Env{}
 	}
+	var assigned []string
 	for ; len(rest) > 0 && strings.Contains(rest[0], "="); rest = rest[1:] {
-		c.Env = c.Env.With(host.ParseEnv(rest[:1]))
+		assigned = append(assigned, rest[0])
 	}
+	c.Env = c.Env.With(host.ParseEnv(assigned))
 	if len(rest) == 0 || o.has("-P") {
 		return Opaque
 	}
@@ -52,12 +53,8 @@ func (w *walk) container(name string, c Call, _ *command.Program) Kind {
 	// After a flag that is not known to be a switch, the next word may be its value, and a secret.
 	o := options{}
 	rest := o.cut(c.Args[1:], containerValued)
-	for flag := range o {
-		if !strings.Contains(" "+containerValued+" -i -t -it --rm --init --interactive --read-only -q --quiet ", " "+flag+" ") {
-			return Container
-		}
-	}
-	if len(rest) > 0 && regexp.MustCompile(`^[a-z0-9][a-z0-9._:/-]*(:[\w.-]+)?(@sha256:[0-9a-f]+)?$`).MatchString(rest[0]) {
+	if o.only(containerValued+" -i -t -it --rm --init --interactive --read-only -q --quiet") && len(rest) > 0 &&
+		regexp.MustCompile(`^[a-z0-9][a-z0-9._:/-]*(:[\w.-]+)?(@sha256:[0-9a-f]+)?$`).MatchString(rest[0]) {
 		w.Detail = rest[0]
 	}
 	return Container

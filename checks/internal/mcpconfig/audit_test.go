@@ -142,7 +142,7 @@ func TestOnlySecretsThatReferencesExpandToAreScrubbed(t *testing.T) {
 	w := newWorld(t)
 	w.define(".mcp.json", "mcpServers", `{"command": "${PYTHONPATH}/run", "args": ["${REGION}", "${API_TOKEN}"]}`)
 	equal(t, Find(w.Query).Secrets, []string{madeUp})
-	w.wantReference(w.server(), "command", Reference{Variable: "PYTHONPATH"})
+	w.wantReference(w.server(), "command", Reference{Variable: "PYTHONPATH", Verified: true})
 }
 
 func TestRandomTokensAreFoundUnderAnInnocentName(t *testing.T) {

@@ -100,6 +100,8 @@ type toggle struct {
 	// scope limits it to the definitions of one scope.
 	scope    string
 	foldCase bool
+	// drops makes the client pass over the definition, to a lower one if there is any.
+	drops    bool
 	verified bool
 }
 
@@ -171,10 +173,15 @@ const (
 type envRule struct {
 	// only and onlyWindows list the inherited names. With none, all are.
 	only, onlyWindows []string
+	// onlyIf, if set, names a variable without which those lists do not apply.
+	onlyIf string
+	// settings are templates of files whose env key adds to the client's own
+	// environment, the highest first.
+	settings []string
 	// dropped are words that keep a variable from being inherited.
 	dropped []string
 	// added are set by the client. {name} and {dir} stand for the server's name
-	// and the directory of its definition.
+	// and its project or agent.
 	added map[string]string
 	// refused are names that an entry cannot set.
 	refused []string

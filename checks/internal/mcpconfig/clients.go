@@ -47,17 +47,23 @@ var clients = sync.OnceValue(func() []*client {
 		},
 		rejects: map[quirk]certainty{comment: unverified, trailingComma: unverified},
 		switches: []toggle{
+			{paths: []string{claudeLocal, claudeProject, claudeUser}, key: "disabledMcpjsonServers", scope: "project", drops: true, verified: true},
+			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpjsonServers", scope: "project", drops: true},
+			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpServers", scope: "user", verified: true},
+			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpServers", scope: "local", verified: true},
 			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpServers"},
-			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpjsonServers", scope: "project"},
-			{paths: []string{claudeLocal, claudeProject, claudeUser}, key: "disabledMcpjsonServers", scope: "project"},
 		},
 		dialect: dialect{
-			expands:    []expansion{{syntax: braced | defaulted, in: launchFields | remoteFields}},
+			expands:    []expansion{{syntax: braced | defaulted, in: launchFields | remoteFields, verified: true}},
 			instead:    "${NAME}",
 			pluginRoot: "CLAUDE_PLUGIN_ROOT",
 		},
 		precedenceVerified: true,
-		env:                envRule{verified: true},
+		env: envRule{
+			only: sdk, onlyWindows: sdkWindows, onlyIf: "CLAUDE_CODE_MCP_ALLOWLIST_ENV",
+			settings: []string{claudeLocal, claudeProject, claudeUser},
+			added:    map[string]string{"CLAUDE_PROJECT_DIR": "{dir}"}, verified: true,
+		},
 	}, {
 		name: "claude-desktop",
 		gui:  true,

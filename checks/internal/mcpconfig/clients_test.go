@@ -19,10 +19,12 @@ func TestClaudeCode(t *testing.T) {
 	equal(t, append(s.Args, s.Command), []string{"north", "$REGION", "${GONE}", "run"})
 	equal(t, []string{s.Cwd, s.IgnoredCwd, s.Env["PYTHONPATH"]}, []string{w.Cwd, w.path("sub"), "/shell"})
 	w.wantReference(s, "#2", Reference{Variable: "REGION", Literal: true, Instead: "${NAME}"})
-	w.wantReference(s, "#3", Reference{Variable: "GONE", Unset: true})
+	w.wantReference(s, "#3", Reference{Variable: "GONE", Unset: true, Verified: true})
 
 	w.write(".claude/settings.local.json", `{"disabledMcpjsonServers": ["acme"]}`)
-	w.wantOff(SwitchedOff, "disabledMcpjsonServers", false)
+	equal(t, w.server().Winner, Definition{state, "user", false})
+	w.write("~/.claude.json", "{}")
+	w.wantOff(SwitchedOff, "disabledMcpjsonServers", true)
 
 	w.write("~/.claude.json", fmt.Sprintf(`{"projects": {%q: {"mcpServers": {"acme": {"command": "local"}}}}}`, w.Cwd))
 	w.Cwd = w.path("src/deep")
@@ -32,6 +34,29 @@ func TestClaudeCode(t *testing.T) {
 
 	w.write("/etc/claude-code/managed-mcp.json", `{"mcpServers": {}}`)
 	w.wantOff(Replaced, "mcpServers", false)
+}
+
+func TestClaudeCodeSwitchForEachProject(t *testing.T) {
+	w := newWorld(t)
+	state := `{"mcpServers": {"acme": {"command": "user"}}, "projects": {%q: {"disabledMcpServers": ["acme"]}}}`
+	w.write("~/.claude.json", fmt.Sprintf(state, w.Cwd))
+	w.wantOff(SwitchedOff, "disabledMcpServers", true)
+
+	w.write("~/.claude.json", fmt.Sprintf(state, w.path("src")))
+	equal(t, w.server().Off, nil)
+	w.Cwd = w.path("src/deep")
+	w.wantOff(SwitchedOff, "disabledMcpServers", false)
+}
+
+func TestClaudeCodeEnvironment(t *testing.T) {
+	w := newWorld(t)
+	w.define(".mcp.json", "mcpServers", `{"command": "run", "env": {"ZONE": "${ZONE}"}}`)
+	w.write("~/.claude/settings.json", `{"env": {"ZONE": "user", "DEPTH": "2"}}`)
+	w.write(".claude/settings.local.json", `{"env": {"ZONE": "local"}}`)
+	equal(t, w.server().Env.Only("ZONE", "DEPTH", "PYTHONPATH"), host.Env{"ZONE": "local", "DEPTH": "2", "PYTHONPATH": "/shell"})
+
+	w.Env["CLAUDE_CODE_MCP_ALLOWLIST_ENV"] = "1"
+	equal(t, w.server().Env, host.Env{"PATH": "/bin", "ZONE": "local", "CLAUDE_PROJECT_DIR": w.Cwd})
 }
 
 func TestClaudeCodeTakesNoServersFromSettings(t *testing.T) {

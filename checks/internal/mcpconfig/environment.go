@@ -13,7 +13,7 @@ func (l *launcher) environment() {
 	rule := l.client.env
 	env := l.inherited()
 	for name, value := range rule.added {
-		env[name] = strings.NewReplacer("{dir}", l.def.dir, "{name}", l.Name).Replace(value)
+		env[name] = strings.NewReplacer("{dir}", l.workspace, "{name}", l.Name).Replace(value)
 	}
 	l.forward(env)
 
@@ -43,12 +43,33 @@ func (l *launcher) environment() {
 	if first := l.leadingPath(); len(first) > 0 {
 		env["PATH"] = l.joinPath(append(first, env["PATH"])...)
 	}
-	l.server.Env, l.server.EnvVerified = env, rule.verified
+	l.server.Env, l.server.ClientEnv, l.server.EnvVerified = env, l.Env, rule.verified
+}
+
+// clientEnv returns the client's environment once it has read its settings.
+func (s *search) clientEnv(c *client, d *definition) host.Env {
+	own := host.Env{}
+	for _, template := range c.env.settings {
+		for _, at := range s.locateFor(d, template) {
+			doc := s.load(at, c.format)
+			if doc.err != nil {
+				continue
+			}
+			for name, value := range asObject(doc.at("env")) {
+				s.secrets.addFrom(name, asText(value))
+				if _, set := own[name]; !set {
+					own[name] = asText(value)
+				}
+			}
+		}
+	}
+	return s.Env.With(own)
 }
 
 func (l *launcher) inherited() host.Env {
 	rule := l.client.env
 	switch {
+	case rule.onlyIf != "" && !oneOf(strings.ToLower(l.Env[rule.onlyIf]), "1 true yes on"):
 	case l.GOOS == "windows" && rule.onlyWindows != nil:
 		return l.Env.Only(rule.onlyWindows...)
 	case rule.only != nil:

@@ -13,6 +13,8 @@ import (
 // launcher works out one definition under one client's rules.
 type launcher struct {
 	*search
+	// Env takes the place of the query's; see clientEnv.
+	Env     host.Env
 	client  *client
 	def     *definition
 	dialect *dialect
@@ -29,7 +31,7 @@ type launcher struct {
 
 func (s *search) launch(c *client, d *definition) Server {
 	l := &launcher{
-		search: s, client: c, def: d, dialect: cmp.Or(d.dialect, &c.dialect),
+		search: s, Env: s.clientEnv(c, d), client: c, def: d, dialect: cmp.Or(d.dialect, &c.dialect),
 		parts: c.schema.parts(d.fields), workspace: s.workspaceOf(d), room: 4 * maxEntry,
 		server: Server{Client: c.name, GUI: c.gui},
 	}

@@ -102,6 +102,8 @@ type Server struct {
 	// Env is what the child gets: the inherited variables, then those of the
 	// env file, then the entry's.
 	Env host.Env
+	// ClientEnv is the client's own environment.
+	ClientEnv host.Env
 	// EntryEnv names the variables that the entry or its env file sets, and
 	// IgnoredEnv those that it tries to set and the client drops.
 	EntryEnv, IgnoredEnv []string

@@ -43,7 +43,7 @@ func (s *search) resolve(c *client, rivals []*definition) Server {
 	server := s.launch(c, &winner)
 	server.Winner = winner.public()
 	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified && !s.awaitsTrust(c, loaded)
-	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner), c.schema.rejection(&winner, &server))
+	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner, false), c.schema.rejection(&winner, &server))
 	for _, d := range rivals {
 		if len(rivals) > 1 {
 			s.launch(c, d) // for its secrets

@@ -2,6 +2,7 @@ package mcpconfig
 
 import (
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,6 +23,12 @@ func (s secretSet) addFrom(name, value string) bool {
 	}
 	// Scrubbing anything shorter would eat the report and protect nothing.
 	const shortest = 4
+	for _, secret := range found {
+		// Taken for a path, a secret is cleaned, and only its last step may be shown.
+		if strings.Contains(secret, "/") && !strings.ContainsAny(secret, " :") {
+			found = append(found, path.Clean(secret), path.Base(secret))
+		}
+	}
 	for _, secret := range append(found, strings.TrimSpace(value)) {
 		if len(secret) >= shortest && !strings.Contains(secret, hole) {
 			s[secret] = true

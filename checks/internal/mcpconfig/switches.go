@@ -14,7 +14,7 @@ func (s *search) notLoaded(c *client, d *definition) *Off {
 	if d.off != nil {
 		return d.off
 	}
-	reasons := []*Off{s.untrusted(c, d)}
+	reasons := []*Off{s.untrusted(c, d), s.switchedOff(c, d, true)}
 	for _, q := range []quirk{byteOrderMark, comment, trailingComma, duplicateKey} {
 		if line := d.doc.quirks[q]; line > 0 && c.rejects[q] != 0 {
 			reasons = append(reasons, &Off{Reason: RejectedFile, File: d.file, Field: string(q), Line: line, Verified: c.rejects[q] == verified})
@@ -67,19 +67,23 @@ func fieldOfKey(key string) string {
 	return cmp.Or(strings.TrimPrefix(key[strings.LastIndex(key, "}")+1:], "."), "trust level")
 }
 
-func (s *search) switchedOff(c *client, d *definition) *Off {
+// switchedOff tries the toggles that drop a definition, or else the others.
+func (s *search) switchedOff(c *client, d *definition, drops bool) *Off {
 	for _, t := range c.switches {
-		if t.scope != "" && t.scope != d.scope {
+		if t.drops != drops || t.scope != "" && t.scope != d.scope {
 			continue
 		}
-		if file := s.fileThatTurnsOff(c, d, t); file != "" {
-			return &Off{Reason: SwitchedOff, File: file, Field: fieldOfKey(t.key), Verified: t.verified}
+		if file, dir := s.fileThatTurnsOff(c, d, t); file != "" {
+			// A record of some other directory above may belong to another project.
+			from := s.from(d)
+			ours := dir == from.Cwd || dir == from.repository || !strings.Contains(t.key, "{project}")
+			return &Off{Reason: SwitchedOff, File: file, Field: fieldOfKey(t.key), Verified: t.verified && ours}
 		}
 	}
 	return nil
 }
 
-func (s *search) fileThatTurnsOff(c *client, d *definition, t toggle) string {
+func (s *search) fileThatTurnsOff(c *client, d *definition, t toggle) (file, project string) {
 	var places []location
 	for _, template := range t.paths {
 		places = append(places, s.locateFor(d, template)...)
@@ -98,20 +102,20 @@ func (s *search) fileThatTurnsOff(c *client, d *definition, t toggle) string {
 		if doc == nil {
 			continue
 		}
-		for _, dir := range s.from(d).projectDirs() {
-			for _, dir := range spellings(dir) {
+		for _, project := range s.from(d).projectDirs() {
+			for _, dir := range spellings(project) {
 				value := doc.at(steps(t.key, dir, name)...)
 				if t.turnsOff(value, name) {
-					return at.file
+					return at.file, project
 				}
 				// The highest list of allowed names is the one that counts.
 				if value != nil && t.when == notListed {
-					return ""
+					return "", ""
 				}
 			}
 		}
 	}
-	return ""
+	return "", ""
 }
 
 func (t toggle) turnsOff(value any, name string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/launcher"
 	"selfcheck/checks/internal/mcpconfig"
 	"selfcheck/checks/internal/process"
 	"selfcheck/internal/files"
@@ -124,7 +125,9 @@ func reference(s *gather.Server, item mcpconfig.Item, ref mcpconfig.Reference, r
 		if ref.Instead != "" {
 			next = say("use what %s knows: %s", client, name(ref.Instead))
 		}
-		if !ref.Verified || s.Expands && item.Position > 0 {
+		// What is not followed may be a shell, which fills in its own arguments.
+		mayExpand := s.Expands || s.Shell == nil && (s.Kind == launcher.Opaque || s.Kind == launcher.WindowsOnly)
+		if !ref.Verified || mayExpand && item.Position > 0 {
 			return literalReference.warn(say("The %s has %s in a form that %s is not known to expand.", evidence.Item(item), target, client), next)
 		}
 		return literalReference.fail(say("The %s has %s, which %s passes on as written.", evidence.Item(item), target, client), next)

@@ -1,0 +1,318 @@
+package launcher
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// maxShellText is far above any wrapper, and keeps the parser's recursion shallow.
+const maxShellText = 16 << 10
+
+// maxExpansion ends A=$A$A, which doubles with each line.
+const maxExpansion = 1 << 20
+
+var (
+	errNotFollowed = errors.New("the shell text does more than set up and start one command")
+	errNoCommand   = errors.New("the shell text starts nothing")
+	errNoDirectory = errors.New("cd would fail")
+	errNoFile      = errors.New("a file to be sourced is absent")
+)
+
+// interpreter knows the few things that wrappers do before they start a server.
+type interpreter struct {
+	Call
+	// parameters starts with $0.
+	parameters []string
+	unset      []string
+	missing    string
+	// local holds the variables that are not exported, and exportAll is set -a.
+	local     host.Env
+	exportAll bool
+	// sourcing is set while another file is read, which may not read a third.
+	sourcing bool
+	// spent counts the bytes that variables have expanded to.
+	spent int
+	// guessed is set once a variable was used that only the real shell knows.
+	guessed bool
+}
+
+func parseShell(text string) (*syntax.File, error) {
+	if len(text) > maxShellText {
+		return nil, errNotFollowed
+	}
+	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
+// run returns the last command of the text.
+func (s *interpreter) run(text string) (Call, error) {
+	file, err := parseShell(text)
+	if err != nil {
+		return Call{}, err
+	}
+	commands := sequence(file.Stmts...)
+	for i, cmd := range commands {
+		assigns, words, err := s.simple(cmd)
+		if err != nil {
+			return Call{}, err
+		}
+		replaces := len(words) > 1 && words[0] == "exec"
+		if replaces {
+			words = words[1:]
+		}
+		if len(words) > 0 && slices.Contains(shellWords, words[0]) || replaces && strings.HasPrefix(words[0], "-") {
+			return Call{}, errNotFollowed
+		}
+		if len(words) > 0 && (replaces || i == len(commands)-1 && !slices.Contains(builtins, words[0])) {
+			return Call{words[0], words[1:], s.Env.With(assigns), s.Cwd}, nil
+		}
+		if len(words) == 0 {
+			s.assign(cmd, assigns)
+		} else if err := s.builtin(words); err != nil {
+			return Call{}, err
+		}
+	}
+	return Call{}, errNoCommand
+}
+
+// split returns the words of one command, as env -S does.
+func (s *interpreter) split(line string) ([]string, error) {
+	file, err := parseShell("env " + line)
+	if err != nil || len(file.Stmts) != 1 {
+		return nil, errNotFollowed
+	}
+	_, words, err := s.simple(file.Stmts[0].Cmd)
+	if err != nil || len(words) == 0 {
+		return nil, errNotFollowed
+	}
+	return words[1:], nil
+}
+
+// sequence lays out commands that are joined by ; or &&.
+func sequence(statements ...*syntax.Stmt) []syntax.Command {
+	var commands []syntax.Command
+	for _, statement := range statements {
+		both, isPair := statement.Cmd.(*syntax.BinaryCmd)
+		switch {
+		case statement.Background:
+			commands = append(commands, nil)
+		case isPair && both.Op == syntax.AndStmt:
+			commands = append(commands, sequence(both.X, both.Y)...)
+		default:
+			commands = append(commands, statement.Cmd)
+		}
+	}
+	return commands
+}
+
+// simple expands a plain command or an export.
+func (s *interpreter) simple(cmd syntax.Command) (assigns host.Env, words []string, err error) {
+	if cmd == nil || !isPlain(cmd) {
+		return nil, nil, errNotFollowed
+	}
+	config := &expand.Config{Env: s, CmdSubst: s.substitute}
+	var written []*syntax.Assign
+	switch cmd := cmd.(type) {
+	case *syntax.CallExpr:
+		written = cmd.Assigns
+		words, err = expand.Fields(config, cmd.Args...)
+	case *syntax.DeclClause:
+		written = cmd.Args
+	default:
+		err = errNotFollowed
+	}
+	assigns = host.Env{}
+	for _, assign := range written {
+		switch {
+		case assign.Append, assign.Array != nil, assign.Index != nil:
+			err = errNotFollowed
+		case err != nil, assign.Name == nil:
+		case !assign.Naked:
+			assigns[assign.Name.Value], err = expand.Literal(config, assign.Value)
+		case s.local[assign.Name.Value] != "":
+			assigns[assign.Name.Value] = s.local[assign.Name.Value]
+		}
+	}
+	if s.guessed || s.spent > maxExpansion {
+		err = errNotFollowed
+	}
+	return assigns, words, err
+}
+
+// isPlain leaves out the expansions that multiply text without bound, such as
+// {1..999999} and ${A//x/$A}, and those that compute or start something.
+func isPlain(cmd syntax.Command) bool {
+	plain := true
+	syntax.Walk(cmd, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Word:
+			plain = plain && !slices.ContainsFunc(node.Parts, func(part syntax.WordPart) bool {
+				literal, ok := part.(*syntax.Lit)
+				return ok && strings.Contains(literal.Value, "{")
+			})
+		case *syntax.ParamExp:
+			index, _ := node.Index.(*syntax.Word)
+			plain = plain && node.Param != nil && node.Repl == nil && node.Slice == nil && !node.Excl &&
+				(node.Index == nil || index != nil && index.Lit() == "0") && (node.Exp == nil || slices.Contains(plainOperators, node.Exp.Op))
+		case *syntax.ArithmExp, *syntax.ProcSubst, *syntax.ExtGlob:
+			plain = false
+		}
+		return plain
+	})
+	return plain
+}
+
+var plainOperators = []syntax.ParExpOperator{
+	syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AlternateUnset, syntax.AlternateUnsetOrNull, syntax.ErrorUnset, syntax.ErrorUnsetOrNull,
+	syntax.RemSmallSuffix, syntax.RemLargeSuffix, syntax.RemSmallPrefix, syntax.RemLargePrefix,
+}
+
+// shellWords start a command, or are one, without being on PATH.
+var shellWords = strings.Fields("builtin command nvm read trap ulimit wait")
+
+var builtins = strings.Fields(". : cd echo eval exec exit set source true umask unset")
+
+func (s *interpreter) assign(cmd syntax.Command, assigns host.Env) {
+	clause, declares := cmd.(*syntax.DeclClause)
+	exported := host.Env{}
+	for name, value := range assigns {
+		if _, inherited := s.Env[name]; inherited || s.exportAll || declares && clause.Variant.Value == "export" {
+			exported[name] = value
+		}
+	}
+	s.Env, s.local = s.Env.With(exported), s.local.With(assigns)
+}
+
+func (s *interpreter) builtin(words []string) error {
+	target := files.Join(s.Cwd, words[len(words)-1])
+	switch verb := words[0]; {
+	case verb == "set" && slices.Contains(words, "--"):
+		return errNotFollowed
+	case verb == "set":
+		for i, word := range words {
+			if word == "allexport" {
+				s.exportAll = words[i-1] == "-o"
+			} else if strings.Contains(word, "a") && strings.ContainsAny(word[:1], "-+") {
+				s.exportAll = word[0] == '-'
+			}
+		}
+	case verb == "echo", verb == "umask", verb == "true", verb == ":":
+	case verb == "unset":
+		s.Env, s.local = s.Env.Without(words[1:]...), s.local.Without(words[1:]...)
+	case verb == "cd" && len(words) > 1:
+		if s.Cwd = target; !files.IsDir(target) {
+			s.missing = target
+			return errNoDirectory
+		}
+	case (verb == "." || verb == "source") && len(words) == 2 && !s.sourcing:
+		return s.source(target)
+	default:
+		return errNotFollowed
+	}
+	return nil
+}
+
+// source knows a venv's activate script, and files that only set variables.
+func (s *interpreter) source(file string) error {
+	switch isActivate := strings.HasSuffix(file, "/bin/activate"); {
+	case isActivate && !files.IsFile(file):
+		s.missing = file
+		return errNoFile
+	case isActivate:
+		s.Env = activated(s.Env, filepath.Dir(filepath.Dir(file))).Without("PYTHONHOME")
+		return nil
+	}
+	text, err := files.Head(file, maxShellText+1)
+	if s.spent += len(text); err != nil {
+		return errNotFollowed
+	}
+	s.sourcing = true
+	_, err = s.run(string(text) + "\n:")
+	if s.sourcing = false; !errors.Is(err, errNoCommand) {
+		return errNotFollowed
+	}
+	return nil
+}
+
+func activated(env host.Env, venv string) host.Env {
+	return leading(env, binOf(venv)).With(host.Env{"VIRTUAL_ENV": venv})
+}
+
+// leading puts directories in front of PATH.
+func leading(env host.Env, dirs ...string) host.Env {
+	return env.With(host.Env{"PATH": strings.Join(append(dirs, env["PATH"]), string(filepath.ListSeparator))})
+}
+
+// substitute knows the commands with which scripts find their own directory,
+// as in $(cd "$(dirname "$0")" && pwd).
+func (s *interpreter) substitute(out io.Writer, inner *syntax.CmdSubst) error {
+	defer func(cwd string) { s.Cwd = cwd }(s.Cwd)
+	for _, cmd := range sequence(inner.Stmts...) {
+		_, words, err := s.simple(cmd)
+		if err != nil || len(words) == 0 {
+			return errNotFollowed
+		}
+		switch verb, last := words[0], words[len(words)-1]; {
+		case verb == "pwd":
+			_, err = io.WriteString(out, s.Cwd)
+		case len(words) == 1:
+			err = errNotFollowed
+		case verb == "cd":
+			s.Cwd = files.Join(s.Cwd, last)
+		case verb == "dirname":
+			_, err = io.WriteString(out, filepath.Dir(last))
+		case verb == "realpath", verb == "readlink" && words[1] == "-f":
+			_, err = io.WriteString(out, files.Real(files.Join(s.Cwd, last)))
+		default:
+			err = errNotFollowed
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var shellVariables = strings.Fields("BASH_SOURCE EUID HOSTNAME HOSTTYPE MACHTYPE OLDPWD OSTYPE PPID RANDOM UID")
+
+// Get and Each make the interpreter an expand.Environ.
+func (s *interpreter) Get(name string) expand.Variable {
+	value, set := s.Env[name]
+	if !set {
+		value, set = s.local[name]
+	}
+	switch {
+	case s.spent > maxExpansion:
+		return expand.Variable{}
+	case name == "@" || name == "*":
+		rest := s.parameters[min(1, len(s.parameters)):]
+		s.spent += len(strings.Join(rest, " "))
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: rest}
+	case name == "BASH_SOURCE" && len(s.parameters) > 0 && !s.sourcing:
+		value, set = s.parameters[0], true
+	case len(name) == 1 && name[0] >= '0' && name[0] <= '9':
+		if set = int(name[0]-'0') < len(s.parameters); set {
+			value = s.parameters[name[0]-'0']
+		}
+	case name == "PWD":
+		value, set = s.Cwd, true
+	case !set && slices.Contains(shellVariables, name):
+		s.guessed = true
+	case !set && !slices.Contains(s.unset, name):
+		s.unset = append(s.unset, name)
+	}
+	if s.spent += len(value); !set {
+		return expand.Variable{}
+	}
+	return expand.Variable{Set: true, Kind: expand.String, Str: value}
+}
+
+func (s *interpreter) Each(func(string, expand.Variable) bool) {}

@@ -1,0 +1,65 @@
+package launcher
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"selfcheck/internal/files"
+)
+
+// hasScheme spots URLs and specifiers such as npm:acme, but not a drive letter.
+func hasScheme(word string) bool { return regexp.MustCompile(`^[a-z][a-z0-9+]+:`).MatchString(word) }
+
+// script takes a file for the code.
+func (w *walk) script(cwd, word string) Kind {
+	if path := files.Join(cwd, word); files.IsFile(path) {
+		return w.at(Code, files.Real(path))
+	}
+	return w.noScript(cwd, word)
+}
+
+// noScript ends at a script that is absent. A URL is no path, and may hold a secret.
+func (w *walk) noScript(cwd, word string) Kind {
+	switch head, several := pasted(cwd, word); {
+	case hasScheme(word):
+		return Opaque
+	case several:
+		w.Detail = head
+		return Pasted
+	}
+	return w.at(NoScript, files.Join(cwd, word))
+}
+
+// noCommand ends at a name that runs nothing.
+func (w *walk) noCommand(c Call) Kind {
+	head, several := pasted(c.Cwd, c.Name)
+	switch name, _, assigns := strings.Cut(head, "="); {
+	case files.Exists(files.Join(c.Cwd, c.Name)):
+	case assigns && !strings.Contains(name, "/"):
+		w.Detail = name + "="
+		return Pasted
+	case strings.Contains(head, "://"):
+		w.Detail = head
+		return URLForCommand
+	case several:
+		w.Detail = head
+		return Pasted
+	}
+	return Unstartable
+}
+
+// pasted tells a command line in one string from a path with spaces in it, and returns its first word.
+func pasted(cwd, text string) (head string, several bool) {
+	words := strings.Fields(text)
+	if len(words) < 2 {
+		return text, false
+	}
+	last := words[len(words)-1]
+	isOption := func(word string) bool {
+		return len(word) > 1 && word[0] == '-' || strings.ContainsAny(word, "=:@") || word[0] == '/'
+	}
+	return words[0], slices.ContainsFunc(words[1:], isOption) || files.IsFile(files.Join(cwd, words[0])) ||
+		!strings.ContainsAny(words[0], `/\`) || !strings.ContainsAny(last, `/\`) && filepath.Ext(last) == ""
+}

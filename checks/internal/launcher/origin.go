@@ -1,0 +1,119 @@
+package launcher
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"hash"
+	"io"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/internal/files"
+	"selfcheck/internal/tomlfile"
+)
+
+// origin is direct_url.json, which a release from an index does not have.
+type origin struct {
+	URL          string
+	Subdirectory string
+	VCS          struct {
+		Ref string `json:"requested_revision"`
+	} `json:"vcs_info"`
+	Archive struct{ Hashes map[string]string } `json:"archive_info"`
+}
+
+// readJSON leaves the value as it is when the file is absent or damaged.
+func readJSON(file string, value any) bool {
+	text, err := files.Read(file)
+	return err == nil && json.Unmarshal(text, value) == nil
+}
+
+func originOf(d *dist.Dist) (o origin) {
+	readJSON(filepath.Join(d.Dir, "direct_url.json"), &o)
+	return o
+}
+
+// allows reports whether an install is one that the spec could have made.
+func (s Spec) allows(d *dist.Dist) bool {
+	switch from := originOf(d); {
+	case s.Name != "" && !pyname.Same(s.Name, d.Name):
+		return false
+	case s.URL != "":
+		revision := s.Ref == from.VCS.Ref
+		if s.Version != "" {
+			revision = strings.HasPrefix(d.Commit, s.Version)
+		}
+		return revision && sameRepository(s.URL, from.URL) && path.Clean(s.Subdirectory) == path.Clean(from.Subdirectory)
+	case s.Local != "":
+		return d.Kind != dist.FromGit && files.Same(dist.LocalPath(from.URL), s.Local)
+	case from.URL != "":
+		return false
+	case s.Version != "":
+		return sameVersion(d.Version, s.Version)
+	}
+	return inRange(d.Version, s.Range)
+}
+
+func sameRepository(a, b string) bool {
+	bare := func(url string) string {
+		return strings.TrimSuffix(path.Clean(url[strings.LastIndex(strings.Replace(url, "://", "://@", 1), "@")+1:]), ".git")
+	}
+	return b != "" && bare(a) == bare(b)
+}
+
+// uvRebuilds reports whether uv would build a local source again. It goes by
+// the change time of an archive or of the project's settings, never by its code.
+func uvRebuilds(d *dist.Dist, source string) bool {
+	var noted struct {
+		Timestamp *struct {
+			Seconds int64 `json:"secs_since_epoch"`
+			Nanos   int64 `json:"nanos_since_epoch"`
+		}
+	}
+	if !readJSON(filepath.Join(d.Dir, "uv_cache.json"), &noted) || noted.Timestamp == nil {
+		return false
+	}
+	keys := []string{source}
+	if files.IsDir(source) {
+		keys = []string{filepath.Join(source, "pyproject.toml"), filepath.Join(source, "setup.py"), filepath.Join(source, "setup.cfg")}
+	}
+	for _, key := range keys {
+		if changed, err := files.Changed(key); err == nil && changed.After(time.Unix(noted.Timestamp.Seconds, noted.Timestamp.Nanos)) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasCacheKeys(source string) bool {
+	settings, _ := tomlfile.Read(filepath.Join(source, "pyproject.toml")) // a broken one sets none
+	return settings.Table("tool", "uv")["cache-keys"] != nil
+}
+
+// archiveChanged holds a local wheel against the digest that pip recorded for it.
+func archiveChanged(d *dist.Dist, archive string) bool {
+	recorded := originOf(d).Archive.Hashes["sha256"]
+	if recorded == "" {
+		return false
+	}
+	sum := digest(archive, sha256.New())
+	return sum != nil && hex.EncodeToString(sum) != recorded
+}
+
+// digest returns nil for a file that cannot be read.
+func digest(file string, h hash.Hash) []byte {
+	f, _, err := files.Open(file)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	if _, err := io.Copy(h, f); err != nil {
+		return nil
+	}
+	return h.Sum(nil)
+}

@@ -1,0 +1,134 @@
+package launcher
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+	"selfcheck/internal/tomlfile"
+)
+
+func uvDirectory(env host.Env, xdg, belowHome, windows, windowsName string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(env[windows], "uv", windowsName)
+	}
+	return filepath.Join(cmp.Or(env[xdg], filepath.Join(env["HOME"], belowHome)), "uv")
+}
+
+func uvSettings(o options, c Call) tomlfile.Table {
+	user := filepath.Join(uvDirectory(c.Env, "XDG_CONFIG_HOME", ".config", "APPDATA", ""), "uv.toml")
+	settings, _ := tomlfile.Read(files.Join(c.Cwd, cmp.Or(o.last("--config-file"), c.Env["UV_CONFIG_FILE"], user))) // most people have none
+	return settings
+}
+
+// installedTool takes what uv tool install made, if uvx would.
+func (w *walk) installedTool(o options, c Call) bool {
+	p := w.Package
+	tools := cmp.Or(c.Env["UV_TOOL_DIR"], filepath.Join(uvDirectory(c.Env, "XDG_DATA_HOME", ".local/share", "APPDATA", "data"), "tools"))
+	dir := files.Join(c.Cwd, filepath.Join(tools, strings.ReplaceAll(pyname.Identifier(p.Name), "_", "-")))
+	receipt, err := tomlfile.Read(filepath.Join(dir, "uv-receipt.toml"))
+	if err != nil || p.Name == "" || p.Latest || o.has("--isolated") || !hasPython(o, c, dir) || !sameSources(o, c, receipt.Table("tool", "options")) {
+		return false
+	}
+	sites := dist.SitesUnder(dir)
+	if slices.ContainsFunc(addedSpecs(o, c.Cwd), func(s Spec) bool { return len(w.Dists.Named(sites, s.Name)) == 0 }) {
+		return false
+	}
+	for _, d := range w.Dists.Named(sites, p.Name) {
+		// A bare name is satisfied by an install from anywhere.
+		if p.Spec == (Spec{Name: p.Name}) || p.allows(d) && d.Kind != dist.Editable && !p.outdates(d) {
+			p.Dir, p.Dist = dir, d
+			return true
+		}
+	}
+	return false
+}
+
+// sameSources reports whether a call and an install agree on having other sources than the default index.
+func sameSources(o options, c Call, receipt tomlfile.Table) bool {
+	settings := uvSettings(o, c)
+	agree := func(short string, keys ...string) bool {
+		now, then := o.has(short), false
+		for _, key := range keys {
+			variable := "UV_" + strings.ToUpper(strings.ReplaceAll(key, "-", "_"))
+			now = now || o.has("--"+key) || c.Env[variable] != "" || settings[key] != nil
+			then = then || receipt[key] != nil
+		}
+		return now == then
+	}
+	return agree("-f", "find-links") && agree("-i", "index", "default-index", "index-url", "extra-index-url")
+}
+
+// hasPython reports whether an environment is of the version of Python that was asked for, if any was.
+func hasPython(o options, c Call, venv string) bool {
+	asked := cmp.Or(o.last("-p", "--python"), c.Env["UV_PYTHON"])
+	if command.IsPath(asked) {
+		asked = filepath.Base(files.Real(files.Join(c.Cwd, asked)))
+	}
+	match := regexp.MustCompile(`^(?:[a-z]+[@-]?)?(3\.\d+)`).FindStringSubmatch(asked)
+	return match == nil || runtime.GOOS == "windows" || len(files.Glob(venv, "lib/*"+match[1]+"*")) > 0
+}
+
+// outdates reports whether uv would pass over a build of the spec's local source.
+func (p *Package) outdates(d *dist.Dist) bool { return p.Local != "" && uvRebuilds(d, p.Local) }
+
+// cachedEnvironment takes, of the environments that suit the spec, the one with
+// the highest version and then the newest. The key of uv's cache cannot be computed.
+func (w *walk) cachedEnvironment(o options, c Call) {
+	p := w.Package
+	configured := strings.Replace(uvSettings(o, c).String("cache-dir"), "~", c.Env["HOME"], 1)
+	cache := cmp.Or(o.last("--cache-dir"), c.Env["UV_CACHE_DIR"], configured, uvDirectory(c.Env, "XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "cache"))
+	var made time.Time
+	var outdated bool
+	for _, link := range files.Glob(files.Join(c.Cwd, cache), "environments-v*/*/*") {
+		dir := files.Real(link)
+		info, err := os.Lstat(link)
+		if err != nil || !python.IsEnvironment(dir) {
+			continue
+		}
+		for _, d := range w.requested(dir) {
+			if !p.allows(d) || d.Kind == dist.Editable || !hasPython(o, c, dir) {
+				continue
+			} else if p.outdates(d) {
+				outdated = true
+				continue
+			}
+			order := info.ModTime().Compare(made)
+			if p.Dist != nil && p.Local == "" && p.URL == "" {
+				order = cmp.Or(command.CompareVersions(d.Version, p.Dist.Version), order)
+			}
+			if p.Others = append(p.Others, d.Version); order > 0 {
+				p.Dir, p.Dist, p.Cached, made = dir, d, true, info.ModTime()
+			}
+		}
+	}
+	p.Outdated, p.OwnKeys = outdated && p.Dist == nil, p.Local != "" && hasCacheKeys(p.Local)
+	slices.Sort(p.Others)
+	p.Others = slices.DeleteFunc(slices.Compact(p.Others), func(version string) bool { return version == p.Dist.Version })
+}
+
+// requested returns the distributions of an environment that may be the package.
+func (w *walk) requested(dir string) []*dist.Dist {
+	var dists []*dist.Dist
+	for _, site := range dist.SitesUnder(dir) {
+		for _, entry := range w.Dists.Names(site) {
+			name, _, _ := strings.Cut(entry, "-")
+			wanted := w.Package.isNamed(name) || w.Package.Name == "" && files.Exists(filepath.Join(site, entry, "direct_url.json"))
+			if wanted && strings.HasSuffix(entry, ".dist-info") && files.Exists(filepath.Join(site, entry, "REQUESTED")) {
+				dists = append(dists, w.Dists.Named([]string{site}, name)...)
+			}
+		}
+	}
+	return dists
+}

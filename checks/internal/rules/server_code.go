@@ -1,0 +1,110 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+
+	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/launcher"
+	"selfcheck/report"
+)
+
+func serverCode(s *gather.Server, expected *gather.Place) Findings {
+	var findings Findings
+	if s.Copy != nil {
+		findings = staleCache(s)
+		// A faithful build of the expected source is that source.
+		if expected != nil && expected.Holds(s.Copy.Source.Place) && (s.Main == nil || s.Main.Found != nil && s.Main.Found.Owner == s.Copy.Dist) {
+			expected = nil
+		}
+	}
+	if s.Main != nil {
+		findings = append(consented(s, s.Main, expected), findings...)
+	} else if expected != nil && !expected.Holds(s.File) {
+		findings = append(unexpectedFile(s, *expected), findings...)
+	}
+	for _, im := range s.Needs {
+		if s.Main == nil || !Decisive(findings) {
+			findings = append(findings, consented(s, im, expectedOf(im, expected))...)
+		}
+	}
+	if s.Output != nil && len(s.Output.Newer) > 0 {
+		findings = append(findings, lowered(Output(s.Output), report.SeverityWarning)...)
+	}
+	return findings
+}
+
+// expectedOf excuses a script's import that loads from the expected place, and holds the rest to the usual rules.
+func expectedOf(im *gather.Import, expected *gather.Place) *gather.Place {
+	if expected != nil && im.Found != nil && im.Found.LiesIn(*expected) {
+		return expected
+	}
+	return nil
+}
+
+// consented is Import, with the flag that gives consent here.
+func consented(s *gather.Server, im *gather.Import, expected *gather.Place) Findings {
+	findings := Import(im, expected)
+	if errors.Is(im.Err, gather.ErrTracked) || errors.Is(im.Err, gather.ErrStranger) {
+		findings[0].Hint = say("if you trust it, pass --config %s", quoted(path(s.Entry.Winner.File)))
+	}
+	return findings
+}
+
+func unexpectedFile(s *gather.Server, expected gather.Place) Findings {
+	what := say("The entry starts %s, which is not in %s.", evidence.Started(s), path(expected.Path))
+	next := say("correct the entry in %s", evidence.Config(s.Entry.Winner.File))
+	switch {
+	case expected.IsOtherWorktree(s.File):
+		return otherWorktree.fail(say("%s That is another worktree of the same repository.", what), next)
+	case slices.ContainsFunc(s.Needs, func(im *gather.Import) bool { return expectedOf(im, &expected) != nil }):
+		return nil
+	case s.IsShellScript:
+		return opaqueLauncher.unknown(say("%s It is a shell script, and what it starts cannot be told.", what), say("check its code directly, with selfcheck mcp --module or selfcheck binary"))
+	}
+	return unexpectedOrigin.fail(what, next)
+}
+
+func staleCache(s *gather.Server) Findings {
+	built := s.Copy
+	findings := InstalledCopy(built.Distribution, built.Source, built.Comparison)
+	source, next := quoted(dir(built.Source.Path)), deleteCopy(s.Package)
+	switch byUV := !slices.Contains(s.Via, "pipx run"); {
+	case byUV && s.Package.Local == "":
+		next = say("uv tool install --reinstall %s", source)
+	case byUV:
+		next = say("touch %s, which makes uv build it again; uv run --directory %s follows every edit", quoted(path(built.Source.Project.File())), source)
+	}
+	for i := range findings {
+		if findings[i].Severity == report.SeverityError {
+			findings[i].Hint = next
+			if s.Package.OwnKeys {
+				findings[i].Severity = report.SeverityUnknown
+				findings[i].Message = say("%s The project's cache-keys decide whether uv builds it again.", findings[i].Message)
+				findings[i].Hint = say("start the server once, and check again; if it still differs, %s", next)
+			}
+		}
+	}
+	return findings
+}
+
+func deleteCopy(p *launcher.Package) message {
+	return say("delete %s, or add --no-cache to the entry", quoted(dir(p.Dir)))
+}
+
+func oldArchive(p *launcher.Package) Findings {
+	if p == nil || !p.OldArchive {
+		return nil
+	}
+	return staleCopy.fail(say("%s was installed from an earlier %s, which has since been replaced.", evidence.Package(p), path(p.Local)), deleteCopy(p))
+}
+
+func floating(p *launcher.Package) Findings {
+	if p == nil || !p.Cached || p.Pinned() {
+		return nil
+	}
+	return floatingVersion.warn(
+		say("The entry does not pin %s. The cache holds %s, and the next launch may fetch another.", evidence.Spec(p.Spec), evidence.Package(p)),
+		say("name an exact version, or a commit, in the entry"))
+}
