@@ -77,7 +77,7 @@ type Target struct {
 	Sync *Sync
 	// Shell is the first command string that a shell was given.
 	Shell *ShellText
-	// IsShellScript marks code that may well start other code.
+	// IsShellScript marks a shell script that may well start other code.
 	IsShellScript bool
 	// Expands reports whether the code fills in ${NAME} in its own arguments.
 	Expands bool

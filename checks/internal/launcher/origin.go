@@ -68,6 +68,7 @@ func sameRepository(a, b string) bool {
 
 // uvRebuilds reports whether uv would build a local source again. It goes by
 // the change time of an archive or of the project's settings, never by its code.
+// A project with keys of its own is not judged here.
 func uvRebuilds(d *dist.Dist, source string) bool {
 	var noted struct {
 		Timestamp *struct {
@@ -75,7 +76,7 @@ func uvRebuilds(d *dist.Dist, source string) bool {
 			Nanos   int64 `json:"nanos_since_epoch"`
 		}
 	}
-	if !readJSON(filepath.Join(d.Dir, "uv_cache.json"), &noted) || noted.Timestamp == nil {
+	if !readJSON(filepath.Join(d.Dir, "uv_cache.json"), &noted) || noted.Timestamp == nil || hasCacheKeys(source) {
 		return false
 	}
 	keys := []string{source}

@@ -79,7 +79,7 @@ func (w *walk) shellScript(word string, c Call) Kind {
 	s := &interpreter{Call: c, parameters: append([]string{path}, c.Args...)}
 	next, err := s.run(string(text))
 	if name := baseName(next.Name); err != nil || runnerNamed(name) == nil && !command.IsPython(name) && !command.IsPath(next.Name) {
-		w.IsShellScript = true
+		w.IsShellScript = startsOtherCode(string(text))
 		return w.at(Code, files.Real(path))
 	}
 	w.via("a wrapper script")

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -27,6 +28,22 @@ func writtenWords(text string) []string {
 		return false
 	})
 	return words
+}
+
+// startsOtherCode reports whether a shell text runs anything but the plainest utilities.
+func startsOtherCode(text string) bool {
+	file, err := parseShell(text)
+	if err != nil {
+		return true
+	}
+	starts, utilities := false, strings.Fields(": [ cat cd echo exit false printf read set sleep test touch true")
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !slices.Contains(utilities, call.Args[0].Lit()) {
+			starts = true
+		}
+		return !starts
+	})
+	return starts
 }
 
 func unquoted(parts []syntax.WordPart) string {
