@@ -21,7 +21,7 @@ type Check struct {
 	Summary string
 	// Symptom is the complaint that should lead a user to this check.
 	Symptom string
-	// Doc is one or more paragraphs, wrapped at 80 columns.
+	// Doc is one or more paragraphs, with an empty line between them.
 	Doc string
 	// Subject names the one argument, and is empty for a check that takes none.
 	Subject string

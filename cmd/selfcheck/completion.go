@@ -50,7 +50,7 @@ func offerFor(flag checks.Flag) offer {
 		return offerDirs
 	case arg == "NAME|PATH":
 		return offerCommands
-	case strings.Contains(arg, "FILE") || strings.Contains(arg, "PATH") || strings.Contains(arg, "SCRIPT"):
+	case strings.Contains(arg, "FILE") || strings.Contains(arg, "PATH") || strings.Contains(arg, "SCRIPT") || strings.HasSuffix(arg, ".json"):
 		return offerFiles
 	}
 	return offerNothing

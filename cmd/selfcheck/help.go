@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"selfcheck/checks"
 )
@@ -27,6 +29,8 @@ func (p *program) help(args []string) error {
 		return p.print(overview())
 	case args[0] == "redact":
 		return p.print(redactHelp)
+	case slices.ContainsFunc(tools(), func(t tool) bool { return t.name == args[0] }):
+		return p.print(overview())
 	case assertion(args[0]) == nil:
 		return unknownAssertion(args[0], assertionNames())
 	}
@@ -54,8 +58,9 @@ func synopsis(check *checks.Check) string {
 }
 
 func assertionHelp(check *checks.Check) string {
+	paragraphs := strings.NewReplacer("\n\n", "\n\n", "\n", " ").Replace(check.Doc)
 	return fmt.Sprintf("selfcheck %s: %s\n\n%s\n\nFlags:\n%s\nFlags of every assertion:\n%s\nExamples:\n  %s\n",
-		synopsis(check), check.Summary, check.Doc, flagTable(check.Flags), flagTable(commonFlags), strings.Join(check.Examples, "\n  "))
+		synopsis(check), check.Summary, wrap(paragraphs, 0), flagTable(check.Flags), flagTable(commonFlags), strings.Join(check.Examples, "\n  "))
 }
 
 func flagTable(flags []checks.Flag) string {
@@ -67,18 +72,33 @@ func flagTable(flags []checks.Flag) string {
 }
 
 func flagUsage(flag checks.Flag) string {
-	if flag.Repeats {
+	switch {
+	case flag.Repeats:
 		return flag.Usage + "; repeatable"
+	case flag.Choices != nil && !strings.Contains(flag.Usage, flag.Choices[0]):
+		return flag.Usage + ": " + strings.Join(flag.Choices, ", ")
 	}
 	return flag.Usage
 }
 
+const helpWidth = 80
+
+// wrap fills lines that start at a column. The library would break a flag at
+// its hyphens, so they are hidden from it.
+func wrap(text string, indent int) string {
+	const hardHyphen = "\u2011"
+	text = ansi.Wordwrap(strings.ReplaceAll(text, "-", hardHyphen), helpWidth-indent, "")
+	return strings.NewReplacer(hardHyphen, "-", "\n", "\n"+strings.Repeat(" ", indent)).Replace(text)
+}
+
 func table(rows [][2]string) string {
-	var out strings.Builder
-	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	indent := 0
 	for _, row := range rows {
-		fmt.Fprintf(columns, "  %s\t%s\n", row[0], row[1])
+		indent = max(indent, len(row[0])+4)
 	}
-	_ = columns.Flush() // a Builder cannot fail
+	var out strings.Builder
+	for _, row := range rows {
+		fmt.Fprintf(&out, "%-*s%s\n", indent, "  "+row[0], wrap(row[1], indent))
+	}
 	return out.String()
 }
