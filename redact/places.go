@@ -25,7 +25,7 @@ var toolDirs = []string{
 const (
 	// Below a system or tool directory, these hold directories that a person named.
 	personalHolders = "envs .envs virtualenvs .virtualenvs .venvs virtual worktrees .worktrees projects workspace workspaces " +
-		"src app home Temp tmp shm .Trash Trash"
+		"environments-v2 kernels src app home Users root Temp tmp shm .Trash Trash"
 	conventionalDirs = ".. bin sbin src lib lib64 libexec build dist target debug release shims versions Cellar Scripts " +
 		"__pycache__ mcp .vscode .cursor .codex .gemini .zed .continue .opencode .claude mcpServers"
 	fileExtensions = "py pyc pyi pyd pyx pth so dylib dll exe egg whl zip js mjs cjs ts tsx jsx go mod rs c h cc cpp java rb sh " +

@@ -67,6 +67,8 @@ func TestText(t *testing.T) {
 		{"/home/mwhitlock/.claude/projects/-home-mwhitlock-bank/x.jsonl", "<dir>/x.jsonl"},
 		{"/home/mwhitlock/.pyenv/versions/3.12.1/bin/python", "~/.pyenv/versions/3.12.1/bin/python"},
 		{"/home/mwhitlock/.pyenv/versions/bank/bin/python", "<dir>/bin/python"},
+		{"~/.local/share/jupyter/kernels/bank/kernel.json", "<dir>/kernel.json"},
+		{"~/Library/Caches/com.apple.python/Users/mwhitlock/bank/a.pyc", "<dir>/a.pyc"},
 		{"a\nb\r\x1b[2J\u202e\x9b", `a\nb\r\x1b[2J\u202e\x9b`},
 	} {
 		if got := newTestRedactor().Text(c[0]); got != c[1] {

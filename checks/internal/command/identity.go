@@ -34,8 +34,7 @@ func Identify(index *dist.Index, p *Program) Identity {
 	case p.Script == nil:
 		id.Go, id.NPM = ReadGoBuild(p), NPMPackageOf(p.File())
 	case IsPython(p.Script.Interpreter):
-		sites := slices.Concat(dist.SitesUnder(prefix), dist.SitesUnder(filepath.Dir(filepath.Dir(p.Script.Interpreter))))
-		id.Dist = index.WithScript(sites, filepath.Base(p.File()))
+		id.Dist = index.WithScript(sitesOf(p.Script, prefix), filepath.Base(p.File()))
 	default:
 		id.NPM = NPMPackageOf(p.File())
 	}
@@ -54,6 +53,19 @@ func Identify(index *dist.Index, p *Program) Identity {
 		id.Installer = "the system"
 	}
 	return id
+}
+
+// sitesOf returns where the package of a console script below prefix may be.
+func sitesOf(s *Script, prefix string) []string {
+	if s.Runs == nil {
+		return nil
+	}
+	own := filepath.Dir(filepath.Dir(s.Runs.Path()))
+	// The scripts of a copied venv still run the original's code.
+	if files.Exists(filepath.Join(prefix, "pyvenv.cfg")) {
+		return dist.SitesUnder(own)
+	}
+	return slices.Concat(dist.SitesUnder(prefix), dist.SitesUnder(own))
 }
 
 // PackageVersion returns the version of a console script's package, or "".

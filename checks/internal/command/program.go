@@ -117,7 +117,10 @@ func (f Finder) script(p *Program, head []byte) *Script {
 	if len(words) > 1 && filepath.Base(words[0]) == "env" && files.Executable(files.Join(f.Cwd, words[0])) {
 		splits := strings.HasPrefix(words[1], "--split") || words[1][0] == '-' && strings.Contains(words[1], "S")
 		unsplit = runtime.GOOS == "linux" && len(words) > 2 && !splits
-		words, searched = pastEnv(words[1:]), true
+		if words, searched = words[1:], true; splits {
+			words = shellWords(strings.ReplaceAll(strings.Join(words, " "), "${HOME}", f.Env["HOME"]))
+		}
+		words = pastEnv(words)
 	}
 	if len(words) == 0 {
 		return nil
@@ -158,8 +161,8 @@ func parseShebang(head []byte) []string {
 
 // pastEnv drops the options and assignments that come before env's command.
 func pastEnv(words []string) []string {
-	if joined, ok := strings.CutPrefix(words[0], "-S"); ok && joined != "" {
-		words[0] = joined
+	if len(words) > 0 && len(words[0]) > len("-S") {
+		words[0] = strings.TrimPrefix(words[0], "-S")
 	}
 	for len(words) > 0 && (words[0][0] == '-' || strings.Contains(words[0], "=")) {
 		if takesValue := slices.Contains([]string{"-u", "--unset", "-C", "--chdir", "-P"}, words[0]); takesValue && len(words) > 1 {

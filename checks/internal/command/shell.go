@@ -72,15 +72,22 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 
 var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;"'\\\x60])+`) })
 
+// shellWords splits and unquotes leniently, since the text may be any shell's.
+func shellWords(code string) []string {
+	var words []string
+	for _, word := range shellWord().FindAllString(code, -1) {
+		if word = strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(word); word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
 // calledIn finds the program that an alias or a function calls. An alias
 // starts with it; a function is searched for a word of the command's name.
 func (f Finder) calledIn(name, code string, leading bool) string {
 	code = strings.NewReplacer("${HOME}", f.Env["HOME"], "$HOME", f.Env["HOME"], "~/", f.Env["HOME"]+"/").Replace(code)
-	words := shellWord().FindAllString(code, -1)
-	for i, word := range words {
-		words[i] = strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(word)
-	}
-	words = slices.DeleteFunc(words, func(word string) bool {
+	words := slices.DeleteFunc(shellWords(code), func(word string) bool {
 		return strings.Contains(word, "=") || slices.Contains([]string{"command", "env", "exec", "noglob", "nocorrect"}, word) ||
 			!leading && filepath.Base(word) != name
 	})

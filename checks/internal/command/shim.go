@@ -20,6 +20,8 @@ type Shim struct {
 	SelectedBy string
 	// Having are the installed versions that have the command.
 	Having []string
+	// Versions is the directory that holds them.
+	Versions string
 	// Target is nil when no selected version has the command.
 	Target *Program
 }
@@ -116,6 +118,7 @@ func wordLines(file string) [][]string {
 }
 
 func (f Finder) choose(s *Shim, versions, shims, name string, wanted []string) {
+	s.Versions = versions
 	installed := files.Names(versions)
 	slices.SortFunc(installed, CompareVersions)
 	for _, version := range installed {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -62,6 +63,9 @@ func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Progr
 		// What follows a failure is usage text or a traceback, with other versions in it.
 		first, _, _ := strings.Cut(answers[0], "\n")
 		answers = []string{first}
+		if words := strings.Fields(string(out.Stderr)); len(words) > 1 && len(words) <= 3 && words[0] == filepath.Base(p.Path()) {
+			answers = append(answers, string(out.Stderr))
+		}
 	}
 	for _, answer := range answers {
 		if version := ParseVersion(answer); version.Token != "" {

@@ -1,10 +1,14 @@
 package evidence
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/internal/files"
 	"selfcheck/report"
 )
 
@@ -68,8 +72,29 @@ func Shim(s *command.Shim) message {
 	if command.IsPath(s.SelectedBy) {
 		by = say("%s", path(s.SelectedBy))
 	}
-	return join(" ", say("%s selects %s", name(s.Manager), report.List[name](s.Selected)), when(s.SelectedBy != "", say("(set by %s)", by)))
+	return join(" ", say("%s selects %s", name(s.Manager), ShimVersions(s, s.Selected)), when(s.SelectedBy != "", say("(set by %s)", by)))
 }
+
+// ShimVersions lists a manager's versions. A venv or a path among them has a
+// name that a person chose, so it is shown as the directory that it is.
+func ShimVersions(s *command.Shim, versions []string) message {
+	var shown []report.Value
+	for _, version := range versions[:min(len(versions), report.ListLimit)] {
+		if isRelease().MatchString(version) {
+			shown = append(shown, name(version))
+		} else {
+			shown = append(shown, dir(files.Join(s.Versions, strings.TrimPrefix(version, "path:"))))
+		}
+	}
+	if len(versions) > len(shown) {
+		shown = append(shown, say("... (%s in all)", number(len(versions))))
+	}
+	return join(", ", shown...)
+}
+
+var isRelease = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:system|latest|lts|(?:v|pypy|graalpy-|(?:mini|ana)conda|miniforge|temurin-|openjdk-)?\d[\w.+]*(?:-(?:\d[\w.+]*|dev|latest|otp))*)$`)
+})
 
 // Shebang names a script's interpreter as the script does.
 func Shebang(s *command.Script) message {

@@ -74,7 +74,7 @@ func CannotStart(p *command.Program) Findings {
 	case p.Fault == command.NoShimTarget:
 		having := say("No installed version has it.")
 		if len(p.Shim.Having) > 0 {
-			having = say("These have it: %s.", report.List[name](p.Shim.Having))
+			having = say("These have it: %s.", evidence.ShimVersions(p.Shim, p.Shim.Having))
 		}
 		return shimWithoutTarget.fail(
 			say("%s is a shim with nothing behind it: %s. %s", path(p.Path()), evidence.Shim(p.Shim), having),
