@@ -77,7 +77,9 @@ func (r *run) namedInterpreter() (string, python.Choice, error) {
 
 // pastShim returns the interpreter that a name or a path stands for.
 func (r *run) pastShim(name string, choice python.Choice) (string, python.Choice, error) {
-	c := r.read.Command(r.read.Shell(), name)
+	finder := r.read.Shell()
+	finder.Cwd = cmp.Or(r.abs("cwd", r.value("cwd")), finder.Cwd) // a manager selects by directory
+	c := r.read.Command(finder, name)
 	switch first := c.First(); {
 	case c.Program != nil:
 		return c.Program.Path(), choice, nil

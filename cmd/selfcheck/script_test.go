@@ -114,7 +114,7 @@ func machineEnv(t *testing.T) []string {
 	}
 	return []string{
 		"PYTHON=" + about[0], "PYX=" + about[1], "EXT=" + about[2], "SELFCHECK=" + filepath.Join(stage, "bin", "selfcheck"),
-		"PATH=" + strings.Join([]string{filepath.Join(stage, "bin"), "/usr/bin", "/bin", filepath.Dir(git), filepath.Join(goEnv[0], "bin")}, ":"),
+		"PATH=" + strings.Join([]string{filepath.Join(stage, "bin"), "/usr/bin", "/bin", filepath.Dir(git), filepath.Dir(about[0]), filepath.Join(goEnv[0], "bin")}, ":"),
 		"GOCACHE=" + goEnv[1], "GOTOOLCHAIN=local", "CGO_ENABLED=0", "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 	}

@@ -169,11 +169,11 @@ func Intended(im *gather.Import) message {
 		return message{}
 	}
 	level := im.Deciding()
-	if im.Here != nil && (level.Loads == nil || !level.Loads.Standard()) {
+	if im.Here != nil && len(level.Lacks) == 0 && (level.Loads == nil || !level.Loads.Standard()) {
 		return say("%s", path(im.Here.Source))
 	}
 	for _, c := range append([]*gather.Copy{level.Loads}, level.Losers...) {
-		if c != nil && (c.Installed() || c.Standard()) && !c.From(python.FromUserSite, python.FromPth) || c != nil && c.Editable() {
+		if c != nil && (c.Standard() || c.Editable() || c.From(python.FromSite) || c.Entry == nil && c.Owner != nil) {
 			if c == level.Loads && im.Found != nil {
 				c = im.Found
 			}

@@ -35,6 +35,8 @@ type Absence struct {
 	// Unmapped is an editable install whose checkout has the module at Source.
 	Unmapped *dist.Dist
 	Source   string
+	// DeadLine is a .pth line whose directory is gone, and that no install accounts for.
+	DeadLine *dist.Line
 	// Namesake is a distribution of that name, whose modules have other names.
 	Namesake *dist.Dist
 	// Creator is a parent that may create the module as it runs.
@@ -79,6 +81,9 @@ func (r *Reader) absence(im *Import, related []*dist.Dist) *Absence {
 		}
 	}
 	a.consider(related, im.Module)
+	if a.Parent == nil {
+		a.DeadLine = deadLine(im, related)
+	}
 	for _, sighting := range elsewhere {
 		if found := sighting(); found.Origin != "" {
 			a.Elsewhere = append(a.Elsewhere, found)
@@ -104,6 +109,24 @@ func (a *Absence) consider(related []*dist.Dist, module string) {
 			a.Namesake = d
 		}
 	}
+}
+
+func deadLine(im *Import, related []*dist.Dist) *dist.Line {
+	for _, entry := range im.Path {
+		if entry.Source != python.FromSite && entry.Source != python.FromUserSite {
+			continue
+		}
+		for _, file := range files.Glob(entry.Dir, "[^.]*.pth") {
+			for _, line := range dist.ReadPth(file) {
+				// Conda names a site directory that need not exist.
+				dead := line.Dir != "" && !dist.IsSite(line.Dir) && !files.Exists(line.Dir)
+				if dead && !slices.ContainsFunc(related, func(d *dist.Dist) bool { return d.Lists(file) }) {
+					return &line
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func hasModule(dir, module string) bool {

@@ -175,11 +175,25 @@ func (r *Reader) level(found *python.Level, related []*dist.Dist, parent *Copy) 
 	if level.Loads == nil {
 		return level
 	}
+	if displaced := r.displaced(level.Loads, found.Name, related); displaced != nil {
+		level.Losers = append([]*Copy{displaced}, level.Losers...)
+	}
 	level.Beside = beside(level.Loads)
 	if i := slices.IndexFunc(level.Losers, (*Copy).Installed); i >= 0 && level.Loads.Project != nil {
 		level.Lacks = r.lacking(level.Loads, level.Losers[i], found.Name)
 	}
 	return level
+}
+
+// displaced returns an installed module that a stray package of the same name
+// hides within one directory, where a search by path sees only the winner.
+func (r *Reader) displaced(c *Copy, name string, related []*dist.Dist) *Copy {
+	file := c.Place() + ".py"
+	if !c.IsPackage || c.Owner != nil && c.Owner.Lists(c.Origin) || !files.IsFile(file) ||
+		!slices.ContainsFunc(related, func(d *dist.Dist) bool { return d.Lists(file) }) {
+		return nil
+	}
+	return r.describeCopy(&python.Copy{Origin: file, Entry: c.Entry}, name, related, nil)
 }
 
 func (r *Reader) describeCopy(found *python.Copy, name string, related []*dist.Dist, parent *Copy) *Copy {

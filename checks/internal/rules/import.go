@@ -25,6 +25,8 @@ func Import(im *gather.Import, expected *gather.Place) Findings {
 		place = dynamic(im, im.Rewriter)
 	case im.GoneInit != nil:
 		place = recordedGone(im, im.GoneInit)
+	case expected == nil && im.Here != nil && im.Here.Root.IsOtherWorktree(im.Deciding().Loads.At):
+		place = otherCheckout(im)
 	case expected == nil:
 		place = causeOr(shadows(im), otherCheckout(im))
 	case !im.Found.LiesIn(*expected):
@@ -68,14 +70,20 @@ func otherCheckout(im *gather.Import) Findings {
 	you, next := evidence.Checkout(here.Root.Path, here.Git), installEditable(im.Interpreter, c.Owner, here.Root.Path)
 	if !c.Installed() {
 		next = say("%s, then %s", remedy(c), next)
+		if hiddenIn(im, here.Root) {
+			next = remedy(c)
+		}
 	}
 	switch {
 	case copied:
 		return installedCopy.warn(
 			say("You are in %s, but %s loads from the installed copy %s, so edits here have no effect.", you, module(im.Module), evidence.Where(c)), next)
 	case here.Root.IsOtherWorktree(c.At):
-		return otherWorktree.fail(
-			say("You are in %s, but %s loads from %s, another worktree of the same repository.", you, module(im.Module), evidence.Checkout(c.Root(), im.Git)), next)
+		what := say("You are in %s, but %s loads from %s, another worktree of the same repository.", you, module(im.Module), evidence.Checkout(c.Root(), im.Git))
+		if !c.Installed() {
+			what = say("%s It is found through %s.", what, evidence.Route(c))
+		}
+		return otherWorktree.fail(what, next)
 	}
 	return anotherCheckout.fail(say("You are in %s, but %s loads from %s, through %s.", you, module(im.Module), evidence.Where(c), evidence.Route(c)), next)
 }

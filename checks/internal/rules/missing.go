@@ -73,6 +73,9 @@ func plainlyMissing(im *gather.Import) Findings {
 		what = say("%s Its source is in %s, but it is not installed.", what, path(im.Here.Source))
 		next = installEditable(im.Interpreter, nil, im.Here.Root.Path)
 	}
+	if line := a.DeadLine; line != nil {
+		what = say("%s %s leads to %s, which is gone.", what, evidence.Line(line.File, line.Number), dir(line.Dir))
+	}
 	if len(a.Elsewhere) == 0 {
 		return moduleMissing.fail(what, next)
 	}

@@ -59,9 +59,13 @@ func shadowAt(im *gather.Import, level *gather.Level) Findings {
 			say("%s loads from %s, through %s, and hides the installed %s.", subject, evidence.Where(c), evidence.Route(c), evidence.Where(hidden)),
 			remedy(c))
 	case len(level.Lacks) > 0:
+		aside := say("run from another directory")
+		if !c.From(python.FromCwd) {
+			aside = remedy(c)
+		}
 		return checkoutIncomplete.fail(
 			say("The checkout's %s hides the installed %s, and lacks its %s.", evidence.Where(c), evidence.Where(hidden), report.List[module](level.Lacks)),
-			say("run from another directory, or build in place: %s", installEditable(im.Interpreter, hidden.Owner, c.Project.Dir)))
+			say("%s, or build in place: %s", aside, installEditable(im.Interpreter, hidden.Owner, c.Project.Dir)))
 	default:
 		return checkoutHidesInstall.warn(
 			say("The checkout's %s loads, through %s, and hides the installed %s.", evidence.Where(c), evidence.Route(c), evidence.Where(hidden)),
@@ -86,8 +90,8 @@ func isCheckoutOf(im *gather.Import, c, hidden *gather.Copy) bool {
 	if c.Project == nil {
 		return false
 	}
-	if im.Here != nil && c.LiesIn(im.Here.Root) {
-		return hidden.Owner == nil || c.Project.Name == "" || c.Project.IsNamed(hidden.Owner.Name)
+	if im.Here != nil {
+		return c.LiesIn(im.Here.Root) && (hidden.Owner == nil || c.Project.Name == "" || c.Project.IsNamed(hidden.Owner.Name))
 	}
 	owner := hidden.Owner
 	return owner != nil && !hidden.Editable() && (owner.Source == c.Project.Dir || owner.Source == "" && c.Project.IsNamed(owner.Name))
