@@ -138,6 +138,9 @@ func Item(item mcpconfig.Item) message {
 		mcpconfig.InVariable: say("variable"), mcpconfig.InHeader: say("header"), mcpconfig.InArgument: say("argument"),
 		mcpconfig.InURL: say("URL part"), mcpconfig.InField: say("field"),
 	}
+	if item.Place == mcpconfig.InURL && item.Name == "url" {
+		return say("URL")
+	}
 	return say("%s %s", places[item.Place], name(item.Name))
 }
 
@@ -146,7 +149,7 @@ func class(item mcpconfig.Item) message {
 	case mcpconfig.EnvReference:
 		var variables []string
 		for _, ref := range item.References {
-			if ref.Variable != "" && ref.Variable != item.Name {
+			if ref.Variable != "" && ref.Variable != item.Name && !ref.Prompted {
 				variables = append(variables, ref.Variable)
 			}
 		}

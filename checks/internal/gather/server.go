@@ -30,6 +30,8 @@ type Server struct {
 	// File is the program, script or source tree, when no module is run.
 	File Place
 	Git  *git.Status
+	// Unbuilt is the local source that a runner has yet to build or sync.
+	Unbuilt Place
 	// Output is set when the code is a build output beside its src.
 	Output *Output
 	// Copy is set for a package that a runner built from a local directory.
@@ -38,7 +40,7 @@ type Server struct {
 	// InEntryCwd, InOwnCwd and OtherPythonPath are the same entry under other rules
 	// than those assumed. Each is nil unless the rule is unverified and has a say.
 	InEntryCwd, InOwnCwd, OtherPythonPath *Server
-	// Secrets are those that only a shell's command string shows.
+	// Secrets are those that only following the entry shows.
 	Secrets []string
 }
 
@@ -95,12 +97,21 @@ func (r *Reader) server(entry mcpconfig.Server, unasked bool) *Server {
 	}}
 	s.Target = resolver.Resolve(launcher.Call{Name: entry.Command, Args: entry.Args, Env: entry.Env, Cwd: entry.Cwd})
 	s.auditShell()
+	if s.Kind != launcher.Code && s.Kind != launcher.Python && len(s.Commands) > 0 {
+		s.hideFilledIn()
+	}
 	switch s.Kind {
 	case launcher.Code:
 		r.serverFile(s)
 	case launcher.Python:
 		s.Launch.Choice = python.Choice{By: "the entry in", File: entry.Winner.File, Unasked: unasked}
 		r.serverModules(s)
+	case launcher.NotFetched:
+		if s.Package != nil && s.Package.Local != "" {
+			s.Unbuilt = r.Place(s.Package.Local)
+		} else if s.Sync != nil && s.Sync.Project != nil {
+			s.Unbuilt = r.Place(s.Sync.Project.Dir)
+		}
 	case launcher.Unstartable:
 		s.Unsynced = s.Sync.Supplies(s.LastCommand().Name)
 	}

@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,8 +40,6 @@ type interpreter struct {
 	sourcing bool
 	// spent counts the bytes that variables have expanded to.
 	spent int
-	// guessed is set once a variable was used that only the real shell knows.
-	guessed bool
 }
 
 func parseShell(text string) (*syntax.File, error) {
@@ -72,7 +69,7 @@ func (s *interpreter) run(text string) (Call, error) {
 			return Call{}, errNotFollowed
 		}
 		if len(words) > 0 && (replaces || i == len(commands)-1 && !slices.Contains(builtins, words[0])) {
-			return Call{words[0], words[1:], s.Env.With(assigns), s.Cwd}, nil
+			return known(Call{words[0], words[1:], s.Env.With(assigns), s.Cwd})
 		}
 		if len(words) == 0 {
 			s.assign(cmd, assigns)
@@ -90,7 +87,7 @@ func (s *interpreter) split(line string) ([]string, error) {
 		return nil, errNotFollowed
 	}
 	_, words, err := s.simple(file.Stmts[0].Cmd)
-	if err != nil || len(words) == 0 {
+	if err != nil || len(words) == 0 || slices.ContainsFunc(words, isUnknown) {
 		return nil, errNotFollowed
 	}
 	return words[1:], nil
@@ -141,38 +138,10 @@ func (s *interpreter) simple(cmd syntax.Command) (assigns host.Env, words []stri
 			assigns[assign.Name.Value] = s.local[assign.Name.Value]
 		}
 	}
-	if s.guessed || s.spent > maxExpansion {
+	if s.spent > maxExpansion {
 		err = errNotFollowed
 	}
 	return assigns, words, err
-}
-
-// isPlain leaves out the expansions that multiply text without bound, such as
-// {1..999999} and ${A//x/$A}, and those that compute or start something.
-func isPlain(cmd syntax.Command) bool {
-	plain := true
-	syntax.Walk(cmd, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Word:
-			plain = plain && !slices.ContainsFunc(node.Parts, func(part syntax.WordPart) bool {
-				literal, ok := part.(*syntax.Lit)
-				return ok && strings.Contains(literal.Value, "{")
-			})
-		case *syntax.ParamExp:
-			index, _ := node.Index.(*syntax.Word)
-			plain = plain && node.Param != nil && node.Repl == nil && node.Slice == nil && !node.Excl &&
-				(node.Index == nil || index != nil && index.Lit() == "0") && (node.Exp == nil || slices.Contains(plainOperators, node.Exp.Op))
-		case *syntax.ArithmExp, *syntax.ProcSubst, *syntax.ExtGlob:
-			plain = false
-		}
-		return plain
-	})
-	return plain
-}
-
-var plainOperators = []syntax.ParExpOperator{
-	syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AlternateUnset, syntax.AlternateUnsetOrNull, syntax.ErrorUnset, syntax.ErrorUnsetOrNull,
-	syntax.RemSmallSuffix, syntax.RemLargeSuffix, syntax.RemSmallPrefix, syntax.RemLargePrefix,
 }
 
 // shellWords start a command, or are one, without being on PATH.
@@ -194,7 +163,7 @@ func (s *interpreter) assign(cmd syntax.Command, assigns host.Env) {
 func (s *interpreter) builtin(words []string) error {
 	target := files.Join(s.Cwd, words[len(words)-1])
 	switch verb := words[0]; {
-	case verb == "set" && slices.Contains(words, "--"):
+	case isUnknown(target) && verb != "echo", verb == "set" && slices.Contains(words, "--"):
 		return errNotFollowed
 	case verb == "set":
 		for i, word := range words {
@@ -250,69 +219,3 @@ func activated(env host.Env, venv string) host.Env {
 func leading(env host.Env, dirs ...string) host.Env {
 	return env.With(host.Env{"PATH": strings.Join(append(dirs, env["PATH"]), string(filepath.ListSeparator))})
 }
-
-// substitute knows the commands with which scripts find their own directory,
-// as in $(cd "$(dirname "$0")" && pwd).
-func (s *interpreter) substitute(out io.Writer, inner *syntax.CmdSubst) error {
-	defer func(cwd string) { s.Cwd = cwd }(s.Cwd)
-	for _, cmd := range sequence(inner.Stmts...) {
-		_, words, err := s.simple(cmd)
-		if err != nil || len(words) == 0 {
-			return errNotFollowed
-		}
-		switch verb, last := words[0], words[len(words)-1]; {
-		case verb == "pwd":
-			_, err = io.WriteString(out, s.Cwd)
-		case len(words) == 1:
-			err = errNotFollowed
-		case verb == "cd":
-			s.Cwd = files.Join(s.Cwd, last)
-		case verb == "dirname":
-			_, err = io.WriteString(out, filepath.Dir(last))
-		case verb == "realpath", verb == "readlink" && words[1] == "-f":
-			_, err = io.WriteString(out, files.Real(files.Join(s.Cwd, last)))
-		default:
-			err = errNotFollowed
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-var shellVariables = strings.Fields("BASH_SOURCE EUID HOSTNAME HOSTTYPE MACHTYPE OLDPWD OSTYPE PPID RANDOM UID")
-
-// Get and Each make the interpreter an expand.Environ.
-func (s *interpreter) Get(name string) expand.Variable {
-	value, set := s.Env[name]
-	if !set {
-		value, set = s.local[name]
-	}
-	switch {
-	case s.spent > maxExpansion:
-		return expand.Variable{}
-	case name == "@" || name == "*":
-		rest := s.parameters[min(1, len(s.parameters)):]
-		s.spent += len(strings.Join(rest, " "))
-		return expand.Variable{Set: true, Kind: expand.Indexed, List: rest}
-	case name == "BASH_SOURCE" && len(s.parameters) > 0 && !s.sourcing:
-		value, set = s.parameters[0], true
-	case len(name) == 1 && name[0] >= '0' && name[0] <= '9':
-		if set = int(name[0]-'0') < len(s.parameters); set {
-			value = s.parameters[name[0]-'0']
-		}
-	case name == "PWD":
-		value, set = s.Cwd, true
-	case !set && slices.Contains(shellVariables, name):
-		s.guessed = true
-	case !set && !slices.Contains(s.unset, name):
-		s.unset = append(s.unset, name)
-	}
-	if s.spent += len(value); !set {
-		return expand.Variable{}
-	}
-	return expand.Variable{Set: true, Kind: expand.String, Str: value}
-}
-
-func (s *interpreter) Each(func(string, expand.Variable) bool) {}

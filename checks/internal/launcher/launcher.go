@@ -136,7 +136,7 @@ func (w *walk) follow(c Call) Kind {
 	case command.IsPython(name), command.IsPython(program.File()):
 		return w.python(program.Path(), c)
 	case runner != nil:
-		return runner(w, name, c, program)
+		return w.unlessPasted(runner(w, name, c, program), name, c)
 	}
 	return w.program(program, c)
 }

@@ -50,6 +50,19 @@ func (w *walk) noCommand(c Call) Kind {
 	return Unstartable
 }
 
+// unlessPasted explains a package runner whose arguments were all written in one string.
+func (w *walk) unlessPasted(kind Kind, name string, c Call) Kind {
+	if kind != Opaque || len(c.Args) != 1 || !slices.Contains([]string{"npm", "npx", "pipx", "uv", "uvx"}, name) {
+		return kind
+	}
+	head, several := pasted(c.Cwd, c.Args[0])
+	if !several {
+		return kind
+	}
+	w.Detail, w.Package = head, nil
+	return Pasted
+}
+
 // pasted tells a command line in one string from a path with spaces in it, and returns its first word.
 func pasted(cwd, text string) (head string, several bool) {
 	words := strings.Fields(text)

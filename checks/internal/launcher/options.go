@@ -3,13 +3,16 @@ package launcher
 import (
 	"slices"
 	"strings"
+
+	"selfcheck/redact"
 )
 
 // options maps each flag that was given to its values. A switch has an empty one.
 type options map[string][]string
 
 // cut reads the flags up to the first argument that is none, and returns the
-// rest. valued lists, between spaces, the flags that take a value.
+// rest. valued lists, between spaces, the flags that take a value. There is no
+// rest after an unknown flag that is named like a secret, which may come next.
 func (o options) cut(args []string, valued string) (rest []string) {
 	flags := strings.Fields(valued)
 	takesValue := func(flag string) bool { return slices.Contains(flags, flag) }
@@ -23,6 +26,8 @@ func (o options) cut(args []string, valued string) (rest []string) {
 		case !joined && takesValue(flag) && len(args) > 1:
 			args = args[1:]
 			value = args[0]
+		case !joined && len(flag) > 2 && redact.SecretName(flag):
+			return nil
 		}
 		o[flag], args = append(o[flag], value), args[1:]
 	}

@@ -21,9 +21,9 @@ func (w *walk) python(interpreter string, c Call) Kind {
 	case line.Module != "":
 		w.via("python -m")
 		next := Call{line.Module, c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, line.Module) })+1:], c.Env, c.Cwd}
-		switch head, several := pasted(c.Cwd, line.Module); {
-		case several:
-			w.Detail = head
+		switch {
+		case strings.Contains(line.Module, " "):
+			w.Detail = line.Module
 			return Pasted
 		case line.Module == "uv", line.Module == "pipx", slices.Contains(opaqueRunners, line.Module):
 			return runnerNamed(line.Module)(w, line.Module, next, nil)

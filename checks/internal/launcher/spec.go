@@ -107,9 +107,11 @@ func placeSpec(written, cwd string) Spec {
 	if strings.Contains(written, "://") && !strings.HasPrefix(written, "file:") {
 		address, fragment, _ := strings.Cut(strings.TrimPrefix(strings.Fields(written)[0], "git+"), "#")
 		parameters, _ := url.ParseQuery(fragment) // what does parse is kept
+		// A password may hold a slash, which makes the host look like a revision.
+		address = regexp.MustCompile(`://[^/@]*:[^@]*@([^/@]+\.[a-z]+(:\d+)?/)`).ReplaceAllString(address, "://$1")
 		s := Spec{URL: address, Subdirectory: parameters.Get("subdirectory")}
 		_, rest, _ := strings.Cut(address, "://")
-		if at := strings.LastIndex(rest, "@"); at > 0 && strings.Contains(rest[:at], "/") && !regexp.MustCompile(`^[^/@]*:\D[^@]*@[^@]*$`).MatchString(rest) {
+		if at := strings.LastIndex(rest, "@"); at > 0 && strings.Contains(rest[:at], "/") {
 			s.URL = strings.TrimSuffix(address, rest[at:])
 			return s.revised(rest[at+1:])
 		}

@@ -82,7 +82,7 @@ func (w *walk) uvRun(o options, c Call) Kind {
 	}
 	w.Sync = &Sync{Lacking: len(added) > 0}
 	syncs := root != "" && !o.has("--no-sync") && !isOn(c.Env["UV_NO_SYNC"])
-	if !python.IsEnvironment(venv) || syncs && w.sync(o, root, venv, next.Name) {
+	if syncs && w.sync(o, root, venv, next.Name) || !python.IsEnvironment(venv) {
 		w.Package = nil
 		return w.at(NotFetched, venv)
 	}

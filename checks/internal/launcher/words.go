@@ -58,17 +58,31 @@ func unquoted(parts []syntax.WordPart) string {
 			word.WriteString(unquoted(part.Parts))
 		case *syntax.ParamExp:
 			word.WriteString(reference(part))
+		case *syntax.CmdSubst:
+			word.WriteString(substitution(part))
 		default:
-			word.WriteString("${}")
+			word.WriteString(computed)
 		}
 	}
 	return word.String()
 }
 
+// computed is how the audit is told of a value that is only known at the launch.
+const computed = "${command:}"
+
+func substitution(s *syntax.CmdSubst) string {
+	for _, cmd := range sequence(s.Stmts...) {
+		if call, ok := cmd.(*syntax.CallExpr); cmd == nil || ok && len(call.Args) > 0 && call.Args[0].Lit() == "cat" {
+			return "${file:}"
+		}
+	}
+	return computed
+}
+
 func reference(p *syntax.ParamExp) string {
 	switch {
 	case p.Param == nil:
-		return "${}"
+		return computed
 	case p.Exp != nil && p.Exp.Word != nil && (p.Exp.Op == syntax.DefaultUnset || p.Exp.Op == syntax.DefaultUnsetOrNull):
 		return "${" + p.Param.Value + ":-" + unquoted(p.Exp.Word.Parts) + "}"
 	}

@@ -54,6 +54,7 @@ func (w *walk) container(name string, c Call, _ *command.Program) Kind {
 	o := options{}
 	rest := o.cut(c.Args[1:], containerValued)
 	if o.only(containerValued+" -i -t -it --rm --init --interactive --read-only -q --quiet") && len(rest) > 0 &&
+		(len(rest) == 1 || strings.ContainsAny(rest[0], "/:")) &&
 		regexp.MustCompile(`^[a-z0-9][a-z0-9._:/-]*(:[\w.-]+)?(@sha256:[0-9a-f]+)?$`).MatchString(rest[0]) {
 		w.Detail = rest[0]
 	}

@@ -27,6 +27,9 @@ func splitArguments(args []string) []argument {
 		case !isFlag(flag):
 		case joined:
 			arg.name, arg.meaning, arg.value = flag, flag, value
+		case oneOf(flag, "-e --env") && i+1 < len(args) && isName(args[i+1]) && args[i+1] == strings.ToUpper(args[i+1]):
+			i++ // it only names a variable to hand on
+			continue
 		case i+1 < len(args) && takes(flag, args[i+1]):
 			i++
 			arg.name, arg.meaning, arg.value, arg.position = flag, flag, args[i], i+1

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -58,7 +59,7 @@ func Off(server string, e mcpconfig.Server) Findings {
 	kind, why, next := serverNotLoaded, message{}, message{}
 	switch off.Reason {
 	case mcpconfig.Disabled, mcpconfig.SwitchedOff:
-		kind, why, next = serverDisabled, say("it is switched off by %s in %s", field, file), say("enable it there, and restart %s", client)
+		kind, why, next = serverDisabled, say("it is switched off by the key %s in %s", field, file), say("enable it there, and restart %s", client)
 	case mcpconfig.NotRegistered:
 		why, next = say("%s has no valid record of it", file), say("register it there, and refresh the agent")
 	case mcpconfig.RejectedFile:
@@ -119,6 +120,10 @@ func References(s *gather.Server, running bool) Findings {
 
 func reference(s *gather.Server, item mcpconfig.Item, ref mcpconfig.Reference, running bool) Findings {
 	client, target := name(s.Entry.Client), join(" to ", say("a reference"), name(ref.Variable))
+	variable := name(cmp.Or(ref.Variable, "a variable"))
+	if ref.Variable == item.Name {
+		target = say("a reference")
+	}
 	switch {
 	case ref.Literal:
 		next := say("have the server read the value from a file, or start it through a script that sets it")
@@ -133,10 +138,10 @@ func reference(s *gather.Server, item mcpconfig.Item, ref mcpconfig.Reference, r
 		return literalReference.fail(say("The %s has %s, which %s passes on as written.", evidence.Item(item), target, client), next)
 	case ref.Unset && running:
 		return unsetReference.fail(
-			say("The %s has %s, which the running %s does not give it.", evidence.Item(item), target, client), say("set it where %s is started, and restart it", client))
+			say("The %s refers to %s, which is not set in the running %s.", evidence.Item(item), variable, client), say("set it where %s is started, and restart it", client))
 	case ref.Unset:
 		return unsetReference.warn(
-			say("The %s has %s, which is not set here.", evidence.Item(item), target), say("set it where %s is started; --client-pid checks the running client", client))
+			say("The %s refers to %s, which is not set here.", evidence.Item(item), variable), say("set it where %s is started; --client-pid checks the running client", client))
 	}
 	return nil
 }

@@ -23,10 +23,7 @@ func Server(s *gather.Server, expected *gather.Place, view ClientView) Findings 
 	references := References(s, view.Running)
 	launch := onVerifiedRules(s, expected)
 	if open := openReference(s); open != nil && failed(launch) {
-		// The reference is the cause, and what is missing only its symptom.
-		if launch = lowered(launch, report.SeverityUnknown); open.Literal && open.Verified || open.Unset && view.Running {
-			launch = nil
-		}
+		launch = symptomsOf(*open, launch, s, view)
 	}
 	if program := s.ShellOnly; program != nil && s.Entry.GUI && !view.PathKnown && !failed(launch) {
 		launch = append(launch, shellPathOnly.warn(
@@ -34,6 +31,25 @@ func Server(s *gather.Server, expected *gather.Place, view ClientView) Findings 
 			say("give the entry absolute paths and a PATH, or check the running client with --client-pid"))...)
 	}
 	return append(launch, references...)
+}
+
+// symptomsOf returns what is left of a failure that a reference without a value may have caused.
+func symptomsOf(open mcpconfig.Reference, failure Findings, s *gather.Server, view ClientView) Findings {
+	switch {
+	case open.Literal && open.Verified, open.Unset && view.Running:
+		return nil
+	case open.Prompted:
+		return opaqueLauncher.unknown(
+			say("What the entry starts depends on a value that %s asks for or works out at the launch.", name(s.Entry.Client)),
+			say("write that value into a copy of the config, and check the copy with --config"))
+	}
+	for i, finding := range failure {
+		if finding.Severity == report.SeverityError {
+			failure[i].Message = say("%s That may be for want of %s.", finding.Message, join(" ", say("the variable"), name(open.Variable)))
+			failure[i].Hint = say("settle that reference first, and check again")
+		}
+	}
+	return lowered(failure, report.SeverityUnknown)
 }
 
 func failed(findings Findings) bool {
@@ -120,9 +136,14 @@ func contends(l mcpconfig.Loser) bool { return l.Off == nil && len(l.Differs) > 
 // started judges the code that one resolution of an entry comes to.
 func started(s *gather.Server, expected *gather.Place) Findings {
 	var findings Findings
-	if s.Kind == launcher.Code || s.Kind == launcher.Python {
+	switch {
+	case s.Kind == launcher.Code, s.Kind == launcher.Python:
 		findings = slices.Concat(oldArchive(s.Package), serverCode(s, expected), floating(s.Package))
-	} else {
+	case expected != nil && expected.IsOtherWorktree(s.Unbuilt):
+		findings = otherWorktree.fail(
+			say("The entry builds its server from %s, not from %s. That is another worktree of the same repository.", path(s.Unbuilt.Path), path(expected.Path)),
+			say("correct the entry in %s", evidence.Config(s.Entry.Winner.File)))
+	default:
 		findings = notStarted(s)
 	}
 	if s.Unsynced && failed(findings) {

@@ -7,6 +7,7 @@ import (
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/launcher"
+	"selfcheck/checks/internal/python"
 	"selfcheck/report"
 )
 
@@ -20,13 +21,13 @@ func serverCode(s *gather.Server, expected *gather.Place) Findings {
 		}
 	}
 	if s.Main != nil {
-		findings = append(consented(s, s.Main, expected), findings...)
+		findings = append(serverImport(s, s.Main, expected), findings...)
 	} else if expected != nil && !expected.Holds(s.File) {
 		findings = append(unexpectedFile(s, *expected), findings...)
 	}
 	for _, im := range s.Needs {
 		if s.Main == nil || !Decisive(findings) {
-			findings = append(findings, consented(s, im, expectedOf(im, expected))...)
+			findings = append(findings, serverImport(s, im, expectedOf(im, expected))...)
 		}
 	}
 	if s.Output != nil && len(s.Output.Newer) > 0 {
@@ -43,11 +44,25 @@ func expectedOf(im *gather.Import, expected *gather.Place) *gather.Place {
 	return nil
 }
 
-// consented is Import, with the flag that gives consent here.
-func consented(s *gather.Server, im *gather.Import, expected *gather.Place) Findings {
-	findings := Import(im, expected)
-	if errors.Is(im.Err, gather.ErrTracked) || errors.Is(im.Err, gather.ErrStranger) {
-		findings[0].Hint = say("if you trust it, pass --config %s", quoted(path(s.Entry.Winner.File)))
+// serverImport is Import, with next steps that suit an entry.
+func serverImport(s *gather.Server, im *gather.Import, expected *gather.Place) Findings {
+	findings, config := Import(im, expected), evidence.Config(s.Entry.Winner.File)
+	throughPath := im.Found != nil && im.Found.From(python.FromPythonPath)
+	inCache := s.Package != nil && s.Package.Cached
+	for i, finding := range findings {
+		switch hint, is := &findings[i].Hint, code(finding.Code); {
+		case errors.Is(im.Err, gather.ErrTracked), errors.Is(im.Err, gather.ErrStranger):
+			*hint = say("if you trust it, pass --config %s", quoted(path(s.Entry.Winner.File)))
+		case throughPath && (is == shadowed || is == checkoutHidesInstall && inCache):
+			*hint = say("take %s out of PYTHONPATH in %s", dir(im.Found.Entry.Dir), config)
+			if own := s.Entry.Env["PYTHONPATH"]; own == im.Launch.Env["PYTHONPATH"] && !slices.Contains(s.Entry.EntryEnv, "PYTHONPATH") {
+				*hint = say("%s passes its own PYTHONPATH on: start it without, or set PYTHONPATH to nothing in %s", name(s.Entry.Client), config)
+			}
+		case is == wrongInterpreter:
+			*hint = say("make %s the command in %s", path(im.Absence.Elsewhere[0].Interpreter), config)
+		case inCache && (is == recordMismatch || is == recordedFilesGone || is == venvBaseGone || is == venvBaseChanged):
+			*hint = say("delete %s, which the next launch makes again", quoted(dir(s.Package.Dir)))
+		}
 	}
 	return findings
 }

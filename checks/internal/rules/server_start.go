@@ -21,6 +21,9 @@ func notStarted(s *gather.Server) Findings {
 	case launcher.URLForCommand:
 		return commandMissing.fail(say("The entry's command is a URL on %s, and no program.", report.Server(s.Detail)), say("put it in the client's field for a URL in %s", config))
 	case launcher.NoDirectory:
+		if s.Path == s.Entry.Cwd {
+			return directoryMissing.fail(say("The entry's cwd, %s, does not exist.", dir(s.Path)), tildeOr(s.Path, say("correct cwd in %s", config)))
+		}
 		return directoryMissing.fail(say("The entry needs %s, which does not exist.", dir(s.Path)), tildeOr(s.Path, say("correct the path in %s", config)))
 	case launcher.NoScript:
 		return scriptMissing.fail(say("The entry starts %s, which does not exist.", path(s.Path)), tildeOr(s.Path, say("build it, or give its absolute path in %s", config)))
@@ -31,7 +34,7 @@ func notStarted(s *gather.Server) Findings {
 	case launcher.NotFetched:
 		return notOnDisk(s)
 	case launcher.Container:
-		return containerServer.unknown(say("The entry starts %s through %s, and the code in it cannot be seen from here.", evidence.Started(s), runner(s)), say("run selfcheck inside the container, and pin its image by digest"))
+		return containerServer.unknown(say("The entry starts %s through %s, and the code in it cannot be seen from here.", evidence.Started(s), runner(s)), say("run selfcheck inside the container"))
 	case launcher.WindowsOnly:
 		return opaqueLauncher.unknown(say("The entry starts through %s, a Windows launcher that selfcheck does not follow.", runner(s)), direct)
 	case launcher.Opaque:

@@ -1,0 +1,186 @@
+//go:build unix
+
+package launcher
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/dist"
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+var programs = strings.Fields("sh bash env python node npx npm uv uvx pipx docker deno serve")
+
+// newDirectory returns a directory with a server.js, and each of the programs in its bin.
+func newDirectory(t testing.TB) string {
+	dir := files.Real(t.TempDir())
+	if err := os.Mkdir(filepath.Join(dir, "bin"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range append(slices.Clone(programs), "../server.js") {
+		if err := os.WriteFile(filepath.Join(dir, "bin", name), nil, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func resolve(dir, name string, args ...string) *Target {
+	find := func(c Call) *command.Program { return command.Finder{Env: c.Env, Cwd: c.Cwd}.Runnable(c.Name) }
+	env := host.Env{"PATH": filepath.Join(dir, "bin"), "HOME": dir, "A": "xxxxxxxx"}
+	return Resolver{Find: find, Dists: &dist.Index{}, Now: time.Now()}.Resolve(Call{name, args, env, dir})
+}
+
+func TestShellText(t *testing.T) {
+	dir := newDirectory(t)
+	for text, want := range map[string]Kind{
+		`node server.js`: Code,
+		`cd bin && exec node ../server.js 2>/dev/null`:              Code,
+		`S=server; export S; node "${S:-other}.js"`:                 Code,
+		`node ~/server.js "$(date)"`:                                Code,
+		`cd "$(cd bin && pwd)"; node "$(dirname "$PWD")/server.js"`: Code,
+		`node gone.js`:                                   NoScript,
+		`cd gone; node server.js`:                        NoDirectory,
+		`PATH=/nowhere node server.js`:                   Unstartable,
+		`node "$(ls)"`:                                   Opaque,
+		`cd "$(ls)" && node server.js`:                   Opaque,
+		`node "$OSTYPE.js"`:                              Opaque,
+		`node server.js &`:                               Opaque,
+		`serve || node server.js`:                        Opaque,
+		`npm ci && node server.js`:                       Opaque,
+		`command node server.js`:                         Opaque,
+		`exec -a name node server.js`:                    Opaque,
+		`PATH+=:/x; node server.js`:                      Opaque,
+		`node "server.js`:                                Opaque,
+		`node {1..999999999}`:                            Opaque,
+		`node ${A//x/$A}`:                                Opaque,
+		`sh -c 'sh -c "node server.js"'`:                 Code,
+		``:                                               Opaque,
+		strings.Repeat(`A=$A$A;`, 60) + `node server.js`: Opaque,
+	} {
+		if got := resolve(dir, "sh", "-c", text); got.Kind != want {
+			t.Errorf("%.60s: got kind %d at %q, want %d", text, got.Kind, got.Path, want)
+		}
+	}
+}
+
+func TestWrapperThatStartsItself(t *testing.T) {
+	dir := newDirectory(t)
+	if err := os.WriteFile(filepath.Join(dir, "loop"), []byte(`exec sh "$0" "$@" "$@"`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := resolve(dir, "sh", "loop", "x"); got.Kind != Opaque {
+		t.Errorf("got kind %d", got.Kind)
+	}
+}
+
+func TestOptions(t *testing.T) {
+	o := options{}
+	rest := o.cut(strings.Fields("-q -p3.12 --from=a --with b --with c acme --from d"), "-p --from --with")
+	want := options{"-q": {""}, "-p": {"3.12"}, "--from": {"a"}, "--with": {"b", "c"}}
+	if !reflect.DeepEqual(o, want) || !slices.Equal(rest, []string{"acme", "--from", "d"}) {
+		t.Errorf("got %v and %q", o, rest)
+	}
+}
+
+func TestPythonSpec(t *testing.T) {
+	for written, want := range map[string]Spec{
+		"acme":                           {Name: "acme"},
+		"acme[cli] == 1.2":               {Name: "acme", Version: "1.2"},
+		"acme@1.2":                       {Name: "acme", Version: "1.2"},
+		"acme@latest":                    {Name: "acme", Latest: true},
+		"acme>=1,<2":                     {Name: "acme", Range: ">=1,<2"},
+		"acme==1.*":                      {Name: "acme", Range: "==1.*"},
+		"./src[cli]":                     {Local: "/work/src"},
+		"file:///my%20src":               {Local: "/my src"},
+		"dist/acme-1.0-py3-none-any.whl": {Name: "acme", Local: "/work/dist/acme-1.0-py3-none-any.whl"},
+		"acme @ git+https://h.test/a.git@3f2a9b1": {Name: "acme", URL: "https://h.test/a.git", Version: "3f2a9b1"},
+		"git+ssh://git@h.test/a.git@fix/x":        {URL: "ssh://git@h.test/a.git", Ref: "fix/x"},
+		"git+https://h.test:8443/a@v1.0":          {URL: "https://h.test:8443/a", Ref: "v1.0"},
+		"git+https://h.test/a#subdirectory=src/b": {URL: "https://h.test/a", Subdirectory: "src/b"},
+		"git+https://me:pass/word@h.test/a":       {URL: "https://h.test/a"},
+		"acme --token x":                          {},
+	} {
+		if got := pythonSpec(written, "/work"); got != want {
+			t.Errorf("%s: got %+v, want %+v", written, got, want)
+		}
+	}
+}
+
+func TestNPMSpec(t *testing.T) {
+	for written, want := range map[string]Spec{
+		"@acme/server":            {Name: "@acme/server"},
+		"@acme/server@1.2.3-rc.1": {Name: "@acme/server", Version: "1.2.3-rc.1"},
+		"acme@next":               {Name: "acme", Latest: true},
+		"acme@^1.2":               {Name: "acme", Range: "^1.2"},
+		"file:../acme":            {Local: "/acme"},
+		"github:acme/server#main": {URL: "github:acme/server", Ref: "main"},
+		"acme --token x":          {},
+	} {
+		if got := npmSpec(written, "/work"); got != want {
+			t.Errorf("%s: got %+v, want %+v", written, got, want)
+		}
+	}
+}
+
+func TestCacheKeyIsNPMs(t *testing.T) {
+	if got := cacheKey([]string{"@modelcontextprotocol/server-filesystem"}, "/"); got != "a3241bba59c344f5" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestInRange(t *testing.T) {
+	for _, c := range []struct{ clauses, in, out string }{
+		{">=1, <2", "1.9", "2.0"}, {">=1 <2", "1.0.0", "0.9.0"}, {"~=1.4", "1.9", "2.0"}, {"~=1.4.2", "1.4.9", "1.5"},
+		{"==1.*", "1.10", "10.1"}, {"!=1.5", "1.6", "1.5.0"}, {"^1.2.0", "1.9.0", "2.0.0"}, {"^0.2.1", "0.2.9", "0.3.0"},
+		{"~1.2.3", "1.2.9", "1.3.0"}, {"1", "1.4.0", "2.0.0"}, {"1.x", "1.4.0", "11.0.0"}, {"^1 || ^3", "3.1.0", "2.0.0"},
+		{"1.0.0 - 2.0.0", "1.5.0", "2.0.1"},
+	} {
+		if !inRange(c.in, c.clauses) || inRange(c.out, c.clauses) {
+			t.Errorf("%s should allow %s and not %s", c.clauses, c.in, c.out)
+		}
+	}
+}
+
+func TestImportsOf(t *testing.T) {
+	source := "\"\"\"\nimport told\n\"\"\"\nimport os, a.b as c  # d\nfrom . import e\nfrom f import g\nif os:\n    import h\nsys.path.append('x')\nimport i\n"
+	if got := importsOf(source); !slices.Equal(got, []string{"os", "a.b", "f"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+// FuzzResolve takes the arguments of one program, one to a line.
+func FuzzResolve(f *testing.F) {
+	for _, seed := range []string{
+		"sh\n-c\nset -a; . ./x; cd \"$(dirname \"$0\")\" && A=${B:-c} exec node \"${A%.*}\" \"$@\"\n./x\ny",
+		"bash\n-euo\npipefail\n-c\nexport A=$A$A; unset B; python -m a", "env\n-iS\nA=b serve ${A}\n-u\nB",
+		"python\n-Bm\nuv\nrun\n--with\na,b\n--project=.\nx.py", "uvx\n-p3.12\n--from\na[b] @ git+https://u:p@h.test/a@b#subdirectory=c\na",
+		"pipx\nrun\n--spec\na>=1,<2\na", "npx\n-y\n-p\n@a/b@^1 || 2.x\nb", "npm\nexec\n--\nmcp-remote\nhttps://h.test",
+		"node\n--env-file=x\nserver.js", "docker\nrun\n-e\nA\na/b:1", "deno\nrun\n-A\nserver.js",
+	} {
+		f.Add(seed)
+	}
+	dir := newDirectory(f)
+	f.Fuzz(func(t *testing.T, line string) {
+		words := strings.Split(line, "\n")
+		got := resolve(dir, words[0], words[1:]...)
+		switch {
+		case got.Kind == Code && !files.Exists(got.Path):
+			t.Errorf("%q passes for code", got.Path)
+		case got.Kind == NoScript && files.IsFile(got.Path), got.Kind == NoEnvFile && files.Exists(got.Path):
+			t.Errorf("%q is said to be absent", got.Path)
+		case got.Kind == NotFetched && got.Package == nil && got.Path == "":
+			t.Error("nothing is named as absent")
+		case len(got.Path)+len(got.Detail) > 4*maxExpansion+2*len(line):
+			t.Errorf("%d bytes grew to %d", len(line), len(got.Path)+len(got.Detail))
+		}
+	})
+}
