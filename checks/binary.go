@@ -52,6 +52,7 @@ func runBinary(r *run) error {
 	if err = cmp.Or(sourceErr, err); err != nil {
 		return err
 	}
+	r.Expected = report.Join(", ", r.Expected, report.Name(r.value("expect-version")))
 	finder, searched := r.read.Shell(), say("PATH")
 	if r.has("search-path") {
 		finder.Env, searched = finder.Env.With(host.Env{"PATH": r.value("search-path")}), say("the PATH of --search-path")

@@ -68,7 +68,7 @@ func maskAssignments(text string) string {
 		}
 		name := text[nameStart:i]
 		start, assigned := valueStart(text, nameStart, i)
-		if !assigned || !SecretName(name) && !(startsEscape(text, nameStart) && SecretName(name[1:])) {
+		if !assigned || !SecretName(name) && (!startsEscape(text, nameStart) || !SecretName(name[1:])) {
 			continue
 		}
 		start, end := valueSpan(text, nameStart, name, start)

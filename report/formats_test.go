@@ -13,17 +13,16 @@ import (
 // Vet cannot check these formats, since Say is no wrapper of Printf.
 func TestEachFormatFitsItsArguments(t *testing.T) {
 	positions, checked := token.NewFileSet(), 0
-	check := func(node ast.Node) bool {
+	check := func(node ast.Node) {
 		call, ok := node.(*ast.CallExpr)
 		if !ok || !isSay(call.Fun) || call.Ellipsis.IsValid() {
-			return true
+			return
 		}
 		checked++
 		format, literal := literalText(call.Args[0])
 		if verbs := strings.Count(format, "%s"); !literal || verbs != len(call.Args)-1 || verbs != strings.Count(format, "%") {
 			t.Errorf("%s: want a literal format with %d of %%s and no other verb", positions.Position(call.Pos()), len(call.Args)-1)
 		}
-		return true
 	}
 	for _, dir := range []string{"../checks", "../cmd", "."} {
 		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
@@ -31,10 +30,13 @@ func TestEachFormatFitsItsArguments(t *testing.T) {
 				return err
 			}
 			file, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
-			if err == nil {
-				ast.Inspect(file, check)
+			if err != nil {
+				return err
 			}
-			return err
+			for node := range ast.Preorder(file) {
+				check(node)
+			}
+			return nil
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -78,14 +78,15 @@ func runScripts(t *testing.T, dir string, extraEnv ...string) {
 	})
 }
 
-// moveInto moves a script's own files to its private directory.
+// moveInto moves a script's own files to its private directory. Golden files
+// stay, since testscript can update them only where it put them.
 func moveInto(work, project string) error {
 	unpacked, err := os.ReadDir(work)
 	if err == nil {
 		err = os.MkdirAll(project, 0o755)
 	}
 	for _, entry := range unpacked {
-		if err == nil && entry.Name() != ".tmp" {
+		if err == nil && entry.Name() != ".tmp" && entry.Name() != "golden" {
 			err = os.Rename(filepath.Join(work, entry.Name()), filepath.Join(project, entry.Name()))
 		}
 	}

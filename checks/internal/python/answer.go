@@ -171,16 +171,16 @@ func (a *answer) hookOf(dir string) (Source, dist.Line) {
 // addCopy merges the routes by which one file is reached.
 func (a *answer) addCopy(origin, frozenFile, root, finder string, isPackage bool, dirs []string) {
 	c := &Copy{IsPackage: isPackage, Kind: SourceFile}
-	switch ext := filepath.Ext(origin); {
-	case origin == "":
+	switch origin {
+	case "":
 		c.Kind = Namespace
-	case origin == "built-in":
+	case "built-in":
 		c.Kind = BuiltIn
-	case origin == "frozen":
+	case "frozen":
 		c.Kind, c.Origin = Frozen, frozenFile
 	default:
 		c.Origin = files.Join(a.Launch.Cwd, origin)
-		c.Kind = map[string]Kind{".pyc": Bytecode, ".so": Extension, ".pyd": Extension}[ext]
+		c.Kind = map[string]Kind{".pyc": Bytecode, ".so": Extension, ".pyd": Extension}[filepath.Ext(origin)]
 	}
 	for _, dir := range dirs {
 		// Finders put tokens on a package's path that are not directories.
