@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from typing import Any
 
-    REQUEST: "dict[str, list[str]]"
+    REQUEST: "dict[str, list[str]]" = {}
 
 REFUSED = set(
     "subprocess.Popen os.system os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.kill os.killpg "
@@ -80,6 +80,24 @@ def start_up(stdlib: "list[str]") -> None:
         add_pythonpath(stdlib)
 
 
+class Guard:
+    """Keeps what a finder or a warning imports late off the current directory and PYTHONPATH."""
+
+    trusted: "list[str]" = []
+    asked = ""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> "ModuleSpec | None":
+        if path is not None or name == self.asked or name in sys.builtin_module_names:
+            return None
+        spec = machinery.PathFinder.find_spec(name, self.trusted)
+        if not spec:
+            raise ModuleNotFoundError(name)
+        return spec
+
+
+guard = Guard()
+
+
 def disarm(finder: "Any") -> None:
     """Two build backends install finders that rebuild the project when asked, and setuptools one that imports it."""
     name = type(finder).__name__
@@ -135,6 +153,7 @@ def report(spec: "ModuleSpec", entry: str = "", finder: object = None) -> "list[
 def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[str] | None]":
     """Report every copy of one name, the winner first, and return that one."""
     say("level", name)
+    guard.asked = name
     found = []
     loaded = getattr(sys.modules.get(name), "__dict__", {})
     if loaded.get("__spec__"):
@@ -168,6 +187,7 @@ def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[
 
 
 def staleness(spec: "ModuleSpec", source: bytes) -> str:
+    guard.asked = ""
     if not lazy:
         exec(REQUEST["bytecode"][0], lazy)
     if spec.name not in judged:
@@ -218,6 +238,8 @@ def main() -> None:
     sys.addaudithook(audit)
     start_up(stdlib)
     starting = False
+    guard.trusted = [entry for entry in sys.path if entry in stdlib or entry not in REQUEST["pythonpath"]]
+    sys.meta_path.insert(0, guard)
     if not (REQUEST["safe path"] and sys.version_info >= (3, 11)):
         sys.path[:0] = REQUEST["first"]
     for entry in REQUEST["after stdlib"]:
