@@ -23,7 +23,7 @@ type Editable struct {
 	Git      *git.Status
 	Project  *project.Python
 	// Enclosing are other checkouts of the project that the recorded one lies
-	// in, as a clone that pip made in a .venv does.
+	// in, as an unpacked release in dist/ does.
 	Enclosing []string
 	// GoneTarget is a place that the install needs and that no longer exists.
 	GoneTarget string

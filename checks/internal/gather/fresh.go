@@ -3,6 +3,7 @@ package gather
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -25,7 +26,7 @@ type Comparison struct {
 	tree.Difference
 	// Compiled counts the build outputs in the copy, which have no source to be compared with.
 	Compiled int
-	// Err is why the comparison was cut short.
+	// Err is why the comparison was cut short, or why git could not say what it ignores.
 	Err error
 }
 
@@ -45,7 +46,8 @@ func (r *Reader) compareInto(c *Comparison, source, copy, prefix string, fromSou
 	}
 	d.OnlySource = slices.DeleteFunc(d.OnlySource, func(rel string) bool { return !fromSource(rel) })
 	d.OnlyCopy = slices.DeleteFunc(d.OnlyCopy, func(rel string) bool { return !fromCopy(rel) })
-	ignored := r.ignoredBelow(source, slices.Concat(d.OnlySource, d.OnlyCopy))
+	ignored, err := r.ignoredBelow(source, slices.Concat(d.OnlySource, d.OnlyCopy))
+	c.Err = cmp.Or(c.Err, err)
 	named := func(rels []string) []string {
 		for i, rel := range rels {
 			rels[i] = path.Join(prefix, rel)
@@ -61,25 +63,41 @@ func (r *Reader) compareInto(c *Comparison, source, copy, prefix string, fromSou
 
 // ignoredBelow asks git about paths below root. When git ignores root itself,
 // or cannot say, nothing is ignored: that would hide every difference.
-func (r *Reader) ignoredBelow(root string, rels []string) func(rel string) bool {
-	var ignored map[string]bool
+func (r *Reader) ignoredBelow(root string, rels []string) (func(rel string) bool, error) {
 	root = files.Real(root)
 	checkout := r.checkoutOf(root)
-	if checkout != nil && len(rels) > 0 {
-		paths := []string{root}
-		for _, rel := range rels {
-			paths = append(paths, filepath.Join(root, rel))
-		}
-		ignored, _ = r.git.WouldIgnore(r.ctx, checkout, paths)
+	if checkout == nil || len(rels) == 0 {
+		return func(string) bool { return false }, nil
 	}
+	// git refuses a path that passes through a link, so the link stands for it.
+	links, asked, paths := map[string]string{}, map[string]string{}, []string{root}
+	for _, rel := range rels {
+		dir := path.Dir(rel)
+		if _, known := links[dir]; !known {
+			links[dir] = firstLink(root, dir)
+		}
+		asked[rel] = cmp.Or(links[dir], filepath.Join(root, rel))
+		paths = append(paths, asked[rel])
+	}
+	ignored, err := r.git.WouldIgnore(r.ctx, checkout, slices.Compact(paths))
 	return func(rel string) bool {
-		file := filepath.Join(root, rel)
+		file := asked[rel]
 		if !ignored[file] || rel != "" && ignored[root] {
 			return false
 		}
 		// A pattern such as build or lib does not hold for a file that is tracked.
 		return !files.Exists(file) || !r.git.Status(r.ctx, checkout).Tracks(file)
+	}, err
+}
+
+func firstLink(root, dir string) string {
+	for part := range strings.SplitSeq(dir, "/") {
+		root = filepath.Join(root, part)
+		if _, err := os.Readlink(root); err == nil {
+			return root
+		}
 	}
+	return ""
 }
 
 // A Source is the tree that an install should equal.
