@@ -128,7 +128,7 @@ func (r *run) runningClient(q *mcpconfig.Query) error {
 	p := r.read.Process(pid)
 	switch {
 	case p.Err != nil:
-		return halt(rules.Process(pid, p.Err))
+		return halt(rules.ClientProcess(pid, p.Err))
 	case p.EnvErr != nil:
 		return halt(rules.ClientEnvironment(p))
 	}

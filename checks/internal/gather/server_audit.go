@@ -22,7 +22,10 @@ func (s *Server) auditShell() {
 	if i := slices.IndexFunc(s.Entry.Audit, isText); i >= 0 {
 		whole := &s.Entry.Audit[i]
 		// What the client fills in looks hardcoded to the shell, so the client's view stands.
-		if filled := slices.DeleteFunc(slices.Clone(whole.References), func(ref mcpconfig.Reference) bool { return ref.Literal }); len(filled) > 0 {
+		left := func(ref mcpconfig.Reference) bool {
+			return ref.Literal || ref.Unset && strings.Contains(s.Shell.Text, "${"+ref.Variable+"}")
+		}
+		if filled := slices.DeleteFunc(slices.Clone(whole.References), left); len(filled) > 0 {
 			whole.References = filled
 			return
 		}

@@ -104,7 +104,9 @@ type walk struct {
 // Resolve follows one call to its end.
 func (r Resolver) Resolve(c Call) *Target {
 	w := &walk{Resolver: r}
-	w.Kind = w.follow(c)
+	if w.Kind = w.follow(c); w.Kind == NoDirectory || w.Kind == NoScript || w.Kind == NoEnvFile {
+		w.Path = asMeant(w.Path)
+	}
 	return &w.Target
 }
 

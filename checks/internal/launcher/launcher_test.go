@@ -175,7 +175,7 @@ func FuzzResolve(f *testing.F) {
 		switch {
 		case got.Kind == Code && !files.Exists(got.Path):
 			t.Errorf("%q passes for code", got.Path)
-		case got.Kind == NoScript && files.IsFile(got.Path), got.Kind == NoEnvFile && files.Exists(got.Path):
+		case (got.Kind == NoScript || got.Kind == NoEnvFile) && files.IsFile(got.Path):
 			t.Errorf("%q is said to be absent", got.Path)
 		case got.Kind == NotFetched && got.Package == nil && got.Path == "":
 			t.Error("nothing is named as absent")

@@ -32,6 +32,16 @@ func (w *walk) noScript(cwd, word string) Kind {
 	return w.at(NoScript, files.Join(cwd, word))
 }
 
+// asMeant takes the working directory off a path that was meant to be absolute:
+// one that starts with ~, a reference or a drive. As the tail of a checkout, its
+// private parts would be shown.
+func asMeant(path string) string {
+	if at := regexp.MustCompile(`/(~/|\$[{A-Z]|[A-Za-z]:[\\/])`).FindStringIndex(path); at != nil {
+		return path[at[0]+1:]
+	}
+	return path
+}
+
 // noCommand ends at a name that runs nothing.
 func (w *walk) noCommand(c Call) Kind {
 	head, several := pasted(c.Cwd, c.Name)

@@ -44,7 +44,9 @@ func (w *walk) python(interpreter string, c Call) Kind {
 
 func (w *walk) pythonScript(cwd, word string) Kind {
 	path := files.Join(cwd, word)
-	if !files.Exists(path) {
+	if main := filepath.Join(path, "__main__.py"); files.IsDir(path) && !files.IsFile(main) {
+		return w.at(NoScript, main)
+	} else if !files.IsDir(path) && !files.IsFile(path) {
 		return w.noScript(cwd, word)
 	}
 	w.Launch.Script = path

@@ -60,7 +60,7 @@ func (l *launcher) resolveReference(t token, in field) outcome {
 	switch {
 	case t.prompted || l.room < 0:
 		o.Prompted = true
-	case t.syntax&(editorPath|agentValue) != 0 || t.name == l.dialect.pluginRoot && l.def.dir != "":
+	case t.syntax&(editorPath|agentValue) != 0 || t.name == l.dialect.pluginRoot && l.def.dir != "" && files.IsDir(filepath.Join(l.def.dir, ".claude-plugin")):
 		o.text, o.settled = l.pathVariable(t.name), true
 	case t.isFile():
 		o.file = l.abs(filepath.Dir(l.def.file), t.name)

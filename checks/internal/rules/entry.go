@@ -129,6 +129,8 @@ func reference(s *gather.Server, item mcpconfig.Item, ref mcpconfig.Reference, r
 		next := say("have the server read the value from a file, or start it through a script that sets it")
 		if ref.Instead != "" {
 			next = say("use what %s knows: %s", client, name(ref.Instead))
+		} else if !item.Secret {
+			next = say("write the value out in the entry")
 		}
 		// What is not followed may be a shell, which fills in its own arguments.
 		mayExpand := s.Expands || s.Shell == nil && (s.Kind == launcher.Opaque || s.Kind == launcher.WindowsOnly)
@@ -150,6 +152,15 @@ func reference(s *gather.Server, item mcpconfig.Item, ref mcpconfig.Reference, r
 func InClient(e mcpconfig.Server, findings Findings) Findings {
 	for i := range findings {
 		findings[i].Message = say("For %s (%s): %s", name(e.Client), evidence.Config(e.Winner.File), findings[i].Message)
+	}
+	return findings
+}
+
+// ClientProcess says why a running client cannot be looked at.
+func ClientProcess(pid int, err error) Findings {
+	findings := Process(pid, err)
+	if code(findings[0].Code) == processGone {
+		findings[0].Hint = say("find the client's current id with ps or pgrep")
 	}
 	return findings
 }

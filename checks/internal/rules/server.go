@@ -45,7 +45,7 @@ func symptomsOf(open mcpconfig.Reference, failure Findings, s *gather.Server, vi
 	}
 	for i, finding := range failure {
 		if finding.Severity == report.SeverityError {
-			failure[i].Message = say("%s That may be for want of %s.", finding.Message, join(" ", say("the variable"), name(open.Variable)))
+			failure[i].Message = say("%s That is with %s not filled in.", finding.Message, join(" to ", say("the reference"), name(open.Variable)))
 			failure[i].Hint = say("settle that reference first, and check again")
 		}
 	}
@@ -73,7 +73,7 @@ func steers(s *gather.Server, item mcpconfig.Item) bool {
 	sought := s.Path
 	switch s.Kind {
 	case launcher.Python:
-		return item.Name == "PYTHONPATH" || item.Name == "PYTHONHOME" || item.Name == "PATH"
+		return item.Name == "PYTHONPATH" || item.Name == "PYTHONHOME" || item.Name == "PATH" && s.LastCommand().Searched
 	case launcher.Remote:
 		return item.Name == "command" || item.Place == mcpconfig.InURL
 	case launcher.Unstartable:
@@ -144,7 +144,7 @@ func started(s *gather.Server, expected *gather.Place) Findings {
 			say("The entry builds its server from %s, not from %s. That is another worktree of the same repository.", path(s.Unbuilt.Path), path(expected.Path)),
 			say("correct the entry in %s", evidence.Config(s.Entry.Winner.File)))
 	default:
-		findings = notStarted(s)
+		findings = literalTilde(s, notStarted(s))
 	}
 	if s.Unsynced && failed(findings) {
 		return notFetched.unknown(

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path/filepath"
 	"strings"
 
 	"selfcheck/checks/internal/evidence"
@@ -15,20 +16,20 @@ func notStarted(s *gather.Server) Findings {
 	direct := say("check its code directly, with selfcheck mcp --module or selfcheck binary")
 	switch s.Kind {
 	case launcher.Unstartable:
-		return unstartable(s)
+		return Command(s.LastCommand(), say("the PATH that %s gives the server", client))
 	case launcher.Pasted:
 		return pastedLine(s)
 	case launcher.URLForCommand:
 		return commandMissing.fail(say("The entry's command is a URL on %s, and no program.", report.Server(s.Detail)), say("put it in the client's field for a URL in %s", config))
 	case launcher.NoDirectory:
-		if s.Path == s.Entry.Cwd {
-			return directoryMissing.fail(say("The entry's cwd, %s, does not exist.", dir(s.Path)), tildeOr(s.Path, say("correct cwd in %s", config)))
+		if len(s.Commands) == 0 {
+			return directoryMissing.fail(say("The entry's cwd, %s, does not exist.", dir(s.Path)), say("correct cwd in %s", config))
 		}
-		return directoryMissing.fail(say("The entry needs %s, which does not exist.", dir(s.Path)), tildeOr(s.Path, say("correct the path in %s", config)))
+		return directoryMissing.fail(say("The entry needs %s, which does not exist.", dir(s.Path)), say("correct the path in %s", config))
 	case launcher.NoScript:
-		return scriptMissing.fail(say("The entry starts %s, which does not exist.", path(s.Path)), tildeOr(s.Path, say("build it, or give its absolute path in %s", config)))
+		return scriptMissing.fail(say("The entry starts %s, which does not exist.", path(s.Path)), say("build it, or give its absolute path in %s", config))
 	case launcher.NoEnvFile:
-		return envFileMissing.fail(say("%s does not start without %s, which does not exist.", runner(s), path(s.Path)), tildeOr(s.Path, say("create it, or correct --env-file in %s", config)))
+		return envFileMissing.fail(say("%s does not start without %s, which does not exist.", runner(s), path(s.Path)), say("create it, or correct --env-file in %s", config))
 	case launcher.NoSuchCommand:
 		return commandMissing.fail(say("%s has no command %s.", evidence.Package(s.Package), firstWord(s.Detail)), packageCommands(s.Package))
 	case launcher.NotFetched:
@@ -65,13 +66,6 @@ func when(condition bool, m message) message {
 	return message{}
 }
 
-func tildeOr(missing string, next message) message {
-	if strings.Contains("/"+missing, "/~/") {
-		return say("write the home directory in full; only a shell expands ~")
-	}
-	return next
-}
-
 // firstWord keeps out of the pack whatever was pasted behind a name, and the value of an assignment.
 func firstWord(text string) report.Value {
 	word := append(strings.Fields(text), "")[0]
@@ -82,15 +76,22 @@ func firstWord(text string) report.Value {
 		return say("a value for %s", firstWord(key))
 	case strings.HasPrefix(word, "/"):
 		return path(word)
-	case strings.Contains(word, "/"):
-		return report.Prose(word)
+	case strings.ContainsAny(word, `/\`):
+		return name(word[strings.LastIndexAny(word, `/\`)+1:])
 	}
 	return name(word)
 }
 
-func unstartable(s *gather.Server) Findings {
-	findings := Command(s.LastCommand(), say("the PATH that %s gives the server", name(s.Entry.Client)))
-	findings[0].Hint = tildeOr(s.LastCommand().Name, findings[0].Hint)
+// literalTilde explains a path that is absent because nothing expands its ~.
+func literalTilde(s *gather.Server, findings Findings) Findings {
+	sought := s.Path
+	if s.Kind == launcher.Unstartable {
+		sought = s.LastCommand().Name
+	}
+	if rest, ok := strings.CutPrefix(sought, "~/"); ok {
+		findings[0].Message = say("The entry has a ~ in its path to %s, and only a shell expands that.", path(filepath.Join(s.Entry.ClientEnv["HOME"], rest)))
+		findings[0].Hint = say("write the home directory in full in %s", evidence.Config(s.Entry.Winner.File))
+	}
 	return findings
 }
 
