@@ -47,6 +47,8 @@ type liveQuestion struct {
 	pymem.Query
 	prints   []refresh.Fingerprint
 	baseline *refresh.Baseline
+	// named is the process that --pid or --pidfile stands for, once it has been examined.
+	named int
 }
 
 func runLive(r *run) error {
@@ -65,6 +67,9 @@ func runLive(r *run) error {
 }
 
 func (q *liveQuestion) examine(r *run, p *gather.Process) (workers []int, err error) {
+	if q.named == 0 && !r.has("port") {
+		q.named = p.PID
+	}
 	if len(q.Modules)+len(q.Objects) > 0 {
 		r.read.ReadMemory(p, q.Query)
 	}
@@ -72,33 +77,58 @@ func (q *liveQuestion) examine(r *run, p *gather.Process) (workers []int, err er
 	r.Observed = report.Path(cmp.Or(running.Script, p.Exe))
 	r.Show(evidence.Running(running)...)
 	r.Flag(rules.Running(running)...)
+	if p.ExeErr != nil {
+		r.Flag(rules.Fingerprints(q.prints)...)
+		return nil, nil
+	}
 
 	// Unless it preloads, a server's master leaves the application to its workers.
-	if p.Memory != nil && !q.isLoadedIn(p.Memory) {
-		workers = p.Workers()
+	// If it does, they still load more, and a pidfile stands for them all.
+	delegates := p.Memory != nil && !q.isLoadedIn(p.Memory)
+	if delegates || r.has("pidfile") && len(q.Modules) > 0 && len(q.Objects) == 0 && q.baseline == nil {
+		for _, worker := range p.Workers() {
+			workers = append(workers, worker.PID)
+		}
 	}
 	if len(workers) > 0 && (len(q.Objects) > 0 || q.baseline != nil) {
+		if r.Anomalies == nil {
+			r.Flag(rules.WorkersGone(p)...)
+		}
 		return workers, nil
 	}
-	if len(q.Modules) > 0 {
-		launch, noLaunch, err := r.launchOrWhy(p)
-		if err != nil {
-			return nil, err
-		}
-		held := r.read.Held(running, launch, noLaunch == nil, q.Modules...)[0]
-		r.Observed = evidence.Live(held)
-		r.Show(append(evidence.Memory(p), evidence.Held(held)...)...)
-		r.Flag(rules.Held(held, noLaunch)...)
+	if err := q.examineModule(r, running); err != nil {
+		return nil, err
 	}
+	q.examineRefresh(r, running)
+	return workers, nil
+}
 
+func (q *liveQuestion) examineModule(r *run, running *gather.Running) error {
+	if len(q.Modules) == 0 {
+		r.Show(evidence.Unasked(running.Process)...)
+		return nil
+	}
+	launch, noLaunch, err := r.launchOrWhy(running.Process)
+	if err != nil {
+		return err
+	}
+	held := r.read.Held(running, launch, noLaunch == nil, q.Modules...)[0]
+	r.Observed = evidence.Live(held)
+	r.Show(append(evidence.Memory(running.Process), evidence.Held(held)...)...)
+	r.Flag(rules.Besides(running, rules.Held(held, noLaunch))...)
+	return nil
+}
+
+func (q *liveQuestion) examineRefresh(r *run, running *gather.Running) {
 	objects := r.read.Objects(running, q.Objects)
 	r.Show(append(evidence.Objects(objects), evidence.Fingerprints(q.prints)...)...)
 	r.Flag(append(rules.Objects(running, q.Objects, objects), rules.Fingerprints(q.prints)...)...)
 	if b := q.baseline; b != nil {
+		// A baseline describes one process of a server, whose others are no rivals to it.
+		alive, kin := r.read.Outlives(b, running)
 		r.Show(fact("baseline", say("process %s, started %s", report.Number(b.PID), report.Time(b.Started))))
-		r.Flag(rules.Refresh(b, running, r.read.Outlives(b), objects, q.prints)...)
+		r.Flag(rules.Refresh(b, running, alive && (!kin || running.PID == q.named), objects, q.prints)...)
 	}
-	return workers, nil
 }
 
 func (q *liveQuestion) isLoadedIn(memory *pymem.Snapshot) bool {

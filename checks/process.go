@@ -3,7 +3,6 @@ package checks
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 
 	"selfcheck/checks/internal/evidence"
@@ -45,12 +44,12 @@ func (r *run) selected() ([]int, error) {
 		pid, err := r.pid("pid")
 		return []int{pid}, err
 	case pidfile != "":
-		pid, err := process.ReadPidfile(pidfile)
-		if _, malformed := errors.AsType[*files.SyntaxError](err); malformed || errors.Is(err, files.ErrNotRegular) {
-			return nil, usage(say("--pidfile: %s", evidence.Fault(err)), say("name a file whose first line is a process id, or pass --pid"))
+		f := r.read.Pidfile(pidfile)
+		if _, malformed := errors.AsType[*files.SyntaxError](f.Err); malformed || errors.Is(f.Err, files.ErrNotRegular) {
+			return nil, usage(say("--pidfile: %s", evidence.Fault(f.Err)), say("name a file whose first line is a process id, or pass --pid"))
 		}
 		r.Show(fact("pidfile", report.Path(pidfile)))
-		return []int{pid}, r.stopAt(rules.Unreadable(say("No process can be selected"), err))
+		return []int{f.PID}, r.stopAt(rules.Pidfile(f))
 	}
 	port, err := r.number("port", 65535, say("give the port alone, as in --port 8000"))
 	if err != nil {
@@ -65,35 +64,33 @@ func (r *run) selected() ([]int, error) {
 type examination func(r *run, p *gather.Process) (more []int, err error)
 
 // eachProcess examines the selected processes and reports on one: the first
-// that fails, else the first that is unknown, else the first.
+// that fails, else the first that is unknown, else the first. A worker may end
+// at any time, and a launcher may hold the port too, so those count only alone.
 func (r *run) eachProcess(examine examination) error {
 	pids, err := r.selected()
 	if err != nil {
 		return err
 	}
-	var worst, master *report.Pack
-	examined, selected := map[int]bool{}, len(pids)
+	var worst, master, bystander *report.Pack
+	examined := map[int]bool{}
 	for i := 0; i < len(pids) && (worst == nil || worst.Verdict() != report.Fail); i++ {
 		if examined[pids[i]] {
 			continue
 		}
 		examined[pids[i]] = true
 		pack, more, err := r.oneProcess(pids[i], examine)
-		if err != nil {
+		switch pids = append(pids, more...); {
+		case err != nil:
 			return err
-		}
-		// A worker may end at any time.
-		if i >= selected && slices.ContainsFunc(pack.Anomalies, rules.IsGone) {
-			continue
-		}
-		// A master that leaves the matter to its workers has the least to say.
-		if pids = append(pids, more...); len(more) > 0 && pack.Verdict() == report.Pass {
-			master = pack
-		} else {
+		case rules.IsBystander(pack.Anomalies):
+			bystander = cmp.Or(bystander, pack)
+		case len(more) > 0 && pack.Verdict() == report.Pass:
+			master = pack // it leaves the matter to its workers
+		default:
 			worst = worse(worst, pack)
 		}
 	}
-	worst = cmp.Or(worst, master)
+	worst = cmp.Or(worst, master, bystander)
 	r.Subject, r.Expected, r.Observed = report.Join(" ", r.Subject, worst.Subject), worst.Expected, worst.Observed
 	r.Secrets = append(r.Secrets, worst.Secrets...)
 	r.Show(worst.Evidence...)

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"reflect"
 	"slices"
 
 	"selfcheck/checks/internal/evidence"
@@ -46,8 +47,12 @@ func runSkills(r *run) error {
 		if err != nil {
 			return err
 		}
-		for i, im := range r.read.Imports(launch, modules...) {
-			r.Show(append(evidence.Interpreter(im.Interpreter), fact("imports", say("%s: %s", report.Module(im.Module), evidence.Loaded(im))))...)
+		in, imports := r.read.Imports(launch, modules...)
+		if r.Show(evidence.Interpreter(in)...); in.Err != nil {
+			return halt(rules.Interpreter(in))
+		}
+		for i, im := range imports {
+			r.Show(fact("imports", say("%s: %s", report.Module(im.Module), evidence.Loaded(im))))
 			r.Flag(rules.SkillImport(bundle.Owner(i), im)...)
 		}
 	}
@@ -67,7 +72,10 @@ func (r *run) skillsIn(p *gather.Process, bundle *gather.Bundle) error {
 	r.Show(evidence.Memory(p)...)
 	for i, held := range r.read.Held(r.read.Running(p), launch, noLaunch == nil, modules...) {
 		r.Show(fact("live", say("%s: %s", report.Module(held.Module), evidence.Live(held))))
-		r.Flag(rules.SkillHeld(bundle.Owner(i), held, noLaunch)...)
+		// What is wrong with the process as a whole is said once.
+		r.Flag(slices.DeleteFunc(rules.SkillHeld(bundle.Owner(i), held, noLaunch), func(found report.Anomaly) bool {
+			return slices.ContainsFunc(r.Anomalies, func(said report.Anomaly) bool { return reflect.DeepEqual(said, found) })
+		})...)
 	}
 	return nil
 }

@@ -22,6 +22,31 @@ def retitle():
     ctypes.memset(start, 0, end - start)
 
 
+def hide():
+    """Make our memory of no use to a reader, which leaves it the files and /proc."""
+    sys.modules["sys"] = None
+
+
+def daemonize():
+    """Return the id of a grandchild whose parent has exited."""
+    read, write = os.pipe()
+    child = os.fork()
+    if child == 0:
+        os.write(write, str(fork()).encode())
+        os._exit(0)
+    os.waitpid(child, 0)
+    return int(os.read(read, 32))
+
+
+def listen():
+    """Return a loopback port that we, and our later workers, listen on."""
+    import socket
+
+    global listener
+    listener = socket.create_server(("127.0.0.1", 0))
+    return listener.getsockname()[1]
+
+
 def fork(code="pass"):
     """Return the id of a worker that has run code."""
     ready, tell_ready = os.pipe()

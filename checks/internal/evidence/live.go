@@ -21,7 +21,8 @@ func Running(u *gather.Running) facts {
 	if !u.Whole {
 		shown = append(shown, fact("forked", say("from a process that is gone, so its code may be older than it is")))
 	}
-	shown = append(shown, fact("script", path(u.Script)))
+	shown = append(shown, fact("script", join("", path(u.Script),
+		when(u.Script == "" && u.Interprets() && !u.ScriptLost && !u.Elsewhere, say("not checked: its arguments show none")))))
 	intact := slices.DeleteFunc(slices.Clone(u.Images), func(i process.Image) bool { return i.State != process.Current && i.State != process.SameBytes })
 	return append(shown, fact("mapped", when(len(u.Images) > 0, say("%s of %s code files are as on disk", number(len(intact)), number(len(u.Images))))))
 }
@@ -46,7 +47,7 @@ func Held(h *gather.Held) facts {
 		}
 		shown = slices.Concat(shown, facts{fact("on disk", say("%s: %s", module(h.Module), fresh))}, Git(h.New.Git))
 	}
-	unchanged := h.Dated - len(h.Newer) - len(h.Vanished) - len(h.Doubtful) - len(h.Errs)
+	unchanged := h.Dated - len(h.Newer) - len(h.Rerouted) - len(h.Vanished) - len(h.Doubtful) - len(h.Errs)
 	return append(shown, fact("files", when(h.Dated > 0, say("%s: %s of %s unchanged since the start", module(h.Module), number(unchanged), number(h.Dated)))))
 }
 
@@ -61,12 +62,14 @@ func Live(h *gather.Held) message {
 		return say("an object of type %s", name(h.Placeholder))
 	case h.Unreachable:
 		return say("not loaded, and not on its path")
+	case !h.Loaded && h.Findable && h.File != "":
+		return say("not loaded yet; it would load %s", path(h.File))
 	case !h.Loaded:
-		return join(" from ", say("not loaded yet"), path(h.File))
+		return say("not loaded")
 	case h.File == "":
 		return say("loaded, with no file of its own")
 	}
-	return join(", ", path(h.File), name(h.Version), when(h.Own, say("put on the path by the application")))
+	return join(", ", path(h.File), name(h.Version), when(h.Own && h.ChangedSite == "", say("put on the path by the application")))
 }
 
 // Objects records types and addresses. refresh.ReadBaseline reads this wording back.
@@ -101,4 +104,9 @@ func Bundle(b *gather.Bundle) facts {
 		names = append(names, filepath.Base(s.Path))
 	}
 	return facts{fact("skills", report.List[name](names))}
+}
+
+// Unasked says that a Python's modules were left out, so that a pass is not taken to cover them.
+func Unasked(p *gather.Process) facts {
+	return facts{fact("modules", when(p.Memory != nil || p.Interpreter != "", say("not checked: name one with --module")))}
 }

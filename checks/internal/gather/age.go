@@ -1,14 +1,17 @@
 package gather
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/process"
 	"selfcheck/checks/internal/pymem"
+	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 )
 
@@ -21,6 +24,8 @@ type Age struct {
 	Since *process.Process
 	// Doubtful changed before the process was forked, and perhaps after the module was loaded.
 	Doubtful []string
+	// Rerouted are the links and directories that changed on the way to a file.
+	Rerouted []Move
 	// NewHook is a .pth file that was written after the interpreter read them all.
 	NewHook string
 	Errs    []error
@@ -34,51 +39,90 @@ func installTime(d *dist.Dist) time.Time {
 	return info.ModTime()
 }
 
-// date holds a file against the process that surely had it loaded, and the oldest that may have.
-func (h *Held) date(file string, surely, perhaps *process.Process) {
+// A window is when a file was loaded: not before surely, and perhaps as early as perhaps.
+type window struct {
+	by              *process.Process
+	surely, perhaps time.Time
+}
+
+func (h *Held) date(file string, w window) {
 	changed, err := files.Changed(holder(file))
-	if c := h.found(); c != nil && c.Owner != nil && c.Owner.Lists(file) && installTime(c.Owner).After(changed) {
-		changed = installTime(c.Owner) // uv links files in from its cache, with their old dates
+	if c := h.found(); c != nil && c.Owner != nil && c.Owner.Lists(file) {
+		changed = later(changed, installTime(c.Owner)) // uv links files in from its cache, with their old dates
 	}
+	moves := h.moveSince(file, w.surely)
 	switch h.Dated++; {
 	case files.Absent(err):
 		h.Vanished = append(h.Vanished, file)
 	case err != nil:
 		h.Errs = append(h.Errs, err)
-	case isAfter(changed, surely) || linkChangedSince(file, surely) != "":
-		if h.Newer = append(h.Newer, file); h.Since == nil || surely.Start.Before(h.Since.Start) {
-			h.Since = surely
+	case isAfter(changed, w.surely) || moves != nil:
+		if h.Since == nil || w.by.Start.Before(h.Since.Start) {
+			h.Since = w.by
 		}
-	case isAfter(changed, perhaps):
+		if h.Rerouted = append(h.Rerouted, moves...); moves == nil {
+			h.Newer = append(h.Newer, file)
+		}
+	case isAfter(changed, w.perhaps) || w.perhaps.Before(w.surely) && h.moveSince(file, w.perhaps) != nil:
 		h.Doubtful = append(h.Doubtful, file)
 	}
 }
 
-// earliest returns a process that started no later than the interpreter did.
-// Whoever adopts an orphan is older than the parent that it lost.
-func (h *Held) earliest() *process.Process {
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// earliest returns a time no later than the interpreter's start. Whoever
+// adopts an orphan is older than the parent that it lost.
+func (h *Held) earliest() time.Time {
 	if h.Whole {
-		return h.Master()
+		return h.Master().Start
 	}
 	if adopter, err := h.Master().Parent(); err == nil {
-		return adopter
+		return adopter.Start
 	}
-	return &process.Process{}
+	return time.Time{}
 }
 
 // dateLoaded dates what is in sys.modules. A worker is as old as the first of its line to have a module.
 func (h *Held) dateLoaded(memories []*pymem.Snapshot) {
-	for _, name := range h.loadedNames() {
-		file, first := h.Memory.Modules[name].File, 0
-		for first+1 < len(memories) && memories[first+1] != nil && memories[first+1].Modules[name].File == file {
+	for _, name := range slices.Sorted(maps.Keys(h.Memory.Modules)) {
+		live, first := h.Memory.Modules[name], 0
+		file := h.loadedFile(name)
+		if file == "" || !pyname.Within(name, h.Module) && !pyname.Within(h.Module, name) {
+			continue
+		}
+		for first+1 < len(memories) && memories[first+1] != nil && holdsAlike(memories[first+1].Modules[name], live) {
 			first++
 		}
-		perhaps := h.Lineage[first]
+		by := h.Lineage[first]
+		perhaps := by.Start
 		if first+1 == len(memories) || memories[first+1] == nil {
 			perhaps = h.earliest()
 		}
-		h.date(files.Join(h.Cwd, file), h.Lineage[first], perhaps)
+		h.date(file, window{by, later(by.Start, live.NotBefore), later(perhaps, live.NotBefore)})
 	}
+}
+
+func holdsAlike(a, b pymem.Module) bool { return a.Type == b.Type && a.File == b.File }
+
+// loadedFile returns the file that an entry of sys.modules was loaded from, or "".
+func (h *Held) loadedFile(name string) string {
+	live := h.Memory.Modules[name]
+	switch fresh := h.newCopy(name); {
+	case filepath.IsAbs(live.File):
+		return filepath.Clean(live.File)
+	case live.File != "":
+		return h.locate(live.File) // some packages make up a relative name
+	case fresh != nil && !fresh.Standard():
+		return fresh.Origin // it has put another object in its own place
+	case !live.IsModule && fresh == nil && !strings.Contains(name, "."):
+		return findModule(h.livePath(), name)
+	}
+	return ""
 }
 
 // dateOnDisk dates every file of the package, since it is not known which are loaded.
@@ -98,13 +142,22 @@ func (r *Reader) dateOnDisk(h *Held) {
 			h.Errs = append(h.Errs, err)
 		}
 	}
-	surely := h.Lineage[0]
-	if slices.Contains(h.Args, "--preload") {
-		surely = h.Master()
-	}
 	slices.Sort(paths)
+	w := h.unseenWindow()
 	for _, path := range slices.Compact(paths) {
-		h.date(path, surely, h.earliest())
+		h.date(path, w)
 	}
 	h.NewHook = newHook(h.New.Deciding().Loads, h.Master())
+}
+
+// unseenWindow allows that, unless a server preloads, only its workers load the application.
+func (h *Held) unseenWindow() window {
+	if slices.Contains(h.Args, "--preload") {
+		return window{h.Master(), h.Master().Start, h.earliest()}
+	}
+	w := window{h.Lineage[0], h.Start, h.earliest()}
+	if workers := h.Workers(); len(workers) > 0 {
+		w.surely = slices.MinFunc(workers, func(a, b *process.Process) int { return a.Start.Compare(b.Start) }).Start
+	}
+	return w
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pymem"
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
@@ -26,8 +28,8 @@ type Held struct {
 
 	// The rest is read from memory.
 
-	// Loaded reports whether the module itself is in sys.modules.
-	Loaded bool
+	// Loaded reports whether the module itself is in sys.modules, and Findable whether it is on the live path.
+	Loaded, Findable bool
 	// File is what the process has loaded, or would load from its own path. It may be a parent's.
 	File string
 	At   Place
@@ -37,6 +39,8 @@ type Held struct {
 	Differs string
 	// Own reports that the application itself put File within reach.
 	Own bool
+	// ChangedSite is a changed site directory or hook that may have led to File before, or "".
+	ChangedSite string
 	// Version is the live one, and NewVersion the one on disk if that is another.
 	Version, NewVersion string
 	// Unreachable reports that the process cannot find what a new interpreter does.
@@ -58,6 +62,12 @@ func (r *Reader) Held(u *Running, l python.Launch, usable bool, modules ...strin
 		if usable {
 			h.New = r.importIn(in, module)
 		}
+		// A server such as gunicorn adds the current directory, as only its memory would show.
+		if u.Memory == nil && usable && in.Err == nil && h.found() == nil && l.Script != "" {
+			if fromCwd := r.Import(withoutScript(l), module); fromCwd.Found != nil && !fromCwd.Found.Empty {
+				h.New = fromCwd
+			}
+		}
 		if u.Memory != nil {
 			r.fromMemory(h)
 			h.dateLoaded(elders())
@@ -67,6 +77,11 @@ func (r *Reader) Held(u *Running, l python.Launch, usable bool, modules ...strin
 		all = append(all, h)
 	}
 	return all
+}
+
+func withoutScript(l python.Launch) python.Launch {
+	l.Script = ""
+	return l
 }
 
 // found returns what a new interpreter loads, or nil.
@@ -89,43 +104,69 @@ func (h *Held) newCopy(name string) *Copy {
 }
 
 func (r *Reader) fromMemory(h *Held) {
-	_, h.Loaded = h.Memory.Modules[h.Module]
-	parts := strings.Split(h.Module, ".")
-	for i := range parts {
-		name := strings.Join(parts[:i+1], ".")
-		live, loaded := h.Memory.Modules[name]
-		fresh := h.newCopy(name)
-		if loaded && standsIn(live, fresh) {
+	var name, file string
+	dirs := h.livePath()
+	for part := range strings.SplitSeq(h.Module, ".") {
+		name = strings.TrimPrefix(name+"."+part, ".")
+		live, fresh := h.Memory.Modules[name], h.newCopy(name)
+		if h.Loaded = live.Type != ""; !h.Loaded {
+			file = findModule(dirs, part)
+		} else if file = h.loadedFile(name); standsIn(name, live, fresh, dirs) {
 			h.Placeholder, h.Stub = live.Type, name
 			return
 		}
-		if !loaded && h.File == "" {
-			live.File = h.onLivePath(name)
+		if file != "" && h.Differs == "" {
+			h.compare(name, file, live, fresh)
 		}
-		if live.File != "" && h.Differs == "" {
-			h.File = files.Join(h.Cwd, live.File)
-			h.compare(name, live, fresh)
-		}
+		dirs = searchedBelow(dirs, part, file, live)
+	}
+	h.Findable = file != "" || slices.ContainsFunc(dirs, project.HoldsModules)
+	switch c := h.found(); {
+	case file != "":
+	case !h.Loaded:
+		h.Unreachable = c != nil && !c.Standard() && (h.Own && !h.Findable || !h.reaches())
+	case h.File == "" && (c == nil || c.Kind == python.Namespace && c.Finder == ""):
+		h.comparePortions(c)
 	}
 	if h.File != "" {
 		h.At = r.Place(h.File)
 	}
-	if c := h.found(); c != nil && !h.Loaded && h.File == "" && !c.Standard() {
-		h.Unreachable = !r.reaches(h)
-	}
 }
 
-// standsIn tells a placeholder from a module that replaces itself as it loads.
-func standsIn(live pymem.Module, fresh *Copy) bool {
+// searchedBelow returns where the submodules are searched of a module that was searched in dirs.
+func searchedBelow(dirs []string, part, file string, live pymem.Module) []string {
+	switch {
+	case len(live.Path) > 0:
+		return live.Path
+	case isInit(file):
+		return []string{filepath.Dir(file)}
+	case file != "":
+		return nil
+	}
+	var portions []string
+	for _, dir := range dirs {
+		portions = append(portions, filepath.Join(dir, part))
+	}
+	return portions
+}
+
+func isInit(file string) bool { return strings.HasPrefix(filepath.Base(file), "__init__.") }
+
+// standsIn tells a placeholder from a module that replaces itself as it loads. It was searched in dirs.
+func standsIn(name string, live pymem.Module, fresh *Copy, dirs []string) bool {
 	hasCode := fresh != nil && fresh.Origin != "" && !fresh.Standard()
-	if live.IsModule && (live.File != "" || len(live.Path) > 0 || !hasCode) || fresh != nil && fresh.Standard() && live.Type != "NoneType" {
+	switch {
+	case live.Type == "NoneType":
+		return true
+	case live.IsModule && (live.File != "" || len(live.Path) > 0 || !hasCode), fresh != nil && fresh.Standard():
 		return false
 	}
-	var source string
+	file := findModule(dirs, pyname.Last(name))
 	if hasCode {
-		source, _ = files.ReadText(fresh.Origin) // one that cannot be read gives no excuse
+		file = fresh.Origin
 	}
-	return live.Type == "NoneType" || !strings.Contains(source, "modules[__name__]")
+	source, _ := files.ReadText(file) // one that cannot be read gives no excuse
+	return !regexp.MustCompile(`modules\[(__name__|["']` + regexp.QuoteMeta(name) + `["'])\]\s*=`).MatchString(source)
 }
 
 func (h *Held) livePath() []string {
@@ -136,11 +177,10 @@ func (h *Held) livePath() []string {
 	return dirs
 }
 
-// onLivePath returns the file that a search of the live path finds first, or "".
-func (h *Held) onLivePath(name string) string {
-	for _, dir := range h.livePath() {
-		stem := filepath.Join(dir, pyname.Path(name))
-		candidates := slices.Concat([]string{filepath.Join(stem, "__init__.py")}, files.Glob(filepath.Dir(stem), filepath.Base(stem)+".*so"), []string{stem + ".py"})
+// findModule returns the file that a search of dirs finds first for one part of a name, or "".
+func findModule(dirs []string, part string) string {
+	for _, dir := range dirs {
+		candidates := slices.Concat([]string{filepath.Join(dir, part, "__init__.py")}, files.Glob(dir, part+".*so"), []string{filepath.Join(dir, part+".py")})
 		if i := slices.IndexFunc(candidates, files.IsFile); i >= 0 {
 			return candidates[i]
 		}
@@ -148,14 +188,19 @@ func (h *Held) onLivePath(name string) string {
 	return ""
 }
 
-func (h *Held) compare(name string, live pymem.Module, fresh *Copy) {
+// compare holds the live file of the module, or of a parent, against a new interpreter's.
+func (h *Held) compare(name, file string, live pymem.Module, fresh *Copy) {
 	var owner *dist.Dist
-	switch {
-	case fresh == nil || fresh.Origin == "":
-		h.Own = h.New != nil && h.New.Err == nil
-	case files.Same(h.File, fresh.Origin):
+	outermost := h.File == ""
+	switch h.File = file; {
+	case fresh == nil:
+		if outermost && h.New != nil && h.New.Err == nil {
+			h.Own, h.ChangedSite = true, h.siteThatMayHaveLed(name)
+		}
+	case fresh.Origin == "":
+	case files.Same(file, fresh.Origin):
 		owner = fresh.Owner
-	case h.ownDoing(name, fresh):
+	case h.Own, h.ownDoing(name, fresh):
 		h.Own = true
 	default:
 		h.Differs, owner = fresh.Origin, fresh.Owner
@@ -164,42 +209,98 @@ func (h *Held) compare(name string, live pymem.Module, fresh *Copy) {
 		return
 	}
 	h.Version = live.Version
-	if stated := statedVersion(cmp.Or(h.Differs, h.File)); stated != "" && stated != live.Version {
+	if stated := finalVersion(cmp.Or(h.Differs, file)); stated != "" && stated != live.Version {
 		h.NewVersion = stated
-	} else if stated == "" && installedSince(owner, h.Master()) && command.CompareVersions(owner.Version, live.Version) != 0 {
+	} else if stated == "" && installedSince(owner, h.Master()) && owner.Kind != dist.Editable && command.CompareVersions(owner.Version, live.Version) != 0 {
 		h.NewVersion = owner.Version
 	}
+}
+
+// finalVersion is statedVersion, unless the source goes on to change it.
+func finalVersion(file string) string {
+	source, _ := files.ReadText(file)
+	if regexp.MustCompile(`(?m)import\b.*\b__version__\b|^\s+__version__\s*(=|,|$)|__version__\s*\+=`).MatchString(source) {
+		return ""
+	}
+	return statedVersion(file)
+}
+
+// comparePortions looks for a member of a namespace package that was loaded
+// from a portion which a new interpreter lacks. fresh may be nil.
+func (h *Held) comparePortions(fresh *Copy) {
+	for _, name := range slices.Sorted(maps.Keys(h.Memory.Modules)) {
+		file := h.loadedFile(name)
+		if file == "" || !pyname.Within(name, h.Module) || h.New == nil || h.New.Err != nil ||
+			fresh != nil && slices.ContainsFunc(fresh.Dirs, func(dir string) bool { return files.Within(files.Real(file), files.Real(dir)) }) {
+			continue
+		}
+		h.File = file
+		if h.ChangedSite = h.siteThatMayHaveLed(name); h.ChangedSite != "" {
+			return
+		}
+		h.File = ""
+	}
+}
+
+// entryOf returns the directory from which File was imported as name, and its position on the live path or -1.
+func (h *Held) entryOf(name string) (root string, position int) {
+	if root = filepath.Dir(h.File); isInit(h.File) {
+		root = filepath.Dir(root)
+	}
+	root = filepath.Join(root, strings.Repeat("../", strings.Count(name, ".")))
+	return root, slices.IndexFunc(h.livePath(), func(dir string) bool { return files.Same(dir, root) })
+}
+
+// leadsSites reports whether a position is one that no hook can have taken, since hooks add their entries behind site-packages.
+func (h *Held) leadsSites(position int) bool {
+	return position >= 0 && !slices.ContainsFunc(h.livePath()[:position+1], dist.IsSite)
+}
+
+// siteThatMayHaveLed is changedSite, if a hook can have led to File.
+func (h *Held) siteThatMayHaveLed(name string) string {
+	root, position := h.entryOf(name)
+	if h.leadsSites(position) || dist.IsSite(root) || position < 0 && project.Find(root).Locate(name) == "" {
+		return ""
+	}
+	return h.changedSite()
+}
+
+// changedSite returns a site directory on the live path, or a .pth file in one, that has changed since the start.
+func (h *Held) changedSite() string {
+	for _, dir := range h.livePath() {
+		if !dist.IsSite(dir) {
+			continue
+		}
+		for _, path := range append(files.Glob(dir, "*.pth"), dir) {
+			if changed, _ := files.Changed(path); isAfter(changed, h.Master().Start) {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // ownDoing reports whether the application, and not an earlier state of its
 // environment, made File win. Then a restart would load the same.
 func (h *Held) ownDoing(name string, fresh *Copy) bool {
-	root := filepath.Dir(h.File)
-	if strings.HasPrefix(filepath.Base(h.File), "__init__.") {
-		root = filepath.Dir(root)
-	}
-	root = filepath.Join(root, strings.Repeat("../", strings.Count(name, ".")))
-	isRoot := func(dir string) bool { return files.Same(dir, root) }
-	position := slices.IndexFunc(h.livePath(), isRoot)
-	if position >= 0 && !slices.ContainsFunc(h.New.Dirs(), isRoot) {
-		// Hooks add their entries behind site-packages.
-		site := slices.IndexFunc(h.livePath(), dist.IsSite)
-		return site < 0 || position < site
+	root, position := h.entryOf(name)
+	if position >= 0 && !slices.ContainsFunc(h.New.Dirs(), func(dir string) bool { return files.Same(dir, root) }) {
+		if h.leadsSites(position) {
+			return true
+		}
+		// A site directory that the application adds in front is not one that a new interpreter has.
+		return dist.IsSite(root) && position < slices.IndexFunc(h.livePath(), func(dir string) bool { return files.Same(dir, fresh.Site()) })
 	}
 	// It may also have moved an entry to the front, or loaded the file by its path. If the
 	// way to the other copy is as it was at the start, only that explains the difference.
-	routes := []string{fresh.Origin}
-	if position < 0 {
-		routes = append(routes, slices.DeleteFunc(h.livePath(), func(dir string) bool { return !dist.IsSite(dir) })...)
-	}
-	return newHook(fresh, h.Master()) == "" && !installedSince(fresh.Owner, h.Master()) && !slices.ContainsFunc(routes, func(path string) bool {
-		changed, _ := files.Changed(path)
-		return isAfter(changed, h.Master()) || linkChangedSince(path, h.Master()) != ""
-	})
+	master := h.Master()
+	changed, _ := files.Changed(fresh.Origin)
+	return newHook(fresh, master) == "" && !installedSince(fresh.Owner, master) && !isAfter(changed, master.Start) &&
+		h.moveSince(fresh.Origin, master.Start) == nil && (position >= 0 || h.changedSite() == "")
 }
 
 // reaches reports whether the process has the path entry or the finder through which a new interpreter finds the module.
-func (r *Reader) reaches(h *Held) bool {
+func (h *Held) reaches() bool {
 	c := h.New.Deciding().Loads
 	if c.Kind == python.Namespace && c.Finder == "" {
 		return slices.ContainsFunc(h.livePath(), func(dir string) bool { return files.IsDir(filepath.Join(dir, pyname.Path(h.Module))) })
@@ -222,13 +323,6 @@ func (r *Reader) elders(u *Running, modules []string) []*pymem.Snapshot {
 	return snapshots
 }
 
-// loadedNames returns the entries of sys.modules that are the module, its parents and its submodules.
-func (h *Held) loadedNames() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.Memory.Modules)), func(name string) bool {
-		return h.Memory.Modules[name].File == "" || !pyname.Within(name, h.Module) && !pyname.Within(h.Module, name)
-	})
-}
-
 // newHook returns the .pth file that leads to a copy if it was written after p started, and else "".
 func newHook(c *Copy, p *process.Process) string {
 	var hooks []string
@@ -240,7 +334,7 @@ func newHook(c *Copy, p *process.Process) string {
 	}
 	for _, hook := range hooks {
 		// An installer may link an old file in from its cache, so the install's own date counts too.
-		if changed, _ := files.Changed(hook); isAfter(changed, p) || installedSince(c.Owner, p) {
+		if changed, _ := files.Changed(hook); isAfter(changed, p.Start) || installedSince(c.Owner, p) {
 			return hook
 		}
 	}
@@ -248,5 +342,5 @@ func newHook(c *Copy, p *process.Process) string {
 }
 
 func installedSince(d *dist.Dist, p *process.Process) bool {
-	return d != nil && isAfter(installTime(d), p)
+	return d != nil && isAfter(installTime(d), p.Start)
 }

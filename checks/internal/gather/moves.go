@@ -6,45 +6,124 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 )
 
 // A Move is a name that leads elsewhere than when the process used it.
 type Move struct {
 	Name string
-	// Link is the link that was changed, and "" when another file took the name.
-	Link string
-	// Was is empty when only the link's date shows the move.
+	// Link is the link that was changed, and Dir the directory that was renamed.
+	// With neither, the file itself has lost the name.
+	Link, Dir string
+	// Was is empty when only dates show the move, and Now when the name leads nowhere.
 	Was, Now string
+	Library  bool
 }
 
-// programMove follows the name that the process was started by. The first
-// argument may be anything, so it counts only if the name was changed since.
-func (r *Reader) programMove(u *Running, launched string) []Move {
-	name := files.Join(u.startDir(), launched)
-	if launched == "" || hasShebang(name) {
-		if len(u.Args) == 0 {
-			return nil
-		}
-		name = u.startedAs(u.Args[0])
+// moveSince returns what has changed on the way to path since start, or nil.
+func (p *Process) moveSince(path string, start time.Time) []Move {
+	move := Move{Name: path, Link: linkChangedSince(path, start), Now: files.Real(path)}
+	if move.Link == "" {
+		move.Dir = renamedSince(move.Now, p.Cwd, start)
 	}
-	if name == "" || files.Real(name) == u.Exe || files.Same(name, u.Exe) || hasShebang(name) && launched == "" {
+	if move.Link == "" && move.Dir == "" {
 		return nil
 	}
-	move := Move{Name: name, Link: linkChangedSince(name, u.Master()), Was: u.Exe, Now: files.Real(name)}
-	if move.Link != "" {
+	return []Move{move}
+}
+
+// launchName returns the absolute name that the executable was started by, or "".
+func (u *Running) launchName(launched string) string {
+	if launched == "" || hasShebang(u.locate(launched)) || u.Script != "" && filepath.Base(launched) == filepath.Base(u.Script) {
+		if len(u.Args) == 0 {
+			return ""
+		}
+		// The first argument may be anything, so a name that leads nowhere needs a further sign.
+		if launched = u.Args[0]; !filepath.IsAbs(launched) || !u.isNamedAfter(launched) {
+			return u.startedAs(launched)
+		}
+	}
+	if filepath.IsAbs(launched) {
+		return launched
+	}
+	return u.locate(launched)
+}
+
+// programMove follows the name that the process was started by.
+func (r *Reader) programMove(u *Running, launched string) []Move {
+	name, start := u.launchName(launched), u.Master().Start
+	if name == "" || isPrivate(name) || launched == "" && hasShebang(name) {
+		return nil
+	}
+	move := Move{Name: name, Link: linkChangedSince(name, start), Was: u.Exe, Now: files.Real(name)}
+	_, err := os.Stat(name)
+	switch {
+	case u.maps(move.Now) || files.Same(name, u.Exe):
+		// The venvs of two releases lead to one interpreter.
+		if venv := python.VenvOf(name); venv != nil {
+			return u.moveSince(venv.Root, start)
+		}
+		return nil
+	case move.Link != "":
+		return []Move{move}
+	case files.Absent(err) && files.Exists(u.Exe):
+		return []Move{{Name: name, Was: u.Exe}}
+	case files.IsFile(name) && (isAfter(files.Linked(name), start) || u.moveSince(name, start) != nil || u.moveSince(u.Exe, start) != nil) && r.differ(u.Exe, move.Now):
 		return []Move{move}
 	}
-	// The running file was moved aside, and another put in its place.
-	changed, err := files.Changed(name)
-	if err == nil && files.IsFile(name) && (name == launched || isAfter(changed, u.Master())) {
-		if d, err := r.walker.Compare(r.ctx, u.Exe, move.Now); err != nil || d.Equal == 0 {
+	return nil
+}
+
+// libraryMove finds a library whose name now belongs to another file. What is
+// mapped then has a longer name: libz.so.1.2 or libz.so.1.old, for libz.so.1.
+func (r *Reader) libraryMove(u *Running) []Move {
+	start := u.Master().Start
+	for _, image := range u.Images {
+		if image.Exe || image.State != process.Current {
+			continue
+		}
+		for name := shortened(image.Path); name != ""; name = shortened(name) {
+			if !isAfter(files.Linked(name), start) || u.maps(files.Real(name)) || !files.IsFile(name) || !r.differ(image.Path, name) {
+				continue
+			}
+			move := Move{Name: name, Was: image.Path, Now: files.Real(name), Library: true}
+			if isLink(name) {
+				move.Link = name
+			}
 			return []Move{move}
+		}
+		if dir := renamedSince(image.Path, u.Cwd, start); dir != "" {
+			return []Move{{Name: image.Path, Dir: dir}}
 		}
 	}
 	return nil
+}
+
+// shortened drops the last part of a library's name, or returns "". A version
+// keeps its first number, since the loader never asks for less.
+func shortened(path string) string {
+	name := path[:max(0, strings.LastIndexAny(path, ".~"))]
+	if filepath.Dir(name) != filepath.Dir(path) {
+		return ""
+	}
+	isVersion := strings.Trim(path[len(name):], ".0123456789") == ""
+	if base := filepath.Base(name); strings.Contains(base, ".so.") || strings.HasSuffix(base, ".so") && !isVersion {
+		return name
+	}
+	return ""
+}
+
+func (u *Running) maps(path string) bool {
+	return path == u.Exe || slices.ContainsFunc(u.Images, func(image process.Image) bool { return image.Path == path })
+}
+
+func (r *Reader) differ(a, b string) bool {
+	d, err := r.walker.Compare(r.ctx, a, b)
+	return err != nil || d.Equal == 0
 }
 
 func (u *Running) directoryMove() []Move {
@@ -52,27 +131,49 @@ func (u *Running) directoryMove() []Move {
 	if !filepath.IsAbs(pwd) || u.Cwd == "" || files.Within(u.Cwd, files.Real(pwd)) {
 		return nil
 	}
-	move := Move{Name: pwd, Link: linkChangedSince(pwd, u.Master()), Was: u.Cwd, Now: files.Real(pwd)}
-	if move.Link == "" {
-		return nil
+	moves := u.moveSince(pwd, u.Master().Start)
+	switch {
+	case moves == nil && u.Script != "" && files.Within(u.Script, u.Cwd):
+		if dir := renamedSince(u.Cwd, pwd, u.Master().Start); dir != "" {
+			return []Move{{Name: pwd, Dir: dir}}
+		}
+	case moves != nil && u.Cwd != filepath.Dir(u.Cwd): // a daemon leaves its directory for the root
+		moves[0].Was = u.Cwd
 	}
-	if u.Cwd == filepath.Dir(u.Cwd) { // a daemon leaves its directory for the root
-		move.Was = ""
-	}
-	return []Move{move}
+	return moves
 }
 
 func (u *Running) scriptMove() []Move {
-	move := Move{Name: u.Script, Link: linkChangedSince(u.Script, u.Master()), Now: files.Real(u.Script)}
-	// Python puts the script's real directory on its path, which shows a link that was only made again.
-	if move.Link == "" || u.Memory != nil && slices.Contains(u.Memory.Path, filepath.Dir(move.Now)) && !isLink(u.Script) {
+	moves := u.moveSince(u.Script, u.Master().Start)
+	if moves == nil || moves[0].Link == "" || u.Memory == nil || len(u.Memory.Path) == 0 || isLink(u.Script) {
+		return moves
+	}
+	// Python puts the script's real directory on its path, which shows where the link led.
+	if slices.Contains(u.Memory.Path, filepath.Dir(moves[0].Now)) {
 		return nil
 	}
-	return []Move{move}
+	if was := filepath.Join(u.Memory.Path[0], filepath.Base(u.Script)); was == files.Real(was) && filepath.IsAbs(was) && files.IsFile(was) {
+		moves[0].Was = was
+	}
+	return moves
 }
 
-// linkChangedSince returns a link on the way to path that was made after p started, or "".
-func linkChangedSince(path string, p *process.Process) string {
+// renamedSince returns a directory at or above path that was renamed after start, or "".
+// One that holds the process's own directory is the one that it has always had.
+func renamedSince(path, own string, start time.Time) string {
+	for dir := range files.Upwards(path) {
+		if files.Within(own, dir) {
+			break
+		}
+		if process.RenamedSince(dir, start) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// linkChangedSince returns a link on the way to path that was made after start, or "".
+func linkChangedSince(path string, start time.Time) string {
 	for range files.MaxHops {
 		link := outermostLink(path)
 		if link == "" {
@@ -83,7 +184,7 @@ func linkChangedSince(path string, p *process.Process) string {
 		if err != nil || files.Within(link, "/proc") {
 			break
 		}
-		if isAfter(files.Linked(link), p) {
+		if isAfter(files.Linked(link), start) {
 			return link
 		}
 		path = filepath.Join(files.Join(filepath.Dir(link), target), strings.TrimPrefix(path, link))

@@ -3,9 +3,11 @@ package gather
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/process"
@@ -118,7 +120,7 @@ func (p *Process) startedAs(name string) string {
 		}
 		name = hit.Final().Path()
 	}
-	return files.Join(p.startDir(), name)
+	return p.locate(name)
 }
 
 // startDir is the current directory, by the name that the process knows it by.
@@ -155,16 +157,16 @@ var (
 // LaunchOf returns the launch that would start a process's Python again.
 func (r *Reader) LaunchOf(p *Process) (python.Launch, error) {
 	r.ReadMemory(p, pymem.Query{})
-	env := r.Environment(p)
+	env, line := r.Environment(p), p.pythonLine()
 	l := python.Launch{
 		Interpreter: p.Interpreter, Choice: python.Choice{By: "the process", Unasked: true},
-		Cwd: p.Cwd, Env: env.Env, Foreign: true, Script: p.script(),
+		Cwd: p.Cwd, Env: env.Env, Foreign: true, Script: p.pythonScript(), Options: line.Options,
 	}
-	if len(p.Args) > 0 && command.IsPython(p.Args[0]) {
-		l.Options = python.ParseArgs(p.Args[1:]).Options
+	if line.Module != "" && p.mainModule(line.Module) != "" && !files.Within(p.mainModule(line.Module), p.startDir()) {
+		l.Cwd = p.Env["PWD"] // it has left the directory that it was started in
 	}
 	switch {
-	case p.Foreign && !r.sharesFiles(p):
+	case p.seesOtherFiles(l.Script):
 		return l, ErrForeignMounts
 	case p.CwdErr != nil && !files.Absent(p.CwdErr) || env.Err != nil:
 		return l, cmp.Or(env.Err, p.CwdErr)
@@ -180,30 +182,62 @@ func (r *Reader) LaunchOf(p *Process) (python.Launch, error) {
 	return l, ErrUnknownInterpreter
 }
 
-// sharesFiles reports whether a process in another mount namespace still sees
-// our files, as a systemd service with a private /tmp does.
-func (r *Reader) sharesFiles(p *Process) bool {
-	paths := []string{p.Cwd, p.Exe}
+// seesOtherFiles tells a container from a process that has its own mounts and
+// still sees our files, as a systemd service with a private /tmp does.
+func (p *Process) seesOtherFiles(script string) bool {
+	paths := []string{p.Cwd, p.Exe, script}
 	if p.Memory != nil {
-		paths = append(paths, p.Memory.Prefix)
+		paths = slices.Concat(paths, p.Memory.Path, []string{p.Memory.Prefix})
 	}
-	return !slices.ContainsFunc(paths, func(path string) bool { return !files.Same(path, p.Sees(path)) })
+	return p.Foreign && slices.ContainsFunc(paths, func(path string) bool {
+		ours, ourErr := os.Stat(path)
+		theirs, theirErr := os.Stat(p.Sees(path))
+		return filepath.IsAbs(path) && (ourErr == nil || theirErr == nil) && !os.SameFile(ours, theirs)
+	})
 }
 
-// script returns the file that a Python process runs as a script, or "".
-func (p *Process) script() string {
-	if len(p.Args) > 0 && command.IsPython(p.Args[0]) {
-		line := python.ParseArgs(p.Args[1:])
-		if line.Script == "" {
-			return ""
-		}
-		if p.Memory == nil || !filepath.IsAbs(p.Memory.MainFile) {
-			return files.Join(p.startDir(), line.Script)
-		}
+// pythonScript returns the file whose directory leads a Python process's path, or "".
+func (p *Process) pythonScript() string {
+	line, m := p.pythonLine(), p.Memory
+	switch {
+	case line.Module != "" || line.Code != "":
+		return ""
+	case m == nil || m.MainFile == "":
+	case line.Script == "" && !slices.Contains(m.Path, filepath.Dir(files.Real(p.absolute(m.MainFile)))):
+		return "" // a title has replaced the arguments, which had -m
+	case filepath.Base(m.MainFile) == "__main__.py" && filepath.Base(line.Script) != "__main__.py":
+		return filepath.Dir(p.absolute(m.MainFile))
+	default:
+		return p.absolute(m.MainFile)
 	}
-	// A title has replaced the arguments. Under -m, the path does not start beside the main file.
-	if m := p.Memory; m != nil && m.MainFile != "" && filepath.Base(m.MainFile) != "__main__.py" {
-		return files.Join(p.startDir(), m.MainFile)
+	return p.absolute(line.Script)
+}
+
+// absolute is locate for a name that may lead nowhere.
+func (p *Process) absolute(name string) string {
+	if name == "" {
+		return ""
 	}
-	return ""
+	return cmp.Or(p.locate(name), files.Join(p.startDir(), name))
+}
+
+// A Pidfile is a file that names a process.
+type Pidfile struct {
+	Path string
+	PID  int
+	Err  error
+	// Written is set when the process that now has the id started after it.
+	Written time.Time
+}
+
+// Pidfile reads one.
+func (r *Reader) Pidfile(path string) Pidfile {
+	const coarsestFileTime = 2 * time.Second
+	f := Pidfile{Path: path}
+	f.PID, f.Err = process.ReadPidfile(path)
+	info, statErr := os.Stat(path)
+	if p, err := process.Identify(f.PID, r.host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
+		f.Written = info.ModTime()
+	}
+	return f
 }

@@ -38,8 +38,12 @@ func (r *Reader) Objects(u *Running, names []string) []Object {
 	return objects
 }
 
-// Outlives reports whether the process of a baseline still runs.
-func (r *Reader) Outlives(b *refresh.Baseline) bool {
+// Outlives reports whether the process of a baseline still runs, and whether it has the same master as u.
+func (r *Reader) Outlives(b *refresh.Baseline, u *Running) (alive, kin bool) {
 	old, err := process.Identify(b.PID, r.host.Now)
-	return err == nil && b.Is(old.PID, old.Start)
+	if err != nil || !b.Is(old.PID, old.Start) {
+		return false, false
+	}
+	lineage, _ := old.Lineage()
+	return true, lineage[len(lineage)-1].PID == u.Master().PID
 }

@@ -1,15 +1,12 @@
 package gather
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/process"
 	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 )
 
@@ -26,106 +23,43 @@ type Running struct {
 	// Elsewhere reports that its paths mean nothing here, so that the rest is not set.
 	Elsewhere bool
 	Moves     []Move
-	// Script is the file that an interpreter was given, or "".
-	Script        string
-	ScriptGone    bool
-	ScriptChanged time.Time
+	// Script is the file that an interpreter was given, or "". With ScriptLost, there is one that cannot be found.
+	Script                 string
+	ScriptGone, ScriptLost bool
+	ScriptChanged          time.Time
+	ScriptErr              error
 }
 
 // Master is the oldest process known to have held this one's memory.
 func (u *Running) Master() *process.Process { return u.Lineage[len(u.Lineage)-1] }
 
 // isAfter allows for a start time that is up to 10 ms early.
-func isAfter(changed time.Time, p *process.Process) bool {
-	return changed.After(p.Start.Add(11 * time.Millisecond))
-}
+func isAfter(changed, start time.Time) bool { return changed.After(start.Add(11 * time.Millisecond)) }
 
 // Running examines a process. To ask more of its memory, read that first.
 func (r *Reader) Running(p *Process) *Running {
-	u := &Running{Process: p}
-	u.Lineage, u.Whole = p.Lineage()
-	u.Images, u.ImagesErr = p.Process.Images()
+	u := &Running{Process: p, ImagesErr: p.ExeErr}
+	if u.Lineage, u.Whole = p.Lineage(); p.ExeErr != nil {
+		return u
+	}
+	u.Images, u.ImagesErr = p.Images()
 	if command.IsPython(p.Exe) {
 		r.ReadMemory(p, pymem.Query{})
 	}
-	if u.Elsewhere = p.Foreign && !r.sharesFiles(p); u.Elsewhere || p.ExeErr != nil {
+	launched := p.LaunchName()
+	script, lost := p.findScript(launched)
+	if u.Elsewhere = p.seesOtherFiles(script); u.Elsewhere {
 		return u
 	}
-	launched := p.LaunchName()
-	u.Script = u.findScript(launched)
-	u.Moves = slices.Concat(r.programMove(u, launched), u.directoryMove(), u.scriptMove())
+	u.Script, u.ScriptLost = script, lost
+	u.Moves = slices.Concat(r.programMove(u, launched), u.directoryMove(), u.scriptMove(), r.libraryMove(u))
 	if u.Script != "" {
 		changed, err := files.Changed(holder(u.Script))
-		if u.ScriptGone = files.Absent(err); isAfter(changed, u.Master()) {
+		if u.ScriptGone = files.Absent(err); isAfter(changed, u.Master().Start) {
 			u.ScriptChanged = changed
+		} else if !u.ScriptGone {
+			u.ScriptErr = err
 		}
 	}
 	return u
-}
-
-var scriptRunners = strings.Fields("sh bash dash zsh ksh node nodejs bun deno ruby perl php java")
-
-// Interprets reports whether the executable is one that runs scripts.
-func (u *Running) Interprets() bool {
-	return command.IsPython(u.Exe) || slices.Contains(scriptRunners, strings.TrimRight(filepath.Base(u.Exe), "0123456789."))
-}
-
-func (u *Running) findScript(launched string) string {
-	var given string
-	switch {
-	case u.Memory != nil && u.Memory.MainFile != "":
-		given = u.Memory.MainFile
-	case len(u.Args) > 1 && command.IsPython(u.Args[0]):
-		given = python.ParseArgs(u.Args[1:]).Script
-	case launched != "" && hasShebang(files.Join(u.startDir(), launched)):
-		given = launched
-	case u.Interprets() && !command.IsPython(u.Exe) && len(u.Args) > 1:
-		given = scriptArgument(u.Args[1:])
-	}
-	if given == "" || filepath.IsAbs(given) {
-		return given
-	}
-	// The process may have changed its directory, so a relative name that leads nowhere proves nothing.
-	for _, dir := range []string{u.startDir(), u.Env["PWD"]} {
-		if path := filepath.Join(dir, given); filepath.IsAbs(path) && files.IsFile(path) {
-			return path
-		}
-	}
-	return ""
-}
-
-// scriptArgument returns the first argument that is no flag, if it surely is a script.
-func scriptArgument(args []string) string {
-	for i, arg := range args {
-		switch afterFlag := i > 0 && args[i-1] != "-jar" && !strings.Contains(args[i-1], "=") && args[i-1] != "run"; {
-		case arg == "run", strings.HasPrefix(arg, "-") && (strings.HasPrefix(arg, "--") || arg == "-jar" || !strings.ContainsAny(arg, "cprI")):
-		case strings.HasPrefix(arg, "-"), strings.ContainsAny(arg, ";\n"), afterFlag && !files.IsFile(arg) && filepath.IsAbs(arg):
-			return ""
-		case filepath.Ext(arg) == "" && files.IsFile(arg+".js"):
-			return arg + ".js"
-		case files.IsDir(arg):
-			return ""
-		default:
-			return arg
-		}
-	}
-	return ""
-}
-
-func hasShebang(path string) bool {
-	head, _ := files.Head(path, 2) // what cannot be read is not known to be a script
-	return string(head) == "#!"
-}
-
-// holder returns the archive that a path leads into, or else the path.
-func holder(path string) string {
-	for above := range files.Upwards(path) {
-		if files.Exists(above) {
-			if files.IsFile(above) {
-				return above
-			}
-			break
-		}
-	}
-	return path
 }

@@ -24,6 +24,8 @@ type Skill struct {
 	File string
 	// Err says why File cannot be read.
 	Err error
+	// Blank reports that File has nothing in it.
+	Blank bool
 	// Project is nil for a skill without a pyproject.toml.
 	Project *project.Python
 	Modules []string
@@ -43,13 +45,18 @@ func (r *Reader) Bundle(dir string) *Bundle {
 		for _, file := range inside {
 			if file.Name() == "SKILL.md" || s.File == "" && strings.EqualFold(file.Name(), "SKILL.md") {
 				s.File = filepath.Join(path, file.Name())
-				_, s.Err = files.Head(s.File, 1)
+				var head []byte
+				head, s.Err = files.Head(s.File, 4096)
+				s.Blank = strings.TrimSpace(files.Text(head)) == ""
 			}
 		}
 		if s.File == "" || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		if s.Place = r.Place(path); files.Exists(filepath.Join(path, "pyproject.toml")) {
+		// A skill that is shipped in node_modules or site-packages is no checkout, and all below it is its own.
+		s.Place = r.Place(path)
+		s.IsRoot = s.IsRoot && !s.Installed
+		if files.Exists(filepath.Join(path, "pyproject.toml")) {
 			s.Project = project.Read(path)
 			s.Modules = s.Project.Main()
 		}
@@ -78,11 +85,11 @@ func (b *Bundle) Owner(i int) *Skill {
 }
 
 // Imports resolves several modules with one start of the interpreter.
-func (r *Reader) Imports(l python.Launch, modules ...string) []*Import {
+func (r *Reader) Imports(l python.Launch, modules ...string) (*Interpreter, []*Import) {
 	in := r.Interpreter(l, modules...)
 	imports := make([]*Import, len(modules))
 	for i, module := range modules {
 		imports[i] = r.importIn(in, module)
 	}
-	return imports
+	return in, imports
 }

@@ -11,10 +11,13 @@ import (
 
 // A Variable is what may be said of one: its state, and never its value.
 type Variable struct {
-	Name  string
-	State VariableState
+	Name   string
+	State  VariableState
+	InFile bool
 	// Composed reports that a file builds the value from other variables.
 	Composed bool
+	// Within is a variable whose line in a file goes on to assign this one, as a shell would read it.
+	Within string
 	// OtherCase is a name that differs only in letter case, for a variable that is absent.
 	OtherCase string
 }
@@ -36,15 +39,19 @@ func StateOf(env host.Env, name string, inFile bool) Variable {
 	value, present := env[name]
 	literal := value
 	if inFile {
-		literal = regexp.MustCompile(`\$\{[^}]*\}|\$[A-Za-z_]\w*`).ReplaceAllString(value, "")
+		literal = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)|\$[A-Za-z_]\w*`).ReplaceAllString(value, "")
 	}
-	v := Variable{Name: name, State: Set, Composed: literal != value}
+	v := Variable{Name: name, State: Set, InFile: inFile, Composed: literal != value}
 	switch {
 	case !present:
 		v.State = Unset
+		assignment := regexp.MustCompile(`[ \t;]` + regexp.QuoteMeta(name) + `=`)
 		for _, other := range slices.Sorted(maps.Keys(env)) {
 			if strings.EqualFold(other, name) {
 				v.OtherCase = other
+			}
+			if inFile && assignment.MatchString(env[other]) {
+				v.Within = other
 			}
 		}
 	case value == "":

@@ -1,6 +1,8 @@
 package process
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,10 +47,35 @@ func (s ImageState) String() string {
 // fileTimes holds the times of a file. born is zero where none is kept.
 type fileTimes struct{ born, modified, changed time.Time }
 
+const startError = 20 * time.Millisecond
+
+func (p *Process) masterStart() time.Time {
+	lineage, _ := p.Lineage()
+	return lineage[len(lineage)-1].Start
+}
+
+// RenamedSince reports whether a directory that existed at start seems to have
+// got its name after it. That leaves the dates of the files in it as they were.
+func RenamedSince(dir string, start time.Time) bool {
+	t, parent := timesAt(dir), filepath.Dir(dir)
+	if !t.changed.After(start) || parent == dir || !files.IsDir(dir) {
+		return false
+	}
+	// A directory that everyone shares, such as /tmp, changes all the time.
+	info, err := os.Stat(parent)
+	return err == nil && info.Mode()&fs.ModeSticky == 0 && t.renamedSince(start, info.ModTime())
+}
+
+func (t fileTimes) renamedSince(start, parentModified time.Time) bool {
+	start = start.Add(startError)
+	// A new entry moves both times, and chmod leaves the parent alone. What
+	// overlayfs copies up looks renamed too, but is born anew.
+	return !t.born.After(start) && t.changed.After(start) && t.changed.After(t.modified) && !parentModified.Before(t.changed.Add(-startError))
+}
+
 // overwrittenSince reports whether a file that existed at start was written
 // after it. One that is younger may have been loaded later, as it is now.
 func (t fileTimes) overwrittenSince(start time.Time) bool {
-	const startError = 20 * time.Millisecond
 	start = start.Add(startError)
 	// A write moves both times. An mtime beyond the ctime was set by hand, or
 	// by a machine with another clock.

@@ -26,10 +26,10 @@ func (p *Process) Images() ([]Image, error) {
 	if mapped[0].path == "" {
 		mapped[0].path = p.Exe
 	}
-	master, _ := p.Master()
+	start := p.masterStart()
 	var images []Image
 	for i, file := range mapped {
-		image := Image{Path: file.path, Exe: i == 0, State: file.state(master.Start)}
+		image := Image{Path: file.path, Exe: i == 0, State: file.state(start)}
 		if image.Path != "" && p.worthListing(image) {
 			images = append(images, image)
 		}
@@ -72,4 +72,12 @@ func (v vnode) state(start time.Time) ImageState {
 		return Overwritten
 	}
 	return Current
+}
+
+func timesAt(path string) fileTimes {
+	var info unix.Stat_t
+	if unix.Stat(path, &info) != nil {
+		return fileTimes{}
+	}
+	return fileTimes{born: time.Unix(info.Btim.Unix()), modified: time.Unix(info.Mtim.Unix()), changed: time.Unix(info.Ctim.Unix())}
 }

@@ -37,12 +37,12 @@ func (p *Process) Images() ([]Image, error) {
 	if deleted {
 		exe += deletedSuffix
 	}
-	master, _ := p.Master()
+	start := p.masterStart()
 	for _, m := range codeFiles(mappings) {
 		if m.path == exe || !onDisk(m.path) {
 			continue
 		}
-		if image := p.library(m, master.Start); p.worthListing(image) {
+		if image := p.library(m, start); p.worthListing(image) {
 			images = append(images, image)
 		}
 	}
@@ -96,6 +96,14 @@ func (p *Process) library(m mapping, start time.Time) Image {
 func (p *Process) mapFile(m mapping) string {
 	from, to, _ := strings.Cut(m.span, "-")
 	return procPath(p.PID, "map_files/"+strings.TrimLeft(from, "0")+"-"+strings.TrimLeft(to, "0"))
+}
+
+func timesAt(path string) fileTimes {
+	var info unix.Statx_t
+	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &info) != nil {
+		return fileTimes{}
+	}
+	return timesOf(&info)
 }
 
 func timesOf(info *unix.Statx_t) fileTimes {

@@ -13,16 +13,7 @@ import (
 // Listeners returns, in rising order, the PIDs that hold a listening TCP socket
 // on a port. The error is ErrGone if nothing listens, and fs.ErrPermission if
 // something does and no holder can be seen.
-func Listeners(port int) ([]int, error) {
-	var pids []int
-	for _, name := range files.Names("/proc") {
-		if pid, err := strconv.Atoi(name); err == nil {
-			pids = append(pids, pid)
-		}
-	}
-	slices.Sort(pids)
-	return listenersAmong(pids, port)
-}
+func Listeners(port int) ([]int, error) { return listenersAmong(allPIDs(), port) }
 
 func listenersAmong(pids []int, port int) ([]int, error) {
 	v4, err := os.ReadFile("/proc/net/tcp")

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"math"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"selfcheck/internal/host"
@@ -138,24 +137,24 @@ func (p *Process) Lineage() (lineage []*Process, whole bool) {
 	for last := p; last.Forked; {
 		parent, err := last.Parent()
 		if err != nil || p.execMark == "" || parent.execMark != p.execMark {
-			return lineage, false
+			// A double fork cuts the line of parents, and may leave the master running.
+			if parent = p.founder(); parent == nil {
+				return lineage, false
+			}
 		}
 		lineage, last = append(lineage, parent), parent
 	}
 	return lineage, true
 }
 
-// Master returns the last of Lineage.
-func (p *Process) Master() (master *Process, known bool) {
-	lineage, whole := p.Lineage()
-	return lineage[len(lineage)-1], whole
-}
-
 // Workers returns the children that were forked from p and still run its
 // program. Only Linux tells.
-func (p *Process) Workers() []int {
-	return slices.DeleteFunc(p.children(), func(pid int) bool {
-		child, err := Identify(pid, p.now)
-		return err != nil || !child.Forked
-	})
+func (p *Process) Workers() []*Process {
+	var workers []*Process
+	for _, pid := range p.children() {
+		if child, err := Identify(pid, p.now); err == nil && child.Forked {
+			workers = append(workers, child)
+		}
+	}
+	return workers
 }

@@ -87,3 +87,8 @@ func (p *Process) exePath() string { return p.LaunchName() }
 func (p *Process) Sees(path string) string { return path }
 
 func (p *Process) children() []int { return nil }
+
+func (p *Process) founder() *Process { return nil }
+
+// OpenFiles returns nothing. Only Linux tells.
+func (p *Process) OpenFiles() []string { return nil }

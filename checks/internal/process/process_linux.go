@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,22 +64,30 @@ func identify(id int, now func() time.Time) (*Process, error) {
 	case s.state == "Z" || s.flags&flagExiting != 0:
 		return nil, ErrZombie
 	}
-	// /proc/uptime is faked in some containers, and btime is in whole seconds.
-	var uptime unix.Timespec
-	if err := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime); err != nil {
+	boot, err := bootTime(now)
+	if err != nil {
 		return nil, err
 	}
-	age := time.Duration(uptime.Nano()) - time.Duration(s.startTicks)*tick
-	p := &Process{
+	return &Process{
 		PID: pid, PPID: int(s.ppid), UID: uid, Name: s.name,
-		Start:  now().Round(0).Add(-age),
+		Start:  boot.Add(time.Duration(s.startTicks) * tick),
 		Forked: s.flags&flagForkedNoExec != 0,
-		now:    now, birth: int64(s.startTicks),
+		now:    now, birth: int64(s.startTicks), execMark: s.execMark(),
+	}, nil
+}
+
+// bootTime compares two clocks, since /proc/uptime is faked in some containers and btime is in whole seconds.
+func bootTime(now func() time.Time) (time.Time, error) {
+	const attempts = 10
+	for attempt := 1; ; attempt++ {
+		var uptime unix.Timespec
+		before := now()
+		err := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
+		// On a busy machine we may lose the processor between the two.
+		if after := now(); err != nil || after.Sub(before) < time.Millisecond || attempt == attempts {
+			return before.Round(0).Add(-time.Duration(uptime.Nano())), err
+		}
 	}
-	if s.stackStart != 0 {
-		p.execMark = strconv.FormatUint(s.stackStart, 16)
-	}
-	return p, nil
 }
 
 func (p *Process) describe() error {
@@ -208,4 +217,41 @@ func (p *Process) children() []int {
 		}
 	}
 	return pids
+}
+
+// founder returns the running process whose exec an orphan shares, or nil.
+func (p *Process) founder() *Process {
+	for _, pid := range allPIDs() {
+		s, err := readStat(pid)
+		if err != nil || s.execMark() != p.execMark || p.execMark == "" || s.flags&flagForkedNoExec != 0 || int64(s.startTicks) > p.birth {
+			continue
+		}
+		if found, err := Identify(pid, p.now); err == nil && !found.Forked && files.Same(procPath(pid, "exe"), procPath(p.PID, "exe")) {
+			return found
+		}
+	}
+	return nil
+}
+
+// allPIDs returns the ids of all processes, in rising order.
+func allPIDs() []int {
+	var pids []int
+	for _, name := range files.Names("/proc") {
+		if pid, err := strconv.Atoi(name); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	slices.Sort(pids)
+	return pids
+}
+
+// OpenFiles returns the paths that the process has open, or had before they were deleted.
+func (p *Process) OpenFiles() []string {
+	var paths []string
+	for _, fd := range files.Names(procPath(p.PID, "fd")) {
+		if path, _, err := p.link("fd/" + fd); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

@@ -37,8 +37,8 @@ func TestRead(t *testing.T) {
 	if parent.PID != os.Getpid() || parent.Env != nil || parent.Args != nil || parent.Exe != "" {
 		t.Errorf("parent: %+v", parent)
 	}
-	if master, known := p.Master(); master != p || !known {
-		t.Errorf("master: %+v, %v", master, known)
+	if lineage, whole := p.Lineage(); len(lineage) != 1 || !whole {
+		t.Errorf("lineage: %+v, %v", lineage, whole)
 	}
 }
 
@@ -163,16 +163,16 @@ const printPID = "read pid rest </proc/self/stat; echo $pid"
 func TestMaster(t *testing.T) {
 	running := start(t, shell(t, "( ("+printPID+"; read line); : ); :"))
 	p := must(Identify(running.printed(), time.Now))
-	if master, known := p.Master(); !p.Forked || p.PPID == running.pid() || !known || master.PID != running.pid() {
-		t.Errorf("%+v has master %+v, %v", p, master, known)
+	if lineage, whole := p.Lineage(); !p.Forked || !whole || len(lineage) != 3 || lineage[2].PID != running.pid() {
+		t.Errorf("%+v has the lineage %+v, %v", p, lineage, whole)
 	}
 }
 
 func TestMasterThatHasMovedOn(t *testing.T) {
 	running := start(t, shell(t, "exec 3<&0; (read line <&3) & exec /bin/sh -c \"echo $!; wait; read line\""))
 	p := must(Identify(running.printed(), time.Now))
-	if master, known := p.Master(); known || master != p {
-		t.Errorf("got %+v, %v", master, known)
+	if lineage, whole := p.Lineage(); whole || len(lineage) != 1 {
+		t.Errorf("got %+v, %v", lineage, whole)
 	}
 }
 

@@ -94,3 +94,10 @@ func (p *Process) exePath() string { return p.Exe }
 func (p *Process) Sees(path string) string { return path }
 
 func (p *Process) children() []int { return nil }
+
+func (p *Process) founder() *Process { return nil }
+
+// OpenFiles returns nothing. Only Linux tells.
+func (p *Process) OpenFiles() []string { return nil }
+
+func timesAt(string) fileTimes { return fileTimes{} }

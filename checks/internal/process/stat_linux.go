@@ -23,6 +23,13 @@ type stat struct {
 	codeStart, stackStart, argStart, argEnd uint64
 }
 
+func (s stat) execMark() string {
+	if s.stackStart == 0 {
+		return ""
+	}
+	return strconv.FormatUint(s.stackStart, 16)
+}
+
 func parseStat(text string) (stat, error) {
 	// The name may hold spaces and parentheses of its own.
 	opening, closing := strings.IndexByte(text, '('), strings.LastIndexByte(text, ')')

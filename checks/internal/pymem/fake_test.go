@@ -85,7 +85,7 @@ func readFake(t *testing.T, f fake, q Query) (*Snapshot, error) {
 
 func TestSysVHashTableOnly(t *testing.T) {
 	got, err := readFake(t, fakePython(0x030c00c2), Query{})
-	if err != nil || got.Version != "3.12.0rc2" || !slices.Equal(got.Path, []string{"/lib"}) || got.Dropped != 1 {
+	if err != nil || got.Version != "3.12.0rc2" || !slices.Equal(got.Path, []string{"/lib"}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -131,7 +131,7 @@ func FuzzObjects(f *testing.F) {
 		m.forgive()
 		r.attribute(o, "path")
 		m.forgive()
-		if got := r.module(o); got.Version != "" && !looksLikeVersion(got.Version) {
+		if got := r.module(o, r.moment(o)); got.Version != "" && !looksLikeVersion(got.Version) {
 			t.Fatalf("got %+v", got)
 		}
 	})

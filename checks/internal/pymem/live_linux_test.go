@@ -17,6 +17,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"selfcheck/checks/internal/process"
 )
@@ -91,9 +92,20 @@ func compareWithOwnReport(t *testing.T, python string) {
 
 func TestAgreesWithTheProcess(t *testing.T) { compareWithOwnReport(t, python3()) }
 
+func checkLoadTimes(t *testing.T, python string) {
+	before := time.Now().Add(-time.Millisecond)
+	pid, _, _ := start(t, python, "-S", "-c", "import colorsys, logging, getopt, sys; print(flush=True); sys.stdin.read()")
+	got := must(Read(t.Context(), pid, Query{Modules: []string{"colorsys", "getopt"}})).Modules
+	if !got["colorsys"].NotBefore.IsZero() || got["getopt"].NotBefore.Before(before) {
+		t.Errorf("started at %v, got %+v", before, got)
+	}
+}
+
+func TestLoggingDatesLaterModules(t *testing.T) { checkLoadTimes(t, python3()) }
+
 func TestWithoutSite(t *testing.T) {
 	got := must(Read(t.Context(), startCode(t, "", "-S"), Query{Variables: []string{"HOME"}}))
-	if got.HasEnviron || got.Argv0 != "" || got.MainFile != "" || got.Path[0] != "" {
+	if got.HasEnviron || got.MainFile != "" || got.Path[0] != "" {
 		t.Errorf("got %+v", got)
 	}
 }

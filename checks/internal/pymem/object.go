@@ -2,7 +2,9 @@ package pymem
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
+	"time"
 	"unicode/utf8"
 )
 
@@ -83,6 +85,25 @@ func (h heap) elements(o object) []object {
 		}
 	}
 	return elements
+}
+
+// moment returns the time in a float of seconds or, from 3.13, an int of
+// nanoseconds. Anything else, and a time that is yet to come, gives zero.
+func (h heap) moment(o object) time.Time {
+	const digitsAt, threePositiveDigits = 24, 3 << 3
+	var nanoseconds int64
+	switch class := h.typeOf(o); {
+	case h.isBuiltin(class, "float"):
+		nanoseconds = int64(math.Float64frombits(h.word(o, objectSize)) * 1e9)
+	case h.isBuiltin(class, "int") && h.word(o, objectSize) == threePositiveDigits:
+		for i := range uint64(3) {
+			nanoseconds |= int64(h.u32(h.field(o, digitsAt+4*i))) << (30 * i)
+		}
+	}
+	if nanoseconds <= 0 || nanoseconds > time.Now().UnixNano() {
+		return time.Time{}
+	}
+	return time.Unix(0, nanoseconds)
 }
 
 // byteString returns the content of a bytes object.

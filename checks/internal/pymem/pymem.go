@@ -43,11 +43,9 @@ type Snapshot struct {
 	Executable, Prefix string
 	// Path is sys.path, where "" stands for the current directory.
 	Path []string
-	// Dropped counts the entries left out of Path for not looking like paths.
-	Dropped int
-	// Argv0 is sys.argv[0] and MainFile is __main__.__file__. Either may be
-	// relative to a directory that the process has since left.
-	Argv0, MainFile string
+	// MainFile is __main__.__file__. It may be relative to a directory that the
+	// process has since left.
+	MainFile string
 	// Modules holds the entries of sys.modules for each queried name, its
 	// parents and its submodules.
 	Modules map[string]Module
@@ -68,6 +66,9 @@ type Module struct {
 	File, Version string
 	// Path is __path__ when that is a list.
 	Path []string
+	// NotBefore is a time at which it was not loaded yet, or zero. The logging
+	// module notes when it loads, and sys.modules is in the order of loading.
+	NotBefore time.Time
 }
 
 // Object identifies an object without its value.

@@ -17,6 +17,9 @@ func TestRealEveryVersion(t *testing.T) {
 		t.Fatal("SELFCHECK_TOOLS must name a directory that holds python-*/bin/python")
 	}
 	for _, python := range pythons {
-		t.Run(filepath.Base(filepath.Dir(filepath.Dir(python))), func(t *testing.T) { compareWithOwnReport(t, python) })
+		t.Run(filepath.Base(filepath.Dir(filepath.Dir(python))), func(t *testing.T) {
+			compareWithOwnReport(t, python)
+			checkLoadTimes(t, python)
+		})
 	}
 }

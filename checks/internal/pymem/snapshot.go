@@ -3,6 +3,7 @@ package pymem
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"selfcheck/internal/host"
 )
@@ -26,13 +27,10 @@ func (c *cpython) snapshot(m *memory, q Query, exists func(relative string) bool
 		FreeThreaded: c.freeThreaded,
 		Executable:   r.path(r.item(sys, "executable")),
 		Prefix:       r.path(r.item(sys, "prefix")),
+		Path:         r.paths(r.item(sys, "path")),
 		MainFile:     r.path(r.attribute(r.item(r.sysModules, "__main__"), "__file__")),
 		Modules:      r.modules(q.Modules),
 		Objects:      map[string]Object{},
-	}
-	s.Path, s.Dropped = r.paths(r.item(sys, "path"))
-	if argv := r.elements(r.item(sys, "argv")); len(argv) > 0 {
-		s.Argv0 = r.path(argv[0])
 	}
 	for _, query := range q.Objects {
 		s.Objects[query] = r.follow(query)
@@ -51,15 +49,13 @@ func (r reading) path(o object) string {
 	return ""
 }
 
-func (r reading) paths(list object) (paths []string, dropped int) {
+func (r reading) paths(list object) (paths []string) {
 	for _, entry := range r.elements(list) {
 		if text, ok := r.text(entry); ok && (text == "" || looksLikePath(text, r.exists)) {
 			paths = append(paths, text)
-		} else {
-			dropped++
 		}
 	}
-	return paths, dropped
+	return paths
 }
 
 func (r reading) typeName(o object) string { return plainTypeName(r.nameOf(r.typeOf(o))) }
@@ -69,13 +65,17 @@ func (r reading) modules(queried []string) map[string]Module {
 	if len(queried) == 0 {
 		return modules
 	}
+	var notBefore time.Time
 	for key, entry := range r.entries(r.tableOf(r.sysModules)) {
 		name, ok := r.text(key)
 		related := func(query string) bool {
 			return name == query || isBelow(query, name) || isBelow(name, query) && looksLikeModuleName(name)
 		}
 		if ok && slices.ContainsFunc(queried, related) {
-			modules[name] = r.module(entry)
+			modules[name] = r.module(entry, notBefore)
+		}
+		if name == "logging" {
+			notBefore = r.moment(r.attribute(entry, "_startTime"))
 		}
 	}
 	return modules
@@ -86,12 +86,12 @@ func isBelow(name, parent string) bool {
 	return ok && strings.HasPrefix(rest, ".")
 }
 
-func (r reading) module(entry object) Module {
-	module := Module{Type: r.typeName(entry), IsModule: r.isModule(entry), File: r.path(r.attribute(entry, "__file__"))}
+func (r reading) module(entry object, notBefore time.Time) Module {
+	module := Module{Type: r.typeName(entry), IsModule: r.isModule(entry), File: r.path(r.attribute(entry, "__file__")), NotBefore: notBefore}
 	if version, _ := r.text(r.attribute(entry, "__version__")); looksLikeVersion(version) {
 		module.Version = version
 	}
-	module.Path, _ = r.paths(r.attribute(entry, "__path__"))
+	module.Path = r.paths(r.attribute(entry, "__path__"))
 	return module
 }
 

@@ -2,6 +2,7 @@ package refresh
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,14 +15,18 @@ import (
 // packs, so every form of these facts that was ever released must stay readable.
 type Baseline struct {
 	PID int
-	// Started is whole seconds.
-	Started               time.Time
+	// Started is when the process started, and Taken when the pack was made, in whole seconds.
+	Started, Taken        time.Time
 	Objects, Fingerprints []Record
 }
 
 // A Record is an object and its address, or a pointer and its fingerprint.
 // Parts of Name may have been redacted.
-type Record struct{ Name, Value string }
+type Record struct {
+	Name, Value string
+	// File is the last part of the name of a fingerprint's file.
+	File string
+}
 
 // Names reports whether the record is about name.
 func (r Record) Names(name string) bool {
@@ -45,14 +50,16 @@ func ReadBaseline(file string) (*Baseline, error) {
 func parseBaseline(file, text string) (*Baseline, error) {
 	var pack struct {
 		Schema   int
+		Time     string
 		Evidence []struct{ Key, Value string }
 	}
 	if json.Unmarshal([]byte(text), &pack) != nil || pack.Schema < 1 {
 		return nil, &files.SyntaxError{Path: file, Want: "a JSON pack"}
 	}
 	object := regexp.MustCompile(`^(.+): \S+ at (0x[0-9a-f]+)$`)
-	fingerprint := regexp.MustCompile(`^([0-9a-f]{4}) for #(.*?) in `)
+	fingerprint := regexp.MustCompile(`^([0-9a-f]{4}) for #(.*?) in (.*)`)
 	b := &Baseline{}
+	b.Taken, _ = time.Parse(time.RFC3339, pack.Time)
 	for _, fact := range pack.Evidence {
 		switch fact.Key {
 		case "pid":
@@ -61,11 +68,11 @@ func parseBaseline(file, text string) (*Baseline, error) {
 			b.Started, _ = time.Parse(time.RFC3339, fact.Value)
 		case "object":
 			if match := object.FindStringSubmatch(fact.Value); match != nil {
-				b.Objects = append(b.Objects, Record{match[1], match[2]})
+				b.Objects = append(b.Objects, Record{Name: match[1], Value: match[2]})
 			}
 		case "fingerprint":
 			if match := fingerprint.FindStringSubmatch(fact.Value); match != nil {
-				b.Fingerprints = append(b.Fingerprints, Record{match[2], match[1]})
+				b.Fingerprints = append(b.Fingerprints, Record{Name: match[2], Value: match[1], File: filepath.Base(match[3])})
 			}
 		}
 	}

@@ -25,10 +25,17 @@ type Fingerprint struct {
 
 // ReadFingerprint reads a JSON file, or the last line of a JSON Lines file.
 func ReadFingerprint(file, pointer string) Fingerprint {
-	f := Fingerprint{File: file, Pointer: pointer}
 	text, err := files.ReadText(file)
-	if text = strings.TrimRight(text, " \t\r\n"); err != nil || text == "" {
-		f.Absent, f.Err = err == nil, err
+	if err != nil {
+		return Fingerprint{File: file, Pointer: pointer, Err: err}
+	}
+	return fingerprintOf(file, text, pointer)
+}
+
+func fingerprintOf(file, text, pointer string) Fingerprint {
+	f := Fingerprint{File: file, Pointer: pointer}
+	if text = strings.TrimRight(text, " \t\r\n"); text == "" {
+		f.Absent = true
 		return f
 	}
 	record := text

@@ -13,15 +13,22 @@ import (
 // Gate judges a variable against the state that is wanted of it: Unset, Set or Pinned.
 func Gate(v gather.Variable, wanted gather.VariableState) Findings {
 	subject, blank := name(v.Name), v.State == gather.Unset || v.State == gather.Empty
+	where := say("where that environment is defined, and start the process again")
+	if v.InFile {
+		where = say("in that file")
+	}
 	switch {
+	case v.Within != "":
+		return nothingToCompare.unknown(
+			say("%s is assigned on the line of %s, which only a shell takes for two variables.", subject, name(v.Within)), say("give each variable a line of its own"))
 	case v.State == gather.Referring, v.Composed && v.State == gather.Set && wanted == gather.Pinned:
 		return nothingToCompare.unknown(say("The file builds %s from other variables, so its value depends on who loads the file.", subject), say("check the running process instead, with --pid"))
 	case wanted == gather.Unset && !blank:
-		return variableSet.fail(say("%s is set, and must not be.", subject), say("remove it where that environment is defined, and start the process again"))
+		return variableSet.fail(say("%s is set, and must not be.", subject), say("remove it %s", where))
 	case wanted != gather.Unset && blank:
 		return variableUnset.fail(
 			join(" ", say("%s is %s, and must be set.", subject, name(v.State)), when(v.OtherCase != "", say("There is %s, in another letter case.", name(v.OtherCase)))),
-			say("set it where that environment is defined"))
+			say("set it %s", where))
 	case wanted == gather.Pinned && v.State != gather.Pinned:
 		return imageUnpinned.fail(say("%s does not end in a whole digest, so the image behind it can change.", subject), say("append @sha256: and the image's 64 hex digits"))
 	}
@@ -43,10 +50,14 @@ func Bundle(b *gather.Bundle) Findings {
 	for _, s := range b.Skills {
 		subject := name(filepath.Base(s.Path))
 		switch {
+		case errors.Is(s.Err, fs.ErrPermission):
+			findings = append(findings, Unreadable(say("The skill %s cannot be examined", subject), s.Err)...)
 		case s.Err != nil:
 			findings = append(findings, skillBroken.fail(say("The skill %s cannot be loaded: %s.", subject, evidence.Fault(s.Err)), say("bundle it again, as plain readable files"))...)
 		case filepath.Base(s.File) != "SKILL.md":
 			findings = append(findings, skillBroken.fail(say("The skill %s has %s, and loaders look for SKILL.md.", subject, name(filepath.Base(s.File))), say("rename it"))...)
+		case s.Blank:
+			findings = append(findings, skillBroken.fail(say("%s is empty.", path(s.File)), say("bundle the skill again"))...)
 		case s.Project != nil && s.Project.Err != nil:
 			findings = append(findings, skillBroken.fail(say("The skill %s cannot be installed: %s.", subject, evidence.Fault(s.Project.Err)), say("correct that file"))...)
 		case s.Project != nil && len(s.Modules) == 0:
@@ -74,7 +85,7 @@ func SkillHeld(s *gather.Skill, h *gather.Held, noLaunch Findings) Findings {
 	case h.File != "" && h.Differs == "" && !s.Holds(h.At):
 		return unexpectedOrigin.fail(
 			say("Process %s has %s from %s, not from %s.", number(h.PID), module(h.Module), path(h.File), dir(s.Path)), say("install the skill from its own directory, and %s", restart(h.Running, h.Master())))
-	case h.New != nil && !h.Own:
+	case h.New != nil && h.New.Err == nil && !h.Own:
 		return causeOr(SkillImport(s, h.New), Held(h, noLaunch))
 	}
 	return Held(h, noLaunch)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
@@ -26,10 +27,17 @@ func Held(h *gather.Held, noLaunch Findings) Findings {
 	switch missing := h.New != nil && h.New.Err == nil && h.New.Found == nil; {
 	case missing && h.Memory == nil:
 		return noMemory(h.Process, say("A new interpreter does not find %s, and it cannot be told whether the application does", module(h.Module)))
-	case missing && !h.Loaded && !h.Own:
+	case missing && !h.Loaded && !h.Findable:
 		return causeOr(findings, Import(h.New, nil))
 	}
 	return findings
+}
+
+// Besides drops those findings about a module that only repeat what Running has found.
+func Besides(u *gather.Running, findings Findings) Findings {
+	return slices.DeleteFunc(findings, func(finding report.Anomaly) bool {
+		return len(u.Moves) > 0 && strings.HasPrefix(finding.Code, "likely-") || code(finding.Code) == otherMounts && u.Interprets()
+	})
 }
 
 // heldCode reports what memory proves.
@@ -71,20 +79,27 @@ func heldFiles(h *gather.Held) Findings {
 	switch {
 	case len(h.Vanished) > 0:
 		return loadedFileGone.fail(say("Process %s has loaded files of %s that are gone: %s.", pid, subject, report.List[path](h.Vanished)), restart(h.Running, h.Master()))
+	case len(h.Rerouted) > 0:
+		return moved(h.Running, h.Rerouted[0], h.Since)
 	case len(h.Newer) > 0:
 		return likelyStaleModule.fail(
 			say("%s changed after %s.", report.List[path](h.Newer), since(h.Running, h.Since)), join("; ", restart(h.Running, h.Since), proof))
 	case h.NewHook != "":
 		return likelyStalePath.fail(
 			say("%s, which leads to %s, was written after %s.", path(h.NewHook), subject, since(h.Running, h.Master())), join("; ", restart(h.Running, h.Master()), proof))
+	case h.ChangedSite != "":
+		return likelyStalePath.fail(
+			say("Process %s has %s from %s, which a new interpreter does not find. %s changed after %s, as by an uninstall.",
+				pid, subject, path(h.File), path(h.ChangedSite), since(h.Running, h.Master())),
+			say("install it again, unless the application adds it to the path itself; then %s", restart(h.Running, h.Master())))
 	case len(h.Doubtful) > 0 && h.Whole:
 		return forkAgeUnknown.unknown(
-			say("%s changed after %s, but before the fork. If the master had loaded it, the worker holds the old code.", report.List[path](h.Doubtful), since(h.Running, h.Master())),
+			say("%s changed after %s, but before the workers were forked. If the master had loaded it, they hold the old code.", report.List[path](h.Doubtful), since(h.Running, h.Master())),
 			join("; ", restart(h.Running, h.Master()), proof))
 	case len(h.Doubtful) > 0:
 		return forkAgeUnknown.unknown(
 			say("Process %s was forked from one that is gone, so it cannot be told whether %s was loaded before the last change to %s.", pid, subject, report.List[path](h.Doubtful)),
-			say("start it without daemonizing, or prove a relaunch with --baseline"))
+			join("; ", say("start it without daemonizing, and check again"), proof))
 	}
 	return eachUnreadable(say("A file of %s cannot be dated", subject), h.Errs)
 }

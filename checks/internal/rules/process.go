@@ -3,7 +3,9 @@ package rules
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
+	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/process"
@@ -24,8 +26,26 @@ func Process(pid int, err error) Findings {
 	return unseen(say("Process %s cannot be examined", number(pid)), err)
 }
 
-// IsGone reports whether a finding says that its process has ended.
-func IsGone(finding report.Anomaly) bool { return finding.Code == string(processGone) }
+// IsBystander reports whether the findings say only that their process has
+// ended, has changed or is not Python, which says nothing of the others on its port.
+func IsBystander(findings Findings) bool {
+	return len(findings) == 1 && slices.Contains([]code{processGone, processChanged, notPython}, code(findings[0].Code))
+}
+
+// WorkersGone is the answer about a master when none of its workers gives one.
+func WorkersGone(p *gather.Process) Findings {
+	return processChanged.unknown(say("The workers of process %s ended while it was being checked.", number(p.PID)), say("check it again"))
+}
+
+// Pidfile says why a pidfile does not lead to the process that wrote it.
+func Pidfile(f gather.Pidfile) Findings {
+	if f.Written.IsZero() {
+		return Unreadable(say("No process can be selected"), f.Err)
+	}
+	return processChanged.unknown(
+		say("%s was written at %s, before process %s started, so its id has most likely gone to another process.", path(f.Path), report.Time(f.Written), number(f.PID)),
+		say("start the service; if it does run, select it with --pid or --port"))
+}
 
 func unseen(what message, err error) Findings {
 	if errors.Is(err, process.ErrUnsupported) {
@@ -83,7 +103,7 @@ func otherFilesystem(p *gather.Process) Findings {
 func noMemory(p *gather.Process, what message) Findings {
 	next := say("check it again when it is idle")
 	switch err := p.MemoryErr; {
-	case errors.Is(err, pymem.ErrNotPython):
+	case errors.Is(err, pymem.ErrNotPython) && !command.IsPython(p.Exe):
 		return ProcessLaunch(p, gather.ErrNotPython)
 	case errors.Is(err, fs.ErrPermission):
 		next = evidence.MemoryAccess()

@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/process"
 	"selfcheck/checks/internal/refresh"
 )
 
@@ -63,15 +65,25 @@ func Refresh(b *refresh.Baseline, u *gather.Running, outlives bool, objects []ga
 			say("Process %s is still the one in the baseline, which records no object or fingerprint.", number(u.PID)),
 			say("relaunch it; to prove a refresh in place, take the baseline with --object or --fingerprint"))
 	}
+	if !same && len(u.Lineage) > 1 && u.Start.Before(b.Taken) && (len(objects) > 0 || len(prints) == 0) {
+		findings = causeOr(findings, nothingToCompare.unknown(
+			say("Worker %s already ran when the baseline was taken, and that describes only process %s.", number(u.PID), number(b.PID)),
+			say("replace all the workers, or take a baseline of each with --pid")))
+	}
 	return slices.Concat(findings, rebuilt(b, u, same, objects), rotated(b, prints))
 }
 
 func rebuilt(b *refresh.Baseline, u *gather.Running, same bool, objects []gather.Object) Findings {
 	var findings Findings
 	before := records{b.Objects}
+	// Workers that build an object each may well build it at one address, so only one that was handed down counts.
+	descends := slices.ContainsFunc(u.Lineage, func(p *process.Process) bool { return b.Is(p.PID, p.Start) })
 	for _, o := range objects {
-		switch was, recorded := before.take(o.Name); {
-		case !o.Found, !same && !o.Inherited:
+		switch was, recorded := before.take(o.Name, ""); {
+		case o.Type == "NoneType":
+			findings = append(findings, objectMissing.fail(
+				say("%s is None, so nothing has been built in its place.", name(o.Name)), say("if it is built on first use, let the process do one round of work, and check again"))...)
+		case !o.Found, !descends && !o.Inherited:
 		case !recorded:
 			findings = append(findings, notRecorded(say("%s", name(o.Name)), "object")...)
 		case was == o.At() && same:
@@ -92,7 +104,7 @@ func rotated(b *refresh.Baseline, prints []refresh.Fingerprint) Findings {
 	var findings Findings
 	before := records{b.Fingerprints}
 	for _, f := range prints {
-		switch was, recorded := before.take(f.Pointer); {
+		switch was, recorded := before.take(f.Pointer, filepath.Base(f.File)); {
 		case f.Digest == "":
 		case !recorded:
 			findings = append(findings, notRecorded(evidence.Pointer(f), "fingerprint")...)
@@ -107,8 +119,12 @@ func rotated(b *refresh.Baseline, prints []refresh.Fingerprint) Findings {
 // records are those of a baseline that are still to be compared.
 type records struct{ left []refresh.Record }
 
-func (r *records) take(name string) (value string, found bool) {
-	i := slices.IndexFunc(r.left, func(record refresh.Record) bool { return record.Names(name) })
+// take prefers a record of the same file, though a log may have been rotated to another name.
+func (r *records) take(name, file string) (value string, found bool) {
+	i := slices.IndexFunc(r.left, func(record refresh.Record) bool { return record.Names(name) && record.File == file })
+	if i < 0 {
+		i = slices.IndexFunc(r.left, func(record refresh.Record) bool { return record.Names(name) })
+	}
 	if i < 0 {
 		return "", false
 	}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/process"
 	"selfcheck/report"
@@ -8,20 +10,21 @@ import (
 
 // Running judges whether a process still runs the files that it was started from.
 func Running(u *gather.Running) Findings {
-	var findings Findings
-	for _, move := range u.Moves {
-		findings = append(findings, moved(u, move)...)
+	if len(u.Moves) > 0 {
+		return moved(u, u.Moves[0], u.Master())
 	}
-	if len(findings) > 0 {
-		return findings[:1]
-	}
-	findings = append(images(u), unseen(say("The code that process %s has mapped cannot be listed", number(u.PID)), u.ImagesErr)...)
+	findings := slices.Concat(images(u), unseen(say("The code that process %s has mapped cannot be listed", number(u.PID)), u.ImagesErr),
+		Unreadable(say("The script cannot be dated"), u.ScriptErr))
 	switch {
 	case u.ScriptGone:
 		findings = append(findings, loadedFileGone.fail(say("Process %s runs the script %s, which is gone.", number(u.PID), path(u.Script)), restart(u, u.Master()))...)
 	case !u.ScriptChanged.IsZero():
 		findings = append(findings, likelyStaleScript.fail(
 			say("%s changed at %s, after %s.", path(u.Script), report.Time(u.ScriptChanged), since(u, u.Master())), restart(u, u.Master()))...)
+	case u.ScriptLost:
+		findings = append(findings, nothingToCompare.unknown(
+			say("The script of process %s is not in its directory, %s. It was deleted, or the process has changed directory.", number(u.PID), dir(u.Cwd)),
+			say("start it with the script's absolute path"))...)
 	case u.Elsewhere && u.Interprets():
 		findings = append(findings, otherFilesystem(u.Process)...)
 	}
@@ -43,13 +46,19 @@ func restart(u *gather.Running, first *process.Process) message {
 	return say("restart the master, process %s; new workers alone would inherit the same", number(first.PID))
 }
 
-func moved(u *gather.Running, m gather.Move) Findings {
-	next := restart(u, u.Master())
+func moved(u *gather.Running, m gather.Move, first *process.Process) Findings {
+	next := restart(u, first)
 	switch {
+	case m.Dir != "":
+		return likelyStalePath.fail(say("The directory %s got its name after %s, so the process has its code from another.", dir(m.Dir), since(u, first)), next)
+	case m.Link == "" && m.Now == "":
+		return loadedFileGone.fail(say("Process %s was started as %s, which is gone. It runs %s.", number(u.PID), path(m.Name), path(m.Was)), next)
+	case m.Link == "" && m.Library:
+		return libraryReplaced.fail(say("Process %s has mapped the file that is now %s, and other bytes have the name %s.", number(u.PID), path(m.Was), path(m.Name)), next)
 	case m.Link == "":
 		return programReplaced.fail(say("Process %s was started as %s. That file is now %s, and another has its name.", number(u.PID), path(m.Name), path(m.Was)), next)
 	case m.Was == "":
-		return likelyLinkMoved.fail(say("The link %s was made after %s. Through it, %s now leads to %s.", path(m.Link), since(u, u.Master()), path(m.Name), path(m.Now)), next)
+		return likelyLinkMoved.fail(say("The link %s was made after %s. Through it, %s now leads to %s.", path(m.Link), since(u, first), path(m.Name), path(m.Now)), next)
 	}
 	return linkMoved.fail(
 		say("Process %s reached %s through the link %s, which has since moved and leads to %s.", number(u.PID), path(m.Was), path(m.Link), path(m.Now)), next)

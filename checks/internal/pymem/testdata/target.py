@@ -140,8 +140,6 @@ print(json.dumps(dict(
         FreeThreaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
         Executable=sys.executable,
         Prefix=sys.prefix,
-        Dropped=len(sys.path) - len(path),
-        Argv0=sys.argv[0],
         MainFile=__file__,
         Modules={name: describe(name) for name in loaded.split()},
         Objects=objects,

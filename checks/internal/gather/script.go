@@ -1,0 +1,217 @@
+package gather
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// A scriptSyntax is as much of an interpreter's options as it takes to find its script.
+type scriptSyntax struct {
+	// These are short options: those that leave no script, those with a value,
+	// and those whose value can only follow at once.
+	inline, valued, attached string
+	// These are long options, each between spaces.
+	longInline, longValued string
+	// endings, if set, tell a script from a subcommand or a class.
+	endings string
+}
+
+func syntaxOf(program string) (syntax scriptSyntax, known bool) {
+	switch strings.TrimRight(filepath.Base(program), "0123456789.-") {
+	case "sh", "ash", "bash", "dash", "ksh", "mksh", "zsh":
+		return scriptSyntax{inline: "cs", valued: "oO", longValued: " --rcfile --init-file "}, true
+	case "node", "nodejs":
+		return scriptSyntax{
+			inline: "ep", valued: "rC", longInline: " --eval --print --run --test ",
+			longValued: " --require --import --loader --experimental-loader --env-file --conditions --title --watch-path ",
+		}, true
+	case "bun", "deno":
+		return scriptSyntax{inline: "e", longInline: " --eval ", endings: " .js .mjs .cjs .jsx .ts .tsx "}, true
+	case "perl":
+		return scriptSyntax{inline: "eE", valued: "I", attached: "CDFMdimx"}, true
+	case "ruby":
+		return scriptSyntax{inline: "eS", valued: "CEIr", attached: "FWix"}, true
+	case "php":
+		return scriptSyntax{inline: "arS", valued: "cdz"}, true
+	case "lua", "luajit":
+		return scriptSyntax{valued: "el"}, true
+	case "tclsh":
+		return scriptSyntax{inline: "e"}, true
+	case "java":
+		return scriptSyntax{endings: " .jar .war .java "}, true
+	}
+	return scriptSyntax{}, false
+}
+
+// script returns the argument that names the script, or "".
+func (s scriptSyntax) script(args []string, exists func(string) bool) string {
+	among := func(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+	var mayBeValue bool
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		name, _, joined := strings.Cut(arg, "=")
+		switch {
+		case arg == "", arg == "-", among(s.longInline, name):
+			return ""
+		case among(s.longValued, arg):
+			i++
+		case strings.HasPrefix(arg, "--"):
+			mayBeValue = !joined && arg != "--"
+			continue
+		case arg[0] == '-' || arg[0] == '+':
+			at := strings.IndexAny(arg, s.inline+s.valued+s.attached)
+			if at > 0 && strings.IndexByte(s.inline, arg[at]) >= 0 {
+				return ""
+			}
+			if at == len(arg)-1 && strings.IndexByte(s.valued, arg[at]) >= 0 {
+				i++
+			}
+		case s.endings != "":
+			// A class path may name files that were never there.
+			if among(s.endings, filepath.Ext(arg)) && !joined && (exists(arg) || i > 0 && args[i-1] == "-jar") {
+				return arg
+			}
+		case !mayBeValue || exists(arg) || slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".sh", ".rb"}, filepath.Ext(arg)):
+			return arg
+		}
+		mayBeValue = false
+	}
+	return ""
+}
+
+// Interprets reports whether the executable is one that runs scripts.
+func (p *Process) Interprets() bool {
+	_, known := syntaxOf(p.Exe)
+	return known || command.IsPython(p.Exe)
+}
+
+// pythonLine returns what a Python makes of the process's arguments. A title leaves it empty.
+func (p *Process) pythonLine() python.CommandLine {
+	if len(p.Args) == 0 || !command.IsPython(p.Args[0]) && !command.IsPython(p.Exe) {
+		return python.CommandLine{}
+	}
+	return python.ParseArgs(p.Args[1:])
+}
+
+// scriptName returns the script as the process was given it, or "". launched is the name given to exec.
+func (p *Process) scriptName(launched string) string {
+	line := p.pythonLine()
+	switch {
+	case p.Memory != nil && p.Memory.MainFile != "":
+		return p.Memory.MainFile
+	case line.Script != "":
+		return line.Script
+	case line.Module != "":
+		return p.mainModule(line.Module)
+	case launched != "" && hasShebang(p.locate(launched)):
+		return launched
+	case len(p.Args) < 2:
+		return ""
+	}
+	// The kernel names a process after its script, which follows the shebang's one argument.
+	for _, arg := range p.Args[1:min(3, len(p.Args))] {
+		if launched == "" && p.isNamedAfter(arg) && hasShebang(p.locate(arg)) {
+			return arg
+		}
+	}
+	for _, program := range []string{p.Exe, p.Args[0]} {
+		if syntax, known := syntaxOf(program); known {
+			return syntax.script(p.Args[1:], func(arg string) bool { return p.locateScript(arg) != "" })
+		}
+	}
+	return ""
+}
+
+func (p *Process) isNamedAfter(path string) bool {
+	const longestName = 15
+	base := filepath.Base(path)
+	return p.Name == base || p.Name == base[:min(len(base), longestName)]
+}
+
+// mainModule returns the file that python -m runs, if it lies where the process was started.
+func (p *Process) mainModule(module string) string {
+	return cmp.Or(p.locate(pyname.Path(module)+"/__main__.py"), p.locate(pyname.Path(module)+".py"))
+}
+
+// locate returns what a name that the process used at its start leads to now, or "".
+// The process may have changed its directory since.
+func (p *Process) locate(name string) string {
+	for _, dir := range []string{p.startDir(), p.Env["PWD"]} {
+		if path := files.Join(dir, name); name != "" && filepath.IsAbs(path) && files.Exists(holder(path)) {
+			return path
+		}
+	}
+	return ""
+}
+
+// locateScript is locate for a script, which may be named by its directory or without its ending.
+func (p *Process) locateScript(name string) string {
+	path := p.locate(name)
+	if path != "" && !files.IsDir(path) {
+		return path
+	}
+	candidates := []string{name + ".js", name + "/__main__.py"}
+	var manifest struct{ Main string }
+	if text, err := files.Read(p.locate(name + "/package.json")); err == nil && json.Unmarshal(text, &manifest) == nil {
+		candidates = append(candidates, name+"/"+manifest.Main, name+"/"+manifest.Main+".js")
+	}
+	for _, candidate := range append(candidates, name+"/index.js") {
+		if path := p.locate(candidate); files.IsFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// findScript returns the path of the script, which may be gone. lost reports
+// a relative name, given in a directory that is not known.
+func (p *Process) findScript(launched string) (script string, lost bool) {
+	name := p.scriptName(launched)
+	if name == "" || isPrivate(name) {
+		return "", false
+	}
+	if path := p.locateScript(name); path != "" || filepath.IsAbs(name) {
+		return cmp.Or(path, name), false
+	}
+	// A shell keeps its script open.
+	for _, path := range p.OpenFiles() {
+		if strings.HasSuffix(path, filepath.Join("/", name)) {
+			return path, false
+		}
+	}
+	if files.Same(p.Env["PWD"], p.Cwd) || files.Absent(p.CwdErr) {
+		return filepath.Join(p.startDir(), name), false
+	}
+	return "", true
+}
+
+// isPrivate reports whether a path, such as /dev/fd/3, means something else to each process.
+func isPrivate(path string) bool {
+	return files.Within(path, "/proc") || files.Within(path, "/dev") && !files.Within(path, "/dev/shm")
+}
+
+func hasShebang(path string) bool {
+	head, _ := files.Head(path, 2) // what cannot be read is not known to be a script
+	return string(head) == "#!"
+}
+
+// holder returns the archive that a path leads into, or else the path.
+func holder(path string) string {
+	for above := range files.Upwards(path) {
+		if files.Exists(above) {
+			if files.IsFile(above) {
+				return above
+			}
+			break
+		}
+	}
+	return path
+}
