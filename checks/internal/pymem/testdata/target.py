@@ -1,4 +1,5 @@
 """Builds objects of every layout, prints what a reader should find, and waits."""
+
 import collections
 import ctypes
 import json
@@ -22,7 +23,8 @@ for name, text in {
 }.items():
     pathlib.Path(name).parent.mkdir(exist_ok=True)
     pathlib.Path(name).write_text(text)
-import acme.core.deep, acme.other, acmeish, space.part
+import acme.core.deep
+import acme.other
 
 
 class Plain:
@@ -40,12 +42,28 @@ class Slotted:
     __slots__ = ("held", "unset")
 
 
-class Mixed(Slotted): pass
-class Text(str): pass
-class Pair(tuple): pass
-class Number(int): pass
-class Table(dict): pass
-class Lazy(types.ModuleType): pass
+class Mixed(Slotted):
+    pass
+
+
+class Text(str):
+    pass
+
+
+class Pair(tuple):
+    pass
+
+
+class Number(int):
+    pass
+
+
+class Table(dict):
+    pass
+
+
+class Lazy(types.ModuleType):
+    pass
 
 
 def having(thing, **attributes):
@@ -90,17 +108,19 @@ for expression in """
     table.tag function.tag error.tag Plain Plain.shared Mixed.held acme.agent.adapter os.environ
 """.split():
     objects["__main__:" + expression] = eval(expression)
-objects.update({
-    "acme:": acme,
-    "acme.core:deep": acme.core.deep,
-    "__main__:plain.computed": Plain.computed,
-    "__main__:shadowed.computed": Plain.computed,
-    "__main__:table.only": table["only"],
-    "__main__:registry.items.first": plain.first,
-    "__main__:registry.clé": registry["clé"],
-    "__main__:huge.k69999": huge["k69999"],
-    "__main__:ordered.key": ordered["key"],
-})
+objects.update(
+    {
+        "acme:": acme,
+        "acme.core:deep": acme.core.deep,
+        "__main__:plain.computed": Plain.computed,
+        "__main__:shadowed.computed": Plain.computed,
+        "__main__:table.only": table["only"],
+        "__main__:registry.items.first": plain.first,
+        "__main__:registry.clé": registry["clé"],
+        "__main__:huge.k69999": huge["k69999"],
+        "__main__:ordered.key": ordered["key"],
+    }
+)
 objects = {query: dict(Found=True, Type=type(o).__name__, Address=id(o)) for query, o in objects.items()}
 objects["__main__:ordered"] = dict(Found=True, Type="collections.OrderedDict", Address=id(ordered))
 objects["__main__:oddly_named"] = dict(Found=True, Type="?", Address=id(oddly_named))
@@ -128,23 +148,28 @@ def describe(name):
 
 
 loaded = "acme acme.core acme.core.deep acme.core.blocked acme.core.standin acme.core.lazy space space.part sys"
-print(json.dumps(dict(
-    Query=dict(
-        Modules=["acme.core", "space", "sys", "unloaded"],
-        Objects=list(objects),
-        Variables=["ADDED", "EMPTY", "REMOVED", "HOME"],
+print(
+    json.dumps(
+        dict(
+            Query=dict(
+                Modules=["acme.core", "space", "sys", "unloaded"],
+                Objects=list(objects),
+                Variables=["ADDED", "EMPTY", "REMOVED", "HOME"],
+            ),
+            RawPath=[os.fsencode(entry).hex() for entry in path],
+            Snapshot=dict(
+                Version=platform.python_version().rstrip("+"),
+                FreeThreaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+                Executable=sys.executable,
+                Prefix=sys.prefix,
+                MainFile=__file__,
+                Modules={name: describe(name) for name in loaded.split()},
+                Objects=objects,
+                Environ={name: os.environ[name] for name in ("ADDED", "EMPTY", "HOME")},
+                HasEnviron=True,
+            ),
+        )
     ),
-    RawPath=[os.fsencode(entry).hex() for entry in path],
-    Snapshot=dict(
-        Version=platform.python_version().rstrip("+"),
-        FreeThreaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
-        Executable=sys.executable,
-        Prefix=sys.prefix,
-        MainFile=__file__,
-        Modules={name: describe(name) for name in loaded.split()},
-        Objects=objects,
-        Environ={name: os.environ[name] for name in ("ADDED", "EMPTY", "HOME")},
-        HasEnviron=True,
-    ),
-)), flush=True)
+    flush=True,
+)
 sys.stdin.read()
