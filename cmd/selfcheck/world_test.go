@@ -27,8 +27,8 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"want": step(2, (*world).want), "redacted": step(0, (*world).redacted),
 	"venv": step(1, (*world).venv), "install": step(4, (*world).install), "repo": step(1, (*world).repo),
 	"put": step(1, (*world).put), "fill": step(1, (*world).fill), "capture": step(2, (*world).capture),
-	"start": step(2, (*world).start), "serve": step(2, (*world).serve), "tell": step(2, (*world).tell), "stop": step(1, (*world).stop),
-	"tick":      step(0, func(*world, []string) { time.Sleep(60 * time.Millisecond) }),
+	"start": step(2, (*world).start), "serve": step(2, (*world).serve), "tell": step(2, (*world).tell), "end": step(1, (*world).end),
+	"await": step(1, (*world).await), "tick": step(0, func(*world, []string) { time.Sleep(60 * time.Millisecond) }),
 	"as-nobody": step(0, (*world).asNobody), "as-self": step(0, func(w *world, _ []string) { w.user = nil }),
 }
 
@@ -61,9 +61,11 @@ func step(minArgs int, do func(*world, []string)) func(*testscript.TestScript, b
 
 // command runs with the script's directory, environment and PATH.
 func (w *world) command(args ...string) *exec.Cmd {
-	w.Check(w.Exec("/usr/bin/env", "-0"))
+	// testscript shows its environment only to a child, and would log that child's output.
+	listing := filepath.Join(stage, filepath.Base(w.root)+".env")
+	w.Check(w.Exec("/bin/sh", "-c", `exec /usr/bin/env -0 >"$0"`, listing))
 	cmd := exec.Command("/usr/bin/env", args...)
-	cmd.Dir, cmd.Env = w.MkAbs("."), strings.Split(strings.TrimSuffix(w.ReadFile("stdout"), "\x00"), "\x00")
+	cmd.Dir, cmd.Env = w.MkAbs("."), strings.Split(strings.TrimSuffix(w.ReadFile(listing), "\x00"), "\x00")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: w.user, Setpgid: true}
 	return cmd
 }
@@ -159,7 +161,8 @@ func (w *world) tell(args []string) {
 	}
 }
 
-func (w *world) stop(args []string) {
+// end has this name because testscript keeps the word stop for ending the script.
+func (w *world) end(args []string) {
 	process := w.processes[args[0]]
 	_ = syscall.Kill(-process.Process.Pid, syscall.SIGKILL)
 	_ = process.Wait()
@@ -168,7 +171,7 @@ func (w *world) stop(args []string) {
 
 func (w *world) stopAll() {
 	for name := range w.processes {
-		w.stop([]string{name})
+		w.end([]string{name})
 	}
 }
 
@@ -180,4 +183,12 @@ func (w *world) asNobody([]string) {
 	w.user = &syscall.Credential{Uid: nobody, Gid: nobody}
 	w.Check(os.Chmod(filepath.Dir(w.root), 0o755))
 	w.Check(filepath.WalkDir(w.root, func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
+}
+
+func (w *world) await(args []string) {
+	for deadline := time.Now().Add(time.Minute); !files.Exists(w.MkAbs(args[0])); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.Fatalf("%s did not appear", args[0])
+		}
+	}
 }

@@ -23,8 +23,7 @@ for name, text in {
 }.items():
     pathlib.Path(name).parent.mkdir(exist_ok=True)
     pathlib.Path(name).write_text(text)
-import acme.core.deep
-import acme.other
+acme, *_ = map(__import__, ["acme.core.deep", "acme.other", "acmeish", "space.part"])
 
 
 class Plain:
