@@ -45,7 +45,8 @@ def mark(hook: str) -> None:
 
 def audit(event: str, args: "tuple[Any, ...]") -> None:
     if event == "open":
-        if args[2] & WRITING and args[0] != os.devnull or starting and str(args[0]).startswith(tuple(REQUEST["untrusted"])):
+        writes = args[1].strip("rbtU") if args[1] else args[2] & WRITING  # beside a mode, PyPy's flags mean nothing
+        if writes and args[0] != os.devnull or starting and str(args[0]).startswith(tuple(REQUEST["untrusted"])):
             raise PermissionError(event)
     elif event in REFUSED:
         say("refused", event)
