@@ -3,7 +3,6 @@ package checks
 import (
 	"cmp"
 	"strings"
-	"sync"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
@@ -58,6 +57,7 @@ func runBinary(r *run) error {
 		finder.Env, searched = finder.Env.With(host.Env{"PATH": r.value("search-path")}), say("the PATH of --search-path")
 	}
 
+	r.read.Survey(source)
 	c := r.read.Command(finder, name)
 	r.Subject, r.Observed = rules.CommandName(c), say("nothing that runs")
 	r.Show(evidence.Command(c)...)
@@ -75,8 +75,7 @@ func runBinary(r *run) error {
 		Finder: finder, Arg: cmp.Or(r.value("version-arg"), "--version"),
 		Off: r.has("no-exec"), Unasked: r.Settings[SubjectKey].Origin.Unasked,
 	}
-	version := sync.OnceValue(func() gather.Version { return r.read.Version(c.Program, c.Identity, call) })
-	go version()
+	version := r.read.Version(c, call)
 	var build *gather.Build
 	var rivals []gather.Rival
 	if source = cmp.Or(source, r.read.ImpliedSource(c)); source != "" {

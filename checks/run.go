@@ -65,7 +65,7 @@ const grace = 300 * time.Millisecond
 func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	runner := sandbox.New(req.Host)
-	defer runner.Wait()
+	defer runner.Close()
 	defer cancel()
 
 	blank := report.Pack{Time: req.Host.Now(), Assertion: c.Name}

@@ -29,8 +29,7 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 		return 0, err
 	}
 
-	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	interrupt := onInterrupt()
 	ctx, cancel := context.WithTimeout(interrupt, o.timeout)
 	defer cancel()
 	endProgress := showProgress(p.err, request.FilesSeen)
@@ -46,6 +45,20 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	pack.Tool.Version, pack.Tool.Platform = ownVersion(), runtime.GOOS+"/"+runtime.GOARCH
 	code := map[report.Verdict]int{report.Pass: exitPass, report.Fail: exitFail, report.Unknown: exitUnknown}[pack.Verdict()]
 	return code, p.render(pack.Redact(p.redaction()), o)
+}
+
+// onInterrupt is signal.NotifyContext without the wait for its threads, which
+// is a twentieth of a short run. They are ready before the first child is.
+func onInterrupt() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		<-signals
+		signal.Stop(signals)
+		cancel()
+	}()
+	return ctx
 }
 
 func (p *program) render(pack *report.Redacted, o options) error {

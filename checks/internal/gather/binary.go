@@ -66,8 +66,13 @@ const (
 // ErrNotAsked is why there is no version under --no-exec.
 var ErrNotAsked = errors.New("the program was not run")
 
-// Version finds out a program's version, running it only if its files do not say.
-func (r *Reader) Version(p *command.Program, id command.Identity, call VersionCall) Version {
+// Version starts to find out a command's version, and returns the function that waits for it.
+func (r *Reader) Version(c *Command, call VersionCall) func() Version {
+	return start(func() Version { return r.version(c.Program, c.Identity, call) })
+}
+
+// version runs the program only if its files do not say.
+func (r *Reader) version(p *command.Program, id command.Identity, call VersionCall) Version {
 	if token := id.PackageVersion(); token != "" {
 		v := Version{Version: command.Version{Token: token, Commit: command.ParseVersion(token).Commit}, From: FromPackage}
 		if id.Dist != nil && id.Dist.Commit != "" {
@@ -115,7 +120,7 @@ func (r *Reader) Rivals(c *Command, call VersionCall) []Rival {
 	var pending []func() Rival
 	for _, hit := range c.Hits[slices.Index(c.Hits, first)+1:] {
 		if program := hit.Final(); !chosen && !hit.Repeat && program.Fault == command.Sound && len(pending) < maxRivals {
-			pending = append(pending, start(func() Rival { return Rival{program, r.Version(program, command.Identify(r.dists, program), call)} }))
+			pending = append(pending, start(func() Rival { return Rival{program, r.version(program, command.Identify(r.dists, program), call)} }))
 		}
 	}
 	var rivals []Rival

@@ -54,6 +54,13 @@ func (r *Reader) ImpliedSource(c *Command) string {
 	return here.Root
 }
 
+// Survey starts git on a source, so that it has answered when Build asks. source may be empty.
+func (r *Reader) Survey(source string) {
+	if checkout := git.Find(source); checkout != nil {
+		prefetch(func() { r.git.Status(r.ctx, checkout) })
+	}
+}
+
 // Build compares a command with a source. It waits for the version only once git has answered.
 func (r *Reader) Build(c *Command, source string, version func() Version) *Build {
 	b := &Build{Source: r.Place(source)}

@@ -32,7 +32,7 @@ func (r *Reader) Distribution(l python.Launch, name string) *Distribution {
 	// A guess at the modules saves starting the interpreter a second time.
 	modules := []string{importName(name)}
 	if guess := r.installs(dist.SitesUnder(prefixOf(l.Interpreter)), name); len(guess) > 0 && guess[0].Kind == dist.Editable {
-		go r.Status(r.Place(guess[0].Source))
+		prefetch(func() { r.Status(r.Place(guess[0].Source)) })
 		modules = slices.Concat(modules, editableModules(guess[0]), r.frozenModules(guess[0]))
 	}
 	d := &Distribution{Name: name, Interpreter: r.Interpreter(l, modules...)}

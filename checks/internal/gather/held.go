@@ -53,7 +53,7 @@ func (r *Reader) Held(u *Running, l python.Launch, usable bool, modules ...strin
 	elders := start(func() []*pymem.Snapshot { return r.elders(u, modules) })
 	var in *Interpreter
 	if usable {
-		go r.anticipate(l, modules[0])
+		prefetch(func() { r.anticipate(l, modules[0]) })
 		in = r.Interpreter(l, modules...)
 	}
 	var all []*Held

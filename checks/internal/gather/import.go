@@ -107,7 +107,7 @@ func (c *Copy) Root() string {
 
 // Import resolves one module.
 func (r *Reader) Import(l python.Launch, module string) *Import {
-	go r.anticipate(l, module)
+	prefetch(func() { r.anticipate(l, module) })
 	return r.importIn(r.Interpreter(l, module), module)
 }
 

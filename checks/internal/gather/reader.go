@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"selfcheck/checks/internal/command"
@@ -61,15 +62,20 @@ func (r *Reader) distrust(program string) error {
 }
 
 // start runs work in the background and returns the function that waits for it.
+// A panic reaches whoever waits, since one of its own would print unredacted text.
 func start[T any](work func() T) func() T {
-	var result T
-	done := make(chan struct{})
+	wait := sync.OnceValue(work)
 	go func() {
-		defer close(done)
-		result = work()
+		defer func() { _ = recover() }()
+		wait()
 	}()
-	return func() T {
-		<-done
-		return result
-	}
+	return wait
+}
+
+// prefetch starts reads whose results the readers remember.
+func prefetch(read func()) {
+	start(func() struct{} {
+		read()
+		return struct{}{}
+	})
 }

@@ -6,7 +6,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"maps"
 	"math"
+	"slices"
 )
 
 const (
@@ -24,12 +26,31 @@ type memory struct {
 	ctx    context.Context
 	source io.ReaderAt
 	pages  map[uint64]*[pageSize]byte
-	reads  int
-	err    error
+	// spare are pages to use again, since touching new memory costs more than reading it.
+	spare []*[pageSize]byte
+	reads int
+	err   error
 }
 
 func newMemory(ctx context.Context, source io.ReaderAt) *memory {
 	return &memory{ctx: ctx, source: source, pages: map[uint64]*[pageSize]byte{}}
+}
+
+// forget drops all that was read, so that the next reading is independent.
+func (m *memory) forget() *memory {
+	m.spare = slices.AppendSeq(m.spare, maps.Values(m.pages))
+	clear(m.pages)
+	m.reads, m.err = 0, nil
+	return m
+}
+
+func (m *memory) blankPage() *[pageSize]byte {
+	if len(m.spare) == 0 {
+		return new([pageSize]byte)
+	}
+	page := m.spare[len(m.spare)-1]
+	m.spare = m.spare[:len(m.spare)-1]
+	return page
 }
 
 func (m *memory) fail(err error) {
@@ -61,7 +82,7 @@ func (m *memory) rest(address uint64) []byte {
 	start := address &^ (pageSize - 1)
 	page := m.pages[start]
 	if page == nil {
-		page = new([pageSize]byte)
+		page = m.blankPage()
 		if n, err := m.source.ReadAt(page[:], int64(start)); n < pageSize {
 			m.err = ErrUnstable
 			if errors.Is(err, io.EOF) { // the address space itself is no more

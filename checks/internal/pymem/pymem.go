@@ -112,12 +112,13 @@ func readProcess(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 		return nil, err
 	}
 	defer source.Close() //nolint:errcheck // only read
-	python, err := findRuntime(newMemory(ctx, source), bases)
+	m := newMemory(ctx, source)
+	python, err := findRuntime(m, bases)
 	if err != nil {
 		return nil, err
 	}
 	exists := func(relative string) bool { return files.Exists(dir + "/cwd/" + relative) }
-	return agree(ctx, func() (*Snapshot, error) { return python.snapshot(newMemory(ctx, source), q, exists) })
+	return agree(ctx, func() (*Snapshot, error) { return python.snapshot(m.forget(), q, exists) })
 }
 
 // agree returns the first result that take gives three times in a row. The

@@ -3,36 +3,21 @@ package sandbox
 import (
 	"errors"
 	"os"
-	"runtime"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
+func onMainThread() bool { return unix.Gettid() == os.Getpid() }
+
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }
 
-// confine calls run on a thread of its own that has given up the means to
-// change anything. A child inherits that; the rest of selfcheck does not.
-// The Landlock and seccomp libraries restrict every thread, which would take
-// from selfcheck the /proc access and the kill that it still needs.
-func confine(wanted bool, run func(confined bool)) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		runtime.LockOSThread() // never undone below, so the thread ends with this goroutine
-		if unix.Gettid() == os.Getpid() {
-			// The main thread cannot end, and stands for the process in signal checks.
-			confine(wanted, run)
-			runtime.UnlockOSThread()
-			return
-		}
-		run(wanted && restrictThread() == nil)
-	}()
-	<-done
-}
-
-func restrictThread() error {
+// confine takes from the calling thread the means to change anything. Its
+// children inherit that; the rest of selfcheck does not. The Landlock and
+// seccomp libraries restrict every thread, which would take from selfcheck
+// the /proc access and the kill that it still needs.
+func confine() error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return err
 	}

@@ -2,4 +2,8 @@
 
 package sandbox
 
-func confine(_ bool, run func(confined bool)) { run(false) }
+import "errors"
+
+func onMainThread() bool { return false }
+
+func confine() error { return errors.ErrUnsupported }

@@ -33,7 +33,7 @@ func newScene(t *testing.T) scene {
 		t.Fatal(err)
 	}
 	h := host.New([]string{"HOME=" + dir, "PATH=/usr/bin:/bin:" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, dir)
-	return scene{t, h, sandbox.New(h).Unconfined()}
+	return scene{t, h, sandbox.Unconfined(h)}
 }
 
 func (s scene) sh(script string) {

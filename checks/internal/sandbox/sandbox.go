@@ -26,8 +26,7 @@ type Runner struct {
 	host *host.Host
 	// account is who children run as when selfcheck is root.
 	account host.Account
-	// noConfinement lets tests see what the flags alone achieve.
-	noConfinement bool
+	starter starter
 	*ledger
 }
 
@@ -37,7 +36,11 @@ type ledger struct {
 }
 
 // New returns a Runner whose children, under sudo, run as the user who typed it.
-func New(h *host.Host) *Runner { return &Runner{host: h, account: h.User, ledger: &ledger{}} }
+func New(h *host.Host) *Runner { return newWith(h, confine) }
+
+func newWith(h *host.Host, confine func() error) *Runner {
+	return &Runner{host: h, account: h.User, starter: newStarter(confine), ledger: &ledger{}}
+}
 
 // As returns a Runner whose children, under root, run as the owner of an
 // inspected process, who chose the interpreter that is about to be run.
@@ -46,13 +49,6 @@ func (r *Runner) As(owner host.Account) *Runner {
 	if r.host.Root {
 		other.account = owner
 	}
-	return &other
-}
-
-// Unconfined returns a Runner that behaves as on a system without Landlock.
-func (r *Runner) Unconfined() *Runner {
-	other := *r
-	other.noConfinement = true
 	return &other
 }
 
@@ -81,10 +77,11 @@ func (r *Runner) Children() string {
 	return "none"
 }
 
-// Wait returns when no child is left. Cancel their contexts first.
-func (r *Runner) Wait() {
+// Close returns when no child is left. Cancel their contexts first.
+func (r *Runner) Close() {
 	r.running.Lock()
-	r.running.Unlock() //nolint:staticcheck // taking the lock is the wait
+	defer r.running.Unlock()
+	close(r.starter.closed)
 }
 
 // Command is a program to run.
@@ -131,15 +128,11 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	cmd.WaitDelay = patience // a grandchild may hold stdin open and not read it
 	r.isolate(cmd)
 
-	confine(!r.noConfinement, func(confined bool) {
-		if err = cmd.Start(); err != nil {
-			return
-		}
+	confined, err := r.starter.start(ctx, cmd)
+	if err == nil {
 		r.started.Store(true)
 		r.unconfined.CompareAndSwap(false, !confined)
-		_ = cmd.Wait() // the exit code and the context say all that it could
-	})
-	if err == nil {
+		_ = cmd.Wait()     // the exit code and the context say all that it could
 		_ = killGroup(cmd) // an empty group is the usual case
 	}
 	output := Output{Stdout: stdout.finish(), Stderr: stderr.finish(), ExitCode: cmd.ProcessState.ExitCode()}

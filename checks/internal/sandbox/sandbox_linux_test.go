@@ -117,7 +117,7 @@ func TestConfinement(t *testing.T) {
 			}
 			try(newRunner(), "denied", "confined")
 			// The same attempt succeeding shows that it was confinement that stopped it.
-			try(newRunner().Unconfined(), "done", "unconfined")
+			try(Unconfined(host.New(nil, "/")), "done", "unconfined")
 		})
 	}
 }
@@ -169,7 +169,7 @@ func TestOutputIsCapped(t *testing.T) {
 }
 
 func TestGroupIsKilledAfterwards(t *testing.T) {
-	for _, runner := range []*Runner{newRunner(), newRunner().Unconfined()} {
+	for _, runner := range []*Runner{newRunner(), Unconfined(host.New(nil, "/"))} {
 		out, err := runner.Run(t.Context(), shell("sleep 600 & echo $!"))
 		pid, _ := strconv.Atoi(strings.TrimSpace(string(out.Stdout)))
 		if err != nil || pid == 0 {

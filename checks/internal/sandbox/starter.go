@@ -1,0 +1,59 @@
+package sandbox
+
+import (
+	"context"
+	"os/exec"
+	"runtime"
+)
+
+// A starter is the one thread that starts children. It is made ready while the
+// check still reads files, and confined once for them all.
+type starter struct {
+	jobs   chan func(confined bool)
+	closed chan struct{}
+}
+
+func newStarter(confine func() error) starter {
+	s := starter{jobs: make(chan func(bool)), closed: make(chan struct{})}
+	go s.serve(confine)
+	return s
+}
+
+func (s starter) serve(confine func() error) {
+	runtime.LockOSThread() // never undone below, so the thread ends with this goroutine
+	if onMainThread() {
+		// The main thread cannot end, and stands for the process in signal checks.
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			s.serve(confine)
+		}()
+		<-done
+		runtime.UnlockOSThread()
+		return
+	}
+	confined := confine() == nil
+	for {
+		select {
+		case job := <-s.jobs:
+			job(confined)
+		case <-s.closed:
+			return
+		}
+	}
+}
+
+func (s starter) start(ctx context.Context, cmd *exec.Cmd) (confined bool, err error) {
+	started := make(chan error)
+	job := func(isConfined bool) {
+		confined = isConfined
+		started <- cmd.Start()
+	}
+	select {
+	case s.jobs <- job:
+		err = <-started
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	return confined, err
+}
