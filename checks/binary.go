@@ -27,7 +27,7 @@ commit and date must all agree with that checkout.`,
 		expectVersionFlag,
 		searchPathFlag,
 		{Name: "shell-says", Arg: "TEXT", Usage: `the output of "type NAME", to catch aliases and hashed paths`},
-		{Name: "version-arg", Arg: "ARG", Usage: "the argument that prints the version (default --version)"},
+		{Name: "version-arg", Arg: "ARG", Usage: "the argument that prints the version (default --version)", Verbatim: true},
 		{Name: "no-exec", Usage: "never run the command"},
 	},
 	Examples: []string{

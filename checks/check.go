@@ -25,6 +25,8 @@ type Check struct {
 	Doc string
 	// Subject names the one argument, and is empty for a check that takes none.
 	Subject string
+	// Covers, if not nil, reports whether a profile for one subject applies to another that is not spelled the same.
+	Covers func(own, given string) bool
 	// SubjectUnless names the flags that do away with the argument.
 	SubjectUnless []string
 	Flags         []Flag
@@ -47,6 +49,8 @@ type Flag struct {
 	// Choices, if any, are the only values allowed.
 	Choices []string
 	Repeats bool
+	// Verbatim allows a value that is empty or looks like a flag.
+	Verbatim bool
 	// InProfile reports whether a profile may set the flag.
 	InProfile bool
 }

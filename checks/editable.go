@@ -21,6 +21,7 @@ var editableCheck = &Check{
 package agree on one checkout: --expect, else the current one if it is this
 project, else the recorded one. NAME is a distribution or an import name.`,
 	Subject: "NAME",
+	Covers:  coversDistribution,
 	Flags:   slices.Concat([]Flag{{Name: "expect", Arg: "DIR", Usage: "the checkout it should be installed from", InProfile: true}}, launchFlags),
 	Examples: []string{
 		"selfcheck editable acme",

@@ -25,6 +25,7 @@ that the installer recorded, else the current checkout.
 With --copy it compares any two trees. With --built it fails when a source
 file is newer than a build output.`,
 	Subject:       "NAME",
+	Covers:        coversDistribution,
 	SubjectUnless: []string{"copy", "built"},
 	Flags: slices.Concat([]Flag{
 		{Name: "source", Arg: "DIR", Usage: "the source tree", InProfile: true},
@@ -75,13 +76,8 @@ func runFresh(r *run) error {
 	default:
 		r.freshCopy(d, s)
 	}
-	if stamp = cmp.Or(stamp, r.venvStamp(d)); stamp != "" {
-		read := gather.ReadStamp(stamp)
-		r.Show(evidence.Stamp(read)...)
-		// With no source at all, that has been said.
-		if s != nil || r.has("expect-commit") || len(read.Identities) == 0 {
-			r.Flag(rules.Stamp(read, s)...)
-		}
+	if stamp := cmp.Or(stamp, r.venvStamp(d)); stamp != "" {
+		r.freshStamp(stamp, s)
 	}
 	return nil
 }
@@ -122,33 +118,42 @@ func (r *run) freshEditable(d *gather.Distribution, s *gather.Source) {
 	}
 }
 
+// freshCopy holds a copy against its RECORD, and then against a commit or the content of s, which may be nil.
 func (r *run) freshCopy(d *gather.Distribution, s *gather.Source) {
 	audit := r.read.Audit(d.Dist)
-	r.Show(evidence.Audit(audit)...)
 	tampered := rules.Audit(d, audit)
-	r.Flag(tampered...)
 	r.Observed = evidence.Install(d.Dist)
-	var checkout gather.Place
-	if s != nil {
-		checkout = s.Place
-	}
-	byCommit := d.Dist.Kind == dist.FromGit && checkout.Checkout != nil
-	switch {
-	case byCommit || r.has("expect-commit"):
-		wanted := r.read.Revision(checkout.Checkout, cmp.Or(r.value("expect-commit"), "HEAD"))
+	r.Show(evidence.Audit(audit)...)
+	r.Flag(tampered...)
+
+	fromGit := d.Dist.Kind == dist.FromGit
+	if r.has("expect-commit") || fromGit && s.Repository() != nil {
+		wanted := r.read.Revision(s.Repository(), cmp.Or(r.value("expect-commit"), "HEAD"))
 		r.Expected = say("commit %s", report.Commit(cmp.Or(wanted.Commit, wanted.Given)))
 		r.Flag(rules.InstalledCommit(d.Dist, s, wanted)...)
-	case s == nil && !rules.Decisive(tampered):
-		r.Flag(rules.NoSource(d)...)
-	}
-	if s != nil && !s.Gone && (d.Dist.Kind != dist.FromGit || !byCommit && !r.has("expect-commit")) {
-		comparison := r.read.Installed(d.Dist, s)
-		r.Observed = say("%s: %s", report.Dir(d.Dist.Site), evidence.Comparison(comparison))
-		if rules.Decisive(tampered) {
-			r.Flag(rules.Proven(rules.InstalledCopy(d, s, comparison.Without(audit)))...)
-		} else {
-			r.Flag(rules.InstalledCopy(d, s, comparison)...)
+		if fromGit || s == nil {
+			return
 		}
+	}
+	if s == nil {
+		r.Flag(rules.NoSource(d, tampered)...)
+		return
+	}
+	comparison := r.read.Installed(d.Dist, s)
+	r.Observed = say("%s: %s", report.Dir(d.Dist.Site), evidence.Comparison(comparison))
+	if rules.Decisive(tampered) {
+		r.Flag(rules.Proven(rules.InstalledCopy(d, s, comparison.Without(audit)))...)
+	} else {
+		r.Flag(rules.InstalledCopy(d, s, comparison)...)
+	}
+}
+
+func (r *run) freshStamp(file string, s *gather.Source) {
+	stamp := gather.ReadStamp(file)
+	r.Show(evidence.Stamp(stamp)...)
+	// With no source at all, that has been said.
+	if s != nil || r.has("expect-commit") || len(stamp.Identities) == 0 {
+		r.Flag(rules.Stamp(stamp, s)...)
 	}
 }
 
@@ -160,31 +165,4 @@ func (r *run) venvStamp(d *gather.Distribution) string {
 		}
 	}
 	return ""
-}
-
-func (r *run) freshOutput(source string) error {
-	copied, copyErr := r.directory("copy")
-	built, builtErr := r.existing("built")
-	unused := r.reject(say("with --copy or --built"), "expect-commit", "stamp", "python", "cwd", "via", "jupyter-kernel")
-	switch err := cmp.Or(r.atMostOne("copy", "built"), copyErr, builtErr, unused); {
-	case err != nil:
-		return err
-	case source == "":
-		return usage(say("--copy and --built need --source"), say("for example: selfcheck fresh --copy dist/runtime --source runtime"))
-	case files.IsDir(built):
-		return usage(say(`--built: "%s" is a directory`, report.Dir(built)), say("name a file that each build writes, or compare trees with --copy"))
-	case built != "":
-		output := r.read.Output(built, source)
-		r.Subject, r.Expected = report.Path(built), say("built after the last change in %s", report.Dir(source))
-		r.Observed = say("built at %s; source files that are newer: %s", report.Time(output.Built), report.Number(len(output.Newer)))
-		r.Show(fact("built", report.Path(built)), fact("source", report.Dir(source)))
-		r.Flag(rules.Output(output)...)
-	default:
-		comparison := r.read.Trees(source, copied)
-		r.Subject, r.Expected = report.Dir(copied), say("the content of %s", report.Dir(source))
-		r.Observed = evidence.Comparison(comparison)
-		r.Show(fact("copy", report.Dir(copied)), fact("source", report.Dir(source)))
-		r.Flag(rules.Trees(comparison)...)
-	}
-	return nil
 }

@@ -20,6 +20,7 @@ var importCheck = &Check{
 place on the path. The intended place is --expect, else the copy that the
 environment has installed, else the only copy.`,
 	Subject: "MODULE",
+	Covers:  coversModule,
 	Flags: slices.Concat([]Flag{
 		{Name: "expect", Arg: "DIR|FILE", Usage: "where it should load from", InProfile: true},
 		expectVersionFlag,

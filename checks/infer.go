@@ -6,6 +6,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/report"
@@ -73,4 +74,11 @@ func inferCommand(h *host.Host, subject string) (Defaults, error) {
 		return Defaults{}, err
 	}
 	return onlyOne(p.Scripts, p.Marker(), true)
+}
+
+func coversModule(own, given string) bool { return pyname.Within(given, own) }
+
+// coversDistribution allows any spelling of the name, and a submodule.
+func coversDistribution(own, given string) bool {
+	return pyname.Same(own, given) || pyname.IsModule(given) && coversModule(own, given)
 }

@@ -3,11 +3,11 @@ package checks
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/python"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/files"
@@ -92,79 +92,40 @@ func (r *run) pastShim(name string, choice python.Choice) (string, python.Choice
 }
 
 func (r *run) launchVia(l *python.Launch) error {
-	finder := command.Finder{Env: l.Env, Cwd: l.Cwd}
-	given := r.value("via")
-	var program *command.Program
-	for _, path := range []string{r.Host.Abs(given), r.Host.AbsFrom(l.Cwd, given)} {
-		if program == nil && files.IsFile(path) {
-			program = finder.Inspect(path).Final()
-		}
-	}
-	if hit := finder.Find(given).First(); program == nil && hit != nil {
-		program = hit.Final()
-	}
+	program := r.read.Script(*l, r.value("via"))
 	if program == nil {
-		return usage(say(`--via: "%s" is neither a script nor a command on PATH`, report.Path(r.Host.Abs(given))), say("name the Python script or console script that you run"))
+		return usage(say(`--via: "%s" is neither a script nor a command on PATH`, report.Path(r.Host.Abs(r.value("via")))), say("name the Python script or console script that you run"))
 	}
 	l.Script = program.Path()
-	switch script := program.Script; {
+	shebang, namedPython := program.Script, strings.HasSuffix(l.Script, ".py")
+	switch {
 	case program.Fault == command.NoShimTarget:
 		return halt(rules.CannotStart(program))
-	case script == nil && (strings.HasSuffix(l.Script, ".py") || r.has("python")):
-		return nil
-	case script == nil || !command.IsPython(script.Interpreter) && !strings.HasSuffix(l.Script, ".py"):
+	case shebang != nil && command.IsPython(shebang.Interpreter):
+		*l = gather.ByShebang(*l, program)
+		if l.Interpreter == "" && !r.has("python") {
+			return halt(rules.ShebangNotFound(*program))
+		}
+	case !namedPython && (shebang != nil || !r.has("python")):
 		return usage(say(`--via: "%s" is not a Python script`, report.Path(l.Script)), say("name the script that it starts, or the interpreter with --python"))
-	case !command.IsPython(script.Interpreter) && r.has("python"):
-		return nil
-	case !command.IsPython(script.Interpreter):
-		return halt(rules.OpaqueScript(l.Script, script))
-	}
-	l.Options = python.ParseArgs(program.Script.Args).Options
-	l.Choice = python.Choice{By: "the shebang of", File: l.Script}
-	// A script with CRLF line ends still runs as an argument of python.
-	name := strings.TrimSuffix(program.Script.Interpreter, "\r")
-	if l.Interpreter = files.Join(l.Cwd, name); !command.IsPath(name) {
-		l.Interpreter = ""
-	}
-	if runs := finder.Runnable(name); runs != nil {
-		l.Interpreter = runs.Path()
-	}
-	if l.Interpreter == "" && !r.has("python") {
-		program.Fault = command.DeadShebang // whether or not the script is executable
-		return halt(rules.CannotStart(program))
+	case shebang != nil && !r.has("python"):
+		return halt(rules.OpaqueScript(l.Script, shebang))
 	}
 	return nil
 }
 
 func (r *run) launchKernel(l *python.Launch) error {
 	name := r.value("jupyter-kernel")
-	var prefixes []string
-	if jupyter := r.read.Shell().Runnable("jupyter"); jupyter != nil {
-		prefixes = append(prefixes, filepath.Dir(filepath.Dir(jupyter.File())))
-	}
-	kernel, err := python.FindKernel(r.Host, name, prefixes)
-	if files.Absent(err) {
+	kernel, err := r.read.Kernel(name)
+	switch {
+	case files.Absent(err):
 		return usage(say(`--jupyter-kernel: no kernel is named "%s"`, report.Name(name)), say("jupyter kernelspec list shows the names"))
-	} else if err != nil {
+	case err != nil:
 		return halt(rules.Unreadable(say("The kernel %s cannot be examined", report.Name(name)), err))
-	}
-	if !command.IsPython(kernel.Argv[0]) && !r.typed("python") {
+	case !command.IsPython(kernel.Argv[0]) && !r.typed("python"):
 		return halt(rules.OpaqueKernel(kernel.File))
 	}
 	r.Secrets = append(r.Secrets, redact.SecretValues(kernel.Env)...)
-	l.Env, l.Foreign, l.Kernel = l.Env.With(kernel.Environment(l.Env)), len(kernel.Env) > 0, true
-	l.Options = python.ParseArgs(kernel.Argv[1:]).Options
-	l.Interpreter, l.Choice = kernel.Argv[0], python.Choice{By: "the kernel", File: kernel.File}
-	if command.IsPath(l.Interpreter) {
-		l.Interpreter = files.Join(l.Cwd, l.Interpreter)
-		return nil
-	}
-	// Jupyter starts a bare python as its own interpreter.
-	l.Interpreter = ""
-	if prefix := cmp.Or(append([]string{kernel.Prefix}, prefixes...)...); python.IsEnvironment(prefix) {
-		l.Interpreter = python.InterpreterIn(prefix)
-	} else if runs := r.read.Shell().Runnable(kernel.Argv[0]); runs != nil {
-		l.Interpreter = runs.Path()
-	}
+	*l = r.read.InKernel(*l, kernel)
 	return nil
 }

@@ -84,7 +84,7 @@ func (r *run) eachProcess(examine examination) error {
 			return err
 		case rules.IsBystander(pack.Anomalies):
 			bystander = cmp.Or(bystander, pack)
-		case len(more) > 0 && pack.Verdict() == report.Pass:
+		case len(more) > 0 && len(pack.Anomalies) == 0:
 			master = pack // it leaves the matter to its workers
 		default:
 			worst = worse(worst, pack)

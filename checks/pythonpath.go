@@ -62,7 +62,8 @@ func (r *run) checkPythonPath(env gather.Environment, module string, launch func
 	// Without an interpreter, the entries can still be listed and judged.
 	l, err := launch()
 	noInterpreter, halted := errors.AsType[halt](err)
-	if err != nil && !halted {
+	// A kernel that cannot be made out may set a PYTHONPATH of its own.
+	if err != nil && (!halted || r.has("jupyter-kernel") && !l.Kernel) {
 		return err
 	}
 	if l.Kernel {

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"reflect"
 	"slices"
 
 	"selfcheck/checks/internal/evidence"
@@ -72,10 +71,7 @@ func (r *run) skillsIn(p *gather.Process, bundle *gather.Bundle) error {
 	r.Show(evidence.Memory(p)...)
 	for i, held := range r.read.Held(r.read.Running(p), launch, noLaunch == nil, modules...) {
 		r.Show(fact("live", say("%s: %s", report.Module(held.Module), evidence.Live(held))))
-		// What is wrong with the process as a whole is said once.
-		r.Flag(slices.DeleteFunc(rules.SkillHeld(bundle.Owner(i), held, noLaunch), func(found report.Anomaly) bool {
-			return slices.ContainsFunc(r.Anomalies, func(said report.Anomaly) bool { return reflect.DeepEqual(said, found) })
-		})...)
+		r.Flag(rules.SkillHeld(bundle.Owner(i), held, noLaunch)...)
 	}
 	return nil
 }

@@ -129,14 +129,6 @@ func adopt(check *checks.Check, settings map[string]checks.Setting, d checks.Def
 	}
 }
 
-// isOwnSubject allows a module's submodules, and any spelling of a distribution's name.
 func isOwnSubject(check *checks.Check, given, own string) bool {
-	normal := strings.NewReplacer("-", "_", ".", "_").Replace
-	switch check.Subject {
-	case "MODULE":
-		return strings.HasPrefix(given+".", own+".")
-	case "NAME":
-		return strings.EqualFold(normal(given), normal(own)) || strings.HasPrefix(given, own+".") && !strings.Contains(given, "-")
-	}
-	return given == own
+	return given == own || check.Covers != nil && check.Covers(own, given)
 }

@@ -22,7 +22,7 @@ var (
 		{Name: "format", Arg: "FORMAT", Usage: "text, markdown or json (default text)", Choices: []string{"text", "markdown", "json"}},
 		{Name: "json", Usage: "the same as --format json"},
 		{Name: "color", Arg: "WHEN", Usage: "auto, always or never (default auto)", Choices: []string{"auto", "always", "never"}},
-		{Name: "trigger", Arg: "TEXT", Usage: "why the check was run; redacted like the rest"},
+		{Name: "trigger", Arg: "TEXT", Usage: "why the check was run; redacted like the rest", Verbatim: true},
 		{Name: "strict", Usage: "warnings fail"},
 		showPathsFlag,
 		{Name: "timeout", Arg: "DURATION", Usage: "bound the whole run (default 20s)"},
@@ -122,10 +122,10 @@ func accept(flag checks.Flag, earlier []string, value string) ([]string, error) 
 		return nil, nil
 	case flag.Arg == "":
 		return []string{value}, nil
-	case flag.Name == "trigger":
+	case flag.Verbatim:
 		return []string{value}, nil
 	// An unset shell variable must not switch an expectation off.
-	case value == "", strings.HasPrefix(value, "--") && flag.Name != "version-arg":
+	case value == "", strings.HasPrefix(value, "--"):
 		return nil, needsValue(flag.Name)
 	case flag.Choices != nil:
 		if choice := strings.ToLower(value); slices.Contains(flag.Choices, choice) {

@@ -13,7 +13,7 @@ import (
 
 func TestReadRefusesWhatWouldHangOrFillMemory(t *testing.T) {
 	fifo, huge := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "huge")
-	if err := errors.Join(syscall.Mkfifo(fifo, 0o600), os.WriteFile(huge, nil, 0o600), os.Truncate(huge, MaxSize+1)); err != nil {
+	if err := errors.Join(syscall.Mkfifo(fifo, 0o600), os.WriteFile(huge, nil, 0o600), os.Truncate(huge, maxSize+1)); err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]error{fifo: ErrNotRegular, "/dev/zero": ErrNotRegular, huge: ErrTooLarge} {

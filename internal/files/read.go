@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize bounds a config or metadata file.
-const MaxSize = 64 << 20
+// maxSize bounds a config or metadata file.
+const maxSize = 64 << 20
 
 var (
 	ErrTooLarge   = errors.New("larger than the limit of 64 MiB")
@@ -46,14 +46,14 @@ func Read(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	tooLarge := &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
-	if info.Size() > MaxSize {
+	if info.Size() > maxSize {
 		return nil, tooLarge
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, MaxSize+1)); err != nil {
+	if _, err := data.ReadFrom(io.LimitReader(file, maxSize+1)); err != nil {
 		return nil, err
 	}
-	if data.Len() > MaxSize {
+	if data.Len() > maxSize {
 		return nil, tooLarge
 	}
 	return data.Bytes(), nil

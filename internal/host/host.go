@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"selfcheck/internal/files"
 )
 
 // Host is the place where selfcheck was started.
@@ -82,8 +84,6 @@ func (h *Host) AbsFrom(dir, path string) string {
 		return ""
 	case path == "~" || strings.HasPrefix(path, "~/"):
 		return filepath.Join(h.User.Home, path[1:])
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
 	}
-	return filepath.Join(dir, path)
+	return files.Join(dir, path)
 }

@@ -30,11 +30,11 @@ func Running(u *gather.Running) facts {
 // Memory says which tier answered.
 func Memory(p *gather.Process) facts {
 	if m := p.Memory; m != nil {
-		return facts{fact("memory", say("read: CPython %s, prefix %s", name(m.Version), dir(m.Prefix)))}
+		return facts{fact("memory", say("read: CPython %s, prefix %s", join(" ", name(m.Version), when(m.FreeThreaded, say("free-threaded"))), dir(m.Prefix)))}
 	}
 	return facts{fact("memory", join("; ",
 		say("not read (%s), so modules are judged by file times alone", NoMemory(p.MemoryErr)),
-		when(errors.Is(p.MemoryErr, fs.ErrPermission), say("to see what is really loaded, %s", MemoryAccess()))))}
+		when(errors.Is(p.MemoryErr, fs.ErrPermission), say("to see what is really loaded, %s", MemoryAccess(p)))))}
 }
 
 // Held shows a module in the process, and beside it in a new interpreter.

@@ -101,8 +101,8 @@ func NoMemory(err error) message {
 }
 
 // MemoryAccess says how to be allowed to read a process's memory.
-func MemoryAccess() message {
-	switch process.MemoryAdvice() {
+func MemoryAccess(p *gather.Process) message {
+	switch p.YamaScope {
 	case 0:
 		return say("run selfcheck as the process's owner, or with sudo")
 	case 3:

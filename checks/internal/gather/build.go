@@ -1,11 +1,8 @@
 package gather
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/git"
@@ -71,6 +68,10 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	if c.Dist != nil && !live { // a venv in the checkout may hold any release
 		b.Inside = b.Inside && c.Dist.Source != "" && b.Source.surrounds(r.Place(c.Dist.Source))
 	}
+	// Git's answer about a superproject leaves out the files of its submodules.
+	if b.Inside && b.Source.Checkout != nil && code.Checkout != nil && !code.Checkout.Is(b.Source.Checkout) {
+		b.Source = r.Place(code.Checkout.Root)
+	}
 	if b.Source.Checkout != nil {
 		b.Git = r.git.Status(r.ctx, b.Source.Checkout)
 		b.Err = b.Git.Err
@@ -84,7 +85,8 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	// A clean build of HEAD can only be behind by what is uncommitted now.
 	clean := b.Git != nil && git.SameCommit(b.Commit, b.Git.Head) && !v.Dirty() && (c.Go == nil || !c.Go.Modified) && b.CommitFrom != FromTag
 	if b.Err == nil && (b.Inside || b.Commit != "") {
-		b.Newer, b.Err = r.newerSources(r.moduleDir(b, c), c.Program.File(), c.Program.Modified, b.Git, clean)
+		sources, err := r.sources(r.moduleDir(b, c), c.Program.File(), b.Git, clean)
+		b.Newer, b.Err = newerThan(c.Program.Modified, sources), err
 	}
 	return b
 }
@@ -134,94 +136,4 @@ func (r *Reader) goModuleDir(root, module string) string {
 		}
 	}
 	return ""
-}
-
-// newerSources returns the files below dir that feed a build and changed after
-// it. status may be nil. With uncommitted set, only what git lists is looked at.
-func (r *Reader) newerSources(dir, output string, built time.Time, status *git.Status, uncommitted bool) ([]string, error) {
-	if status != nil && (status.Err != nil || status.Ignores(dir)) {
-		status = nil
-	}
-	skip := func(path string, isDir bool) bool {
-		return path == output || !feedsBuild(path, isDir, status != nil && status.Tracks(path)) || status != nil && status.Ignores(path) ||
-			isDir && (files.Exists(filepath.Join(path, "go.mod")) && files.Exists(filepath.Join(dir, "go.mod")) || status == nil && files.Within(output, path))
-	}
-	roots := []string{dir}
-	if uncommitted && status != nil {
-		roots = slices.DeleteFunc(slices.Concat(status.Modified, status.Untracked), func(path string) bool {
-			for above := range files.Upwards(path) {
-				if !files.Within(above, dir) || above == dir {
-					return above != dir
-				}
-				if skip(above, above != path || files.IsDir(path)) {
-					break
-				}
-			}
-			return true
-		})
-	}
-	var newer []string
-	for _, root := range roots {
-		paths := []string{root}
-		if files.IsDir(root) {
-			var err error
-			if paths, err = r.walker.Files(r.ctx, root, skip); err != nil {
-				return nil, err
-			}
-		}
-		newer = append(newer, slices.DeleteFunc(paths, func(path string) bool { return !modifiedAfter(path, built) })...)
-	}
-	return newer, nil
-}
-
-// modifiedAfter dates a deleted file by its directory.
-func modifiedAfter(path string, t time.Time) bool {
-	for at := range files.Upwards(path) {
-		if info, err := os.Stat(at); err == nil {
-			return info.ModTime().After(t)
-		}
-	}
-	return false
-}
-
-var (
-	sourceExtensions = strings.Fields(".go .mod .rs .c .h .cc .cpp .hpp .m .swift .zig .java .kt .cs .py .pyx .js .mjs .cjs .jsx .ts .mts .tsx .vue .rb .sh .proto .s .tmpl .html .css .sql")
-	unbuiltDirs      = strings.Fields("test tests testdata __tests__ e2e spec doc docs examples node_modules")
-	unbuiltNames     = []string{"*.md", "*.rst", "*.adoc", "readme*", "license*", "changelog*", "*_test.*", "test_*", "*.test.*", "*.spec.*", "*.log"}
-)
-
-// feedsBuild leaves out tests and docs, and untracked files that are not code,
-// such as the pack that is being written.
-func feedsBuild(path string, isDir, tracked bool) bool {
-	name := strings.ToLower(filepath.Base(path))
-	if isDir {
-		return name[0] != '.' && !slices.Contains(unbuiltDirs, name) && !files.Exists(filepath.Join(path, "pyvenv.cfg")) &&
-			(tracked || !files.Exists(filepath.Join(path, ".git")))
-	}
-	unbuilt := slices.ContainsFunc(unbuiltNames, func(pattern string) bool {
-		matched, _ := filepath.Match(pattern, name)
-		return matched
-	})
-	return name[0] != '.' && !unbuilt && (tracked || slices.Contains(sourceExtensions, filepath.Ext(name)))
-}
-
-// An Output is a built file and the sources that are newer.
-type Output struct {
-	File, Source string
-	Built        time.Time
-	Newer        []string
-	Err          error
-}
-
-// Output dates a build output against its source directory.
-func (r *Reader) Output(file, source string) *Output {
-	o := &Output{File: file, Source: source}
-	info, err := os.Stat(file)
-	if o.Err = err; err != nil {
-		return o
-	}
-	o.Built = info.ModTime()
-	place := r.Place(source)
-	o.Newer, o.Err = r.newerSources(place.Real, files.Real(file), o.Built, r.Status(place), false)
-	return o
 }

@@ -45,21 +45,6 @@ type Level struct {
 	Beside
 }
 
-// A Copy is a module that a name could load, and whose it is.
-type Copy struct {
-	*python.Copy
-	// At is the copy's file, or a namespace package's first directory.
-	At Place
-	// Owner is nil for a copy that no distribution installed.
-	Owner *dist.Dist
-	// Project is the source tree that the copy is part of, or nil.
-	Project *project.Python
-	// Empty reports whether a namespace package is only a directory of that name.
-	Empty bool
-
-	portions []Place
-}
-
 // Here is a checkout that the user is in.
 type Here struct {
 	Root Place
@@ -68,47 +53,20 @@ type Here struct {
 	Git    *git.Status
 }
 
-// Installed reports whether the copy is one that the environment provides.
-func (c *Copy) Installed() bool {
-	return c.Owner != nil || c.From(python.FromSite, python.FromUserSite, python.FromPth) || c.Finder != ""
-}
-
-// Editable reports whether an editable install leads to the copy.
-func (c *Copy) Editable() bool { return c.Owner != nil && c.Owner.Kind == dist.Editable }
-
-// Copied reports whether an installer wrote the copy's own files, as pip --target does anywhere.
-func (c *Copy) Copied() bool {
-	return c.Owner != nil && c.Owner.Kind != dist.Editable && c.Owner.Kind != dist.Leftover && files.Within(c.At.Real, files.Real(c.Owner.Site))
-}
-
-// Site returns the directory that the copy, or the hook that leads to it, is installed in.
-func (c *Copy) Site() string {
-	switch {
-	case c.Editable():
-		return c.Owner.Site
-	case c.From(python.FromPth):
-		return filepath.Dir(c.Entry.Line.File)
-	case c.Entry != nil:
-		return c.Entry.Dir
-	}
-	return filepath.Dir(c.Finder)
-}
-
-// Root returns the top of the checkout or project that the copy is source in, or "".
-func (c *Copy) Root() string {
-	switch {
-	case c.At.Checkout != nil:
-		return c.At.Checkout.Root
-	case c.Project != nil:
-		return c.Project.Dir
-	}
-	return ""
-}
-
 // Import resolves one module.
 func (r *Reader) Import(l python.Launch, module string) *Import {
 	prefetch(func() { r.anticipate(l, module) })
 	return r.importIn(r.Interpreter(l, module), module)
+}
+
+// Imports resolves several modules with one start of the interpreter.
+func (r *Reader) Imports(l python.Launch, modules ...string) (*Interpreter, []*Import) {
+	in := r.Interpreter(l, modules...)
+	imports := make([]*Import, len(modules))
+	for i, module := range modules {
+		imports[i] = r.importIn(in, module)
+	}
+	return in, imports
 }
 
 // anticipate reads, while the probe runs, what its answer will most likely call for.
@@ -196,57 +154,6 @@ func (r *Reader) displaced(c *Copy, name string, related []*dist.Dist) *Copy {
 	return r.describeCopy(&python.Copy{Origin: file, Entry: c.Entry}, name, related, nil)
 }
 
-func (r *Reader) describeCopy(found *python.Copy, name string, related []*dist.Dist, parent *Copy) *Copy {
-	c := &Copy{Copy: found}
-	if c.Standard() {
-		c.At = Place{Path: c.Origin, Real: files.Real(c.Origin), Installed: true}
-		return c
-	}
-	if c.Kind == python.Namespace {
-		c.At = r.Place(c.Place())
-		for _, dir := range c.Dirs {
-			c.portions = append(c.portions, r.Place(dir))
-		}
-		c.Empty = c.Finder == "" && !slices.ContainsFunc(c.Dirs, project.HoldsModules)
-		return c
-	}
-	c.At = r.Place(c.Origin)
-	if !c.At.Installed {
-		c.Project = project.Find(filepath.Dir(c.At.Real))
-	}
-	c.Owner = ownerOf(found, name, related)
-	if c.Owner == nil && parent != nil && parent.Owner != nil && files.Within(c.Origin, parent.Place()) {
-		c.Owner = parent.Owner
-	}
-	return c
-}
-
-func ownerOf(c *python.Copy, name string, related []*dist.Dist) *dist.Dist {
-	entries := []string{""}
-	for _, root := range append([]string{filepath.Dir(c.Place())}, c.Roots...) {
-		entries = append(entries, filepath.Join(root, strings.Repeat("../", strings.Count(name, "."))))
-	}
-	for _, owns := range []func(*dist.Dist) bool{
-		func(d *dist.Dist) bool {
-			altered, _ := d.Altered(c.Origin)
-			return d.Lists(c.Origin) && !altered
-		},
-		func(d *dist.Dist) bool { return d.Lists(c.Origin) || d.Lists(c.Place()) },
-		func(d *dist.Dist) bool {
-			return d.Kind == dist.Editable && slices.ContainsFunc(entries, func(dir string) bool { return d.Reaches(c.Origin, dir, c.Finder) })
-		},
-		func(d *dist.Dist) bool {
-			unlisted := d.Record == nil || len(d.Damage) > 0
-			return unlisted && d.Kind != dist.Leftover && d.Kind != dist.Editable && d.Site == entries[1] && d.Claims(name)
-		},
-	} {
-		if i := slices.IndexFunc(related, owns); i >= 0 {
-			return related[i]
-		}
-	}
-	return nil
-}
-
 // lacking returns the modules of an installed package that a checkout's copy does not have.
 func (r *Reader) lacking(checkout, installed *Copy, name string) []string {
 	if !installed.IsPackage || installed.Editable() {
@@ -321,5 +228,5 @@ func (c *Copy) LiesIn(place Place) bool {
 	if c.Kind == python.Namespace {
 		return !c.Empty && slices.ContainsFunc(c.portions, place.Holds)
 	}
-	return place.Holds(c.At) && (!place.IsRoot || !c.Copied())
+	return place.Holds(c.At) && (!place.IsRoot || !c.Copied)
 }

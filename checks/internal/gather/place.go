@@ -57,7 +57,8 @@ func (p Place) Holds(inner Place) bool {
 
 // Builds reports whether inner lies in the tree that setuptools copies p's source into.
 func (p Place) Builds(inner Place) bool {
-	return files.Within(inner.Real, p.Real) && strings.HasPrefix(files.Rel(p.Real, inner.Real), "build/lib")
+	rel := files.Rel(p.Real, inner.Real) + "/"
+	return files.Within(inner.Real, p.Real) && (strings.HasPrefix(rel, "build/lib/") || strings.HasPrefix(rel, "build/lib."))
 }
 
 // IsOtherWorktree reports whether the two lie in different worktrees of one repository.

@@ -116,6 +116,9 @@ func (e *PathEntry) relateTo(clean *python.Resolution) {
 	}
 	for _, module := range e.modules {
 		c := clean.Lookups[module].Last().Winner()
+		if c != nil && c.Finder != "" && e.Redundant {
+			continue // the finder already wins against this entry, as setuptools' does for distutils
+		}
 		if c != nil && c.Kind != python.BuiltIn && c.Kind != python.Frozen && !c.From(python.FromCwd, python.FromScript) &&
 			!files.Same(filepath.Dir(files.Real(c.Place())), e.Dir) {
 			e.Hides = append(e.Hides, module)

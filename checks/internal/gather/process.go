@@ -1,20 +1,15 @@
 package gather
 
 import (
-	"cmp"
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/process"
 	"selfcheck/checks/internal/pymem"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
-	"selfcheck/internal/host"
 	"selfcheck/redact"
 )
 
@@ -28,6 +23,10 @@ type Process struct {
 	// Memory is nil until it is read, and stays so when MemoryErr says why.
 	Memory    *pymem.Snapshot
 	MemoryErr error
+	// YamaScope is the setting that may explain MemoryErr.
+	YamaScope int
+
+	asked pymem.Query
 }
 
 const maxParents = 16
@@ -66,16 +65,18 @@ func (p *Process) Secrets() []string {
 // launchVariables are those that bear on how a process was started.
 var launchVariables = strings.Fields("PYTHONPATH PYTHONHOME PYTHONNOUSERSITE PYTHONSAFEPATH PYTHONUSERBASE PYTHONOPTIMIZE PYTHONPYCACHEPREFIX HOME PATH PWD")
 
-// ReadMemory fills in Memory, unless it was tried before.
-func (r *Reader) ReadMemory(p *Process, q pymem.Query) {
-	if p.Memory != nil || p.MemoryErr != nil {
+// ReadMemory fills in Memory. It reads again only to answer a further question.
+func (r *Reader) ReadMemory(p *Process, more pymem.Query) {
+	if p.MemoryErr != nil || p.Memory != nil && len(more.Modules)+len(more.Objects)+len(more.Variables) == 0 {
 		return
 	}
+	q := &p.asked
+	q.Modules, q.Objects, q.Variables = append(q.Modules, more.Modules...), append(q.Objects, more.Objects...), append(q.Variables, more.Variables...)
 	if p.EnvErr != nil {
 		q.Variables = slices.Concat(q.Variables, launchVariables)
 	}
-	if p.Memory, p.MemoryErr = pymem.Read(r.ctx, p.PID, q); p.MemoryErr != nil {
-		p.Memory = nil
+	if p.Memory, p.MemoryErr = pymem.Read(r.ctx, p.PID, *q); p.MemoryErr != nil {
+		p.Memory, p.YamaScope = nil, process.YamaScope()
 		return
 	}
 	// An embedding program has a sys.executable that it has nothing to do with.
@@ -84,31 +85,6 @@ func (r *Reader) ReadMemory(p *Process, q pymem.Query) {
 	} else if inPrefix := python.InterpreterIn(p.Memory.Prefix); p.Memory.Prefix != "" && files.Exists(inPrefix) {
 		p.Interpreter = inPrefix
 	}
-}
-
-// An Environment is the variables of a process, or of selfcheck itself.
-type Environment struct {
-	Env host.Env
-	Err error
-	// Of is nil for selfcheck's own.
-	Of *Process
-	// FromMemory reports whether os.environ stood in for a wiped block. Env then has only what was asked for.
-	FromMemory bool
-	Cwd        string
-}
-
-// OwnEnvironment returns selfcheck's own variables.
-func (r *Reader) OwnEnvironment() Environment { return Environment{Env: r.host.Env, Cwd: r.host.Cwd} }
-
-// Environment returns a process's variables: at least the named ones and those that steer Python.
-func (r *Reader) Environment(p *Process, names ...string) Environment {
-	env := Environment{Env: p.Env, Err: p.EnvErr, Of: p, Cwd: p.Cwd}
-	if errors.Is(p.EnvErr, process.ErrWiped) {
-		if r.ReadMemory(p, pymem.Query{Variables: names}); p.Memory != nil && p.Memory.HasEnviron {
-			env.Env, env.Err, env.FromMemory = p.Memory.Environ, nil, true
-		}
-	}
-	return env
 }
 
 // startedAs returns the path that a process was started by, links and all, or "".
@@ -145,99 +121,4 @@ func (p *Process) interpreterByName() string {
 		return path
 	}
 	return ""
-}
-
-// Why a process's launch cannot be made out.
-var (
-	ErrNotPython          = errors.New("it is not Python")
-	ErrUnknownInterpreter = errors.New("its interpreter is not known")
-	ErrForeignMounts      = errors.New("it sees another file system")
-)
-
-// LaunchOf returns the launch that would start a process's Python again.
-func (r *Reader) LaunchOf(p *Process) (python.Launch, error) {
-	r.ReadMemory(p, pymem.Query{})
-	env, line := r.Environment(p), p.pythonLine()
-	l := python.Launch{
-		Interpreter: p.Interpreter, Choice: python.Choice{By: "the process", Unasked: true},
-		Cwd: p.Cwd, Env: env.Env, Foreign: true, Script: p.pythonScript(), Options: line.Options,
-	}
-	if line.Module != "" && p.mainModule(line.Module) != "" && !files.Within(p.mainModule(line.Module), p.startDir()) {
-		l.Cwd = p.Env["PWD"] // it has left the directory that it was started in
-	}
-	switch {
-	case p.seesOtherFiles(l.Script):
-		return l, ErrForeignMounts
-	case p.CwdErr != nil && !files.Absent(p.CwdErr) || env.Err != nil:
-		return l, cmp.Or(env.Err, p.CwdErr)
-	case p.CwdErr != nil:
-		l.Cwd = string(filepath.Separator) // nothing can be imported from a deleted directory
-	}
-	switch {
-	case p.Interpreter != "":
-		return l, nil
-	case p.Memory == nil && !command.IsPython(p.Exe):
-		return l, ErrNotPython
-	}
-	return l, ErrUnknownInterpreter
-}
-
-// seesOtherFiles tells a container from a process that has its own mounts and
-// still sees our files, as a systemd service with a private /tmp does.
-func (p *Process) seesOtherFiles(script string) bool {
-	paths := []string{p.Cwd, p.Exe, script}
-	if p.Memory != nil {
-		paths = slices.Concat(paths, p.Memory.Path, []string{p.Memory.Prefix})
-	}
-	return p.Foreign && slices.ContainsFunc(paths, func(path string) bool {
-		ours, ourErr := os.Stat(path)
-		theirs, theirErr := os.Stat(p.Sees(path))
-		return filepath.IsAbs(path) && (ourErr == nil || theirErr == nil) && !os.SameFile(ours, theirs)
-	})
-}
-
-// pythonScript returns the file whose directory leads a Python process's path, or "".
-func (p *Process) pythonScript() string {
-	line, m := p.pythonLine(), p.Memory
-	switch {
-	case line.Module != "" || line.Code != "":
-		return ""
-	case m == nil || m.MainFile == "":
-	case line.Script == "" && !slices.Contains(m.Path, filepath.Dir(files.Real(p.absolute(m.MainFile)))):
-		return "" // a title has replaced the arguments, which had -m
-	case filepath.Base(m.MainFile) == "__main__.py" && filepath.Base(line.Script) != "__main__.py":
-		return filepath.Dir(p.absolute(m.MainFile))
-	default:
-		return p.absolute(m.MainFile)
-	}
-	return p.absolute(line.Script)
-}
-
-// absolute is locate for a name that may lead nowhere.
-func (p *Process) absolute(name string) string {
-	if name == "" {
-		return ""
-	}
-	return cmp.Or(p.locate(name), files.Join(p.startDir(), name))
-}
-
-// A Pidfile is a file that names a process.
-type Pidfile struct {
-	Path string
-	PID  int
-	Err  error
-	// Written is set when the process that now has the id started after it.
-	Written time.Time
-}
-
-// Pidfile reads one.
-func (r *Reader) Pidfile(path string) Pidfile {
-	const coarsestFileTime = 2 * time.Second
-	f := Pidfile{Path: path}
-	f.PID, f.Err = process.ReadPidfile(path)
-	info, statErr := os.Stat(path)
-	if p, err := process.Identify(f.PID, r.host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
-		f.Written = info.ModTime()
-	}
-	return f
 }

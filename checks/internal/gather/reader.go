@@ -32,12 +32,15 @@ func NewReader(ctx context.Context, h *host.Host, runner *sandbox.Runner, seen *
 	return &Reader{ctx: ctx, host: h, runner: runner, git: git.NewClient(h, runner), dists: &dist.Index{}, walker: tree.Walker{Seen: seen}}
 }
 
-// For returns a Reader whose children, under root, run as the given user.
+// For returns a Reader whose children, under root, run as the given user,
+// whose name and home redaction then hides too.
 func (r *Reader) For(uid int) *Reader {
 	if !r.host.Root || uid < 0 || uid == r.runner.Account().UID {
 		return r
 	}
-	return NewReader(r.ctx, r.host, r.runner.As(host.Lookup(uid)), r.walker.Seen)
+	owner := host.Lookup(uid)
+	r.host.Accounts = append(r.host.Accounts, owner)
+	return NewReader(r.ctx, r.host, r.runner.As(owner), r.walker.Seen)
 }
 
 // Shell resolves commands as selfcheck's own shell would.

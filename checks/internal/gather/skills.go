@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 )
 
@@ -82,14 +81,4 @@ func (b *Bundle) Owner(i int) *Skill {
 		}
 	}
 	return nil
-}
-
-// Imports resolves several modules with one start of the interpreter.
-func (r *Reader) Imports(l python.Launch, modules ...string) (*Interpreter, []*Import) {
-	in := r.Interpreter(l, modules...)
-	imports := make([]*Import, len(modules))
-	for i, module := range modules {
-		imports[i] = r.importIn(in, module)
-	}
-	return in, imports
 }

@@ -16,6 +16,8 @@ type Checkout struct {
 	Root string
 	// gitDir is this tree's own; commonDir is shared by all worktrees of a repository.
 	gitDir, commonDir string
+	// submodules is the text of .gitmodules.
+	submodules string
 }
 
 // Find returns the checkout that path lies in, or nil. It starts no program.
@@ -28,6 +30,7 @@ func Find(path string) *Checkout {
 	if text, err := files.ReadText(c.gitDir); err == nil {
 		c.gitDir = files.Real(files.Join(root, strings.TrimSpace(strings.TrimPrefix(text, "gitdir:"))))
 	}
+	c.submodules, _ = files.ReadText(filepath.Join(root, ".gitmodules"))
 	c.commonDir = c.gitDir
 	if text, err := files.ReadText(filepath.Join(c.gitDir, "commondir")); err == nil {
 		c.commonDir = files.Real(files.Join(c.gitDir, strings.TrimSpace(text)))
@@ -53,8 +56,7 @@ func (c *Checkout) Harbours(other *Checkout) bool {
 		return true
 	}
 	// A submodule that was added from an existing clone keeps its own .git.
-	modules, _ := files.ReadText(filepath.Join(c.Root, ".gitmodules"))
-	return !files.Within(other.gitDir, c.gitDir) && !slices.Contains(strings.Fields(modules), files.Rel(c.Root, other.Root))
+	return !files.Within(other.gitDir, c.gitDir) && !slices.Contains(strings.Fields(c.submodules), files.Rel(c.Root, other.Root))
 }
 
 // Nested reports whether c is a linked worktree below another checkout. Go

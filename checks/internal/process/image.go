@@ -40,10 +40,6 @@ const (
 	Unverified
 )
 
-func (s ImageState) String() string {
-	return [...]string{"current", "same bytes", "replaced", "gone", "overwritten", "unverified"}[s]
-}
-
 // fileTimes holds the times of a file. born is zero where none is kept.
 type fileTimes struct{ born, modified, changed time.Time }
 

@@ -25,3 +25,7 @@ func TestRenamedSince(t *testing.T) {
 		}
 	}
 }
+
+func (s ImageState) String() string {
+	return [...]string{"current", "same bytes", "replaced", "gone", "overwritten", "unverified"}[s]
+}

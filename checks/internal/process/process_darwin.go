@@ -78,8 +78,8 @@ func (p *Process) LaunchName() string { return p.procArgs().launchName }
 // FileAddresses returns ErrUnsupported.
 func FileAddresses(int) ([]uint64, error) { return nil, ErrUnsupported }
 
-// MemoryAdvice returns 0, since Yama belongs to Linux.
-func MemoryAdvice() (yamaScope int) { return 0 }
+// YamaScope returns 0, since Yama belongs to Linux.
+func YamaScope() int { return 0 }
 
 func (p *Process) exePath() string { return p.LaunchName() }
 

@@ -189,13 +189,13 @@ func (p *Process) stringAt(address uint64) string {
 	return ""
 }
 
-// MemoryAdvice returns Yama's ptrace_scope, which explains a refusal to read
+// YamaScope returns Yama's ptrace_scope, which explains a refusal to read
 // memory: 1 allows only ancestors, 2 only root and 3 nobody. It is 0 where
 // there is no Yama.
-func MemoryAdvice() (yamaScope int) {
+func YamaScope() (scope int) {
 	text, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
-	yamaScope, _ = strconv.Atoi(strings.TrimSpace(string(text)))
-	return yamaScope
+	scope, _ = strconv.Atoi(strings.TrimSpace(string(text)))
+	return scope
 }
 
 func (p *Process) exePath() string {

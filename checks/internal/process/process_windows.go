@@ -65,8 +65,8 @@ func (p *Process) LaunchName() string { return "" }
 // FileAddresses returns ErrUnsupported.
 func FileAddresses(int) ([]uint64, error) { return nil, ErrUnsupported }
 
-// MemoryAdvice returns 0, since Yama belongs to Linux.
-func MemoryAdvice() (yamaScope int) { return 0 }
+// YamaScope returns 0, since Yama belongs to Linux.
+func YamaScope() int { return 0 }
 
 // Listeners returns, in rising order, the PIDs that hold a listening TCP socket
 // on a port. The error is ErrGone if nothing listens.

@@ -20,6 +20,9 @@ func GoModule(dir string) string {
 	return modfile.ModulePath([]byte(text))
 }
 
+// deepestCommand bounds the search, since a stray go.mod may stand above a whole home.
+const deepestCommand = 4
+
 // GoCommands returns the names that go build would give the main packages of
 // the module whose root is dir. With a name, it looks for that one alone.
 func GoCommands(dir, only string) []string {
@@ -37,7 +40,7 @@ func GoCommands(dir, only string) []string {
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
-		if at != dir && isOutsideModule(at) {
+		if at != dir && isOutsideModule(at) || strings.Count(files.Rel(dir, at), "/") >= deepestCommand {
 			return fs.SkipDir
 		}
 		importPath, _, _ := module.SplitPathVersion(path.Join(modulePath, files.Rel(dir, at)))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/host"
 )
 
@@ -69,7 +70,7 @@ func (r reading) modules(queried []string) map[string]Module {
 	for key, entry := range r.entries(r.tableOf(r.sysModules)) {
 		name, ok := r.text(key)
 		related := func(query string) bool {
-			return name == query || isBelow(query, name) || isBelow(name, query) && looksLikeModuleName(name)
+			return pyname.Within(query, name) || pyname.Within(name, query) && looksLikeModuleName(name)
 		}
 		if ok && slices.ContainsFunc(queried, related) {
 			modules[name] = r.module(entry, notBefore)
@@ -79,11 +80,6 @@ func (r reading) modules(queried []string) map[string]Module {
 		}
 	}
 	return modules
-}
-
-func isBelow(name, parent string) bool {
-	rest, ok := strings.CutPrefix(name, parent)
-	return ok && strings.HasPrefix(rest, ".")
 }
 
 func (r reading) module(entry object, notBefore time.Time) Module {

@@ -127,14 +127,14 @@ func (a *answer) explain(dir string, leading bool) Entry {
 	switch {
 	case slices.Contains(a.stdlib, dir):
 		entry.Source = FromStdlib
-	case slices.Contains(a.sites, dir) && !slices.Contains(l.PythonPath(), dir):
+	case slices.Contains(a.sites, dir) && !slices.Contains(l.pythonPath(), dir):
 		entry.Source = FromSite
 	case dir == l.first() && (leading || l.Kernel && !atStartUp):
 		entry.Source = FromCwd
 		if l.Script != "" {
 			entry.Source = FromScript
 		}
-	case slices.Contains(l.PythonPath(), dir):
+	case slices.Contains(l.pythonPath(), dir):
 		entry.Source = FromPythonPath
 	case dir == a.userSite:
 		entry.Source = FromUserSite
@@ -202,6 +202,7 @@ func (a *answer) addCopy(origin, frozenFile, root, finder string, isPackage bool
 	if !strings.Contains(finder, "importlib") {
 		c.Finder = cmp.Or(c.Finder, finder)
 	}
+	c.dangling = c.Finder != "" && c.Origin != "" && !files.Exists(c.Origin)
 }
 
 func (a *answer) entryOf(c *Copy) *Entry {

@@ -20,16 +20,16 @@ type Kernel struct {
 	Prefix string `json:"-"`
 }
 
-// FindKernel searches Jupyter's data directories. prefixes are the
-// environments that Jupyter itself may run in.
-func FindKernel(h *host.Host, name string, prefixes []string) (*Kernel, error) {
+// FindKernel searches Jupyter's data directories. jupyterPrefix is the
+// environment that Jupyter itself runs in, or "".
+func FindKernel(h *host.Host, name, jupyterPrefix string) (*Kernel, error) {
 	dirs := append(h.Env.List("JUPYTER_PATH"), h.Env["JUPYTER_DATA_DIR"])
 	for _, prefix := range []string{h.Env["VIRTUAL_ENV"], h.Env["CONDA_PREFIX"]} {
 		dirs = append(dirs, under(prefix, "share/jupyter"))
 	}
 	dirs = append(dirs, under(h.Env["XDG_DATA_HOME"], "jupyter"), under(h.User.Home, ".local/share/jupyter"),
 		under(h.User.Home, "Library/Jupyter"), under(h.Env["APPDATA"], "jupyter"))
-	for _, prefix := range append(prefixes, "/usr/local", "/usr") {
+	for _, prefix := range []string{jupyterPrefix, "/usr/local", "/usr"} {
 		dirs = append(dirs, under(prefix, "share/jupyter"))
 	}
 	for _, dir := range dirs {

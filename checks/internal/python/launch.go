@@ -41,18 +41,18 @@ type Choice struct {
 
 func (l Launch) has(options string) bool { return strings.ContainsAny(l.Options, options) }
 
-// Var returns one of Python's own variables, unless an option hides them.
-func (l Launch) Var(name string) string {
+// variable returns one of Python's own variables, unless an option hides them.
+func (l Launch) variable(name string) string {
 	if l.has("IE") {
 		return ""
 	}
 	return l.Env[name]
 }
 
-// PythonPath returns the entries of PYTHONPATH as Python takes them.
-func (l Launch) PythonPath() []string {
+// pythonPath returns the entries of PYTHONPATH as Python takes them.
+func (l Launch) pythonPath() []string {
 	var entries []string
-	for _, entry := range filepath.SplitList(l.Var("PYTHONPATH")) {
+	for _, entry := range filepath.SplitList(l.variable("PYTHONPATH")) {
 		if entry = files.Join(l.Cwd, entry); !slices.Contains(entries, entry) {
 			entries = append(entries, entry)
 		}
@@ -75,7 +75,7 @@ func (l Launch) first() string {
 
 // Customizer returns a sitecustomize or usercustomize on PYTHONPATH, or "".
 func (l Launch) Customizer() string {
-	for _, entry := range l.PythonPath() {
+	for _, entry := range l.pythonPath() {
 		for _, name := range []string{"sitecustomize.py", "sitecustomize/__init__.py", "usercustomize.py"} {
 			if path := filepath.Join(entry, name); files.IsFile(path) {
 				return path

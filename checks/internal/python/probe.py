@@ -29,13 +29,20 @@ REFUSED = set(
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 answer = bytearray(b"\0selfcheck\0")
 starting = True
-lazy: "dict[str, Any]" = {}
+parts: "dict[str, dict[str, Any]]" = {}
 judged: "dict[str, str]" = {}
 
 
 def say(*fields: object) -> None:
     for field in (len(fields), *fields):
         answer.extend(os.fsencode(str(field or "")).replace(b"\0", b"") + b"\0")
+
+
+def part(name: str) -> "dict[str, Any]":
+    """Compile a part of the probe that few runs need."""
+    if name not in parts:
+        exec(REQUEST[name][0], parts.setdefault(name, {}))
+    return parts[name]
 
 
 def mark(hook: str) -> None:
@@ -97,29 +104,6 @@ class Guard:
 
 
 guard = Guard()
-
-
-def disarm(finder: "Any") -> None:
-    """Two build backends install finders that rebuild the project when asked, and setuptools one that imports it."""
-    name = type(finder).__name__
-    if name.startswith("ScikitBuild"):
-        finder.rebuild = lambda *_: None
-    elif name == "MesonpyMetaFinder":
-        loader = finder.find_spec.__globals__
-
-        def plan() -> object:
-            with open(os.path.join(finder._build_path, "meson-info", "intro-install_plan.json"), "rb") as file:
-                return loader["collect"](loader["json"].load(file))
-
-        finder._rebuild = plan
-    elif name == "DistutilsMetaFinder":
-
-        def bundled() -> object:
-            setuptools = machinery.PathFinder.find_spec("setuptools")
-            file = os.path.join(os.path.dirname(setuptools and setuptools.origin or ""), "_distutils", "__init__.py")
-            return machinery.spec_from_file_location("distutils", file) if setuptools and os.path.isfile(file) else None
-
-        finder.spec_for_distutils = bundled
 
 
 def ask(finder: "Any", name: str, path: "list[str] | None") -> "ModuleSpec | None":
@@ -189,10 +173,8 @@ def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[
 
 def staleness(spec: "ModuleSpec", source: bytes) -> str:
     guard.asked = ""
-    if not lazy:
-        exec(REQUEST["bytecode"][0], lazy)
     if spec.name not in judged:
-        judged[spec.name] = lazy["staleness"](spec, source)
+        judged[spec.name] = part("bytecode")["staleness"](spec, source)
     return judged[spec.name]
 
 
@@ -200,14 +182,14 @@ def walk(module: str) -> None:
     say("module", module)
     name, stubs = "", []
     path: "list[str] | None" = None
-    for part in module.split("."):
-        name += "." + part if name else part
+    for word in module.split("."):
+        name += "." + word if name else word
         spec, dirs = find(name, path)
         if not spec:
             break
         source = source_of(spec) if spec.cached else b""
         if dirs is not None and name != module and (b"extend_path(" in source or b"declare_namespace(" in source):
-            portions = [os.path.join(entry, part) for entry in path or sys.path]
+            portions = [os.path.join(entry, word) for entry in path or sys.path]
             dirs += [portion for portion in portions if portion not in dirs and os.path.isdir(portion)]
             say("shared")
         if source and os.path.exists(spec.cached or ""):
@@ -252,7 +234,8 @@ def main() -> None:
     say("sites", *site.getsitepackages([*site.PREFIXES, sys.prefix]))
     say("path", *sys.path)
     for finder in sys.meta_path:
-        disarm(finder)
+        if finder is not guard and not isinstance(finder, type):
+            part("finders")["disarm"](finder)
     ahead = sys.path[: max(i for i, entry in enumerate(sys.path) if entry in stdlib or not i)]
     rivals = stems([entry for entry in ahead if entry not in stdlib])
     rivals = {name for name in rivals and rivals & stems(stdlib) if name.isidentifier() and name[:2] != "__" or name == "__future__"}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/dist"
-	"selfcheck/internal/files"
 )
 
 // A Resolution is what a launch would import.
@@ -83,6 +82,9 @@ type Copy struct {
 	Finder string
 	// Roots are the directories in which a search by path meets this copy.
 	Roots []string
+
+	// dangling reports that the finder offers a file which is gone.
+	dangling bool
 }
 
 // Kind is the sort of thing that a module is.
@@ -127,7 +129,7 @@ func (r *Resolution) Dirs() []string {
 
 // Winner returns the copy that loads, or nil. A finder may offer a file that is gone.
 func (l *Level) Winner() *Copy {
-	if len(l.Copies) == 0 || l.Copies[0].Finder != "" && l.Copies[0].Origin != "" && !files.Exists(l.Copies[0].Origin) {
+	if len(l.Copies) == 0 || l.Copies[0].dangling {
 		return nil
 	}
 	return l.Copies[0]

@@ -18,6 +18,8 @@ var (
 	probeSource string
 	//go:embed bytecode.py
 	bytecodeSource string
+	//go:embed finders.py
+	findersSource string
 )
 
 // Why an interpreter gave no resolution. Its own words are dropped, since a
@@ -45,7 +47,7 @@ func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...s
 		}
 		return nil, ErrMissing
 	}
-	home := l.Var("PYTHONHOME")
+	home := l.variable("PYTHONHOME")
 	r, err := probe(ctx, runner, l, modules, !l.Foreign)
 	switch {
 	case err == nil && l.Foreign && home != "":
@@ -79,9 +81,9 @@ func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []stri
 		env["HOME"] = runner.Account().Home
 	}
 	for _, name := range []string{"PYTHONNOUSERSITE", "PYTHONOPTIMIZE", "PYTHONPYCACHEPREFIX"} {
-		env[name] = l.Var(name)
+		env[name] = l.variable(name)
 	}
-	if home := l.Var("PYTHONHOME"); withHome && home != "" {
+	if home := l.variable("PYTHONHOME"); withHome && home != "" {
 		env["PYTHONHOME"] = home
 	}
 	args := []string{"-B", "-S"}
@@ -99,13 +101,13 @@ func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []stri
 
 // script wraps the probe in a first line that every Python can parse.
 func script(l Launch, ownHome string, modules []string) string {
-	request := map[string][]string{"modules": modules, "pythonpath": l.PythonPath(), "bytecode": {bytecodeSource}}
+	request := map[string][]string{"modules": modules, "pythonpath": l.pythonPath(), "bytecode": {bytecodeSource}, "finders": {findersSource}}
 	if first := l.first(); first != "" && l.Kernel {
 		request["after stdlib"] = []string{first}
 	} else if first != "" {
 		request["first"] = []string{first}
 	}
-	if l.Var("PYTHONSAFEPATH") != "" {
+	if l.variable("PYTHONSAFEPATH") != "" {
 		request["safe path"] = []string{"yes"}
 	}
 	if l.has("S") {
@@ -126,7 +128,7 @@ func script(l Launch, ownHome string, modules []string) string {
 	var text strings.Builder
 	text.WriteString("import sys\nif sys.version_info < (3, 8):\n sys.stdout.write('" + tooOld + "%d.%d.%d' % sys.version_info[:3]); sys.exit()\n")
 	text.WriteString("REQUEST = {")
-	for _, key := range []string{"modules", "pythonpath", "bytecode", "first", "after stdlib", "safe path", "nosite", "customize", "userbase", "untrusted"} {
+	for _, key := range []string{"modules", "pythonpath", "bytecode", "finders", "first", "after stdlib", "safe path", "nosite", "customize", "userbase", "untrusted"} {
 		fmt.Fprintf(&text, "%q: [", key)
 		for _, value := range request[key] {
 			text.WriteString(literal(value) + ",")

@@ -44,6 +44,10 @@ func Build(c *gather.Command, b *gather.Build, v gather.Version, inferred bool) 
 
 // Output judges a build output by its age.
 func Output(o *gather.Output) Findings {
+	if o.Err == nil && o.Dated == 0 {
+		return nothingToCompare.unknown(say("%s has no source file to date %s against.", dir(o.Source), path(o.File)),
+			say("check --source; a file counts if git tracks it, or if its ending is that of code"))
+	}
 	if len(o.Newer) == 0 {
 		return Unreadable(say("%s cannot be dated against %s", path(o.File), dir(o.Source)), o.Err)
 	}
@@ -52,14 +56,4 @@ func Output(o *gather.Output) Findings {
 
 func staleBuild(file string, built report.Time, newer []string) Findings {
 	return likelyStaleBuild.fail(say("%s was built at %s, before the last change to %s.", path(file), built, report.List[path](newer)), say("rebuild it"))
-}
-
-// lowered takes the sting out of failures that rest on a guess.
-func lowered(findings Findings, to report.Severity) Findings {
-	for i := range findings {
-		if findings[i].Severity == report.SeverityError {
-			findings[i].Severity = to
-		}
-	}
-	return findings
 }

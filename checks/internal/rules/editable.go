@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"reflect"
 	"slices"
 
 	"selfcheck/checks/internal/dist"
@@ -89,10 +88,7 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 		case !p.Agrees:
 			own = Import(p.Import, &e.Recorded)
 		}
-		// What is wrong with the environment is the same for each package.
-		findings = append(findings, slices.DeleteFunc(own, func(finding report.Anomaly) bool {
-			return slices.ContainsFunc(findings, func(said report.Anomaly) bool { return reflect.DeepEqual(said, finding) })
-		})...)
+		findings = append(findings, own...)
 	}
 	if len(e.Unreached) > 0 {
 		findings = causeOr(findings, editableUnreached.fail(

@@ -51,11 +51,6 @@ func differences(c *gather.Comparison, next message) Findings {
 	return append(staleCopy.fail(say("The copy in %s differs from %s. %s", dir(c.Copy), dir(c.Source), listed), next), findings...)
 }
 
-// Proven keeps the failures, for when what else could not be established has been said.
-func Proven(findings Findings) Findings {
-	return slices.DeleteFunc(findings, func(finding report.Anomaly) bool { return finding.Severity != report.SeverityError })
-}
-
 // labelled puts a list of files, if it has any, in front of the rest.
 func labelled(label message, files []string, rest message) message {
 	if len(files) == 0 {
@@ -93,8 +88,11 @@ func SourceGone(d *gather.Distribution, s *gather.Source) Findings {
 	return sourceGone.fail(say("%s was installed from %s, which is gone.", evidence.Release(d.Dist), dir(s.Path)), next)
 }
 
-// NoSource reports an install with nothing to be held against.
-func NoSource(d *gather.Distribution) Findings {
+// NoSource reports an install with nothing to be held against, unless its audit has failed already.
+func NoSource(d *gather.Distribution, audit Findings) Findings {
+	if Decisive(audit) {
+		return nil
+	}
 	if d.Dist.Kind == dist.FromGit {
 		return nothingToCompare.unknown(
 			say("%s was built from commit %s, and there is nothing to compare that with.", evidence.Release(d.Dist), commit(d.Dist.Commit)),

@@ -74,7 +74,7 @@ func heldFiles(h *gather.Held) Findings {
 	pid, subject := number(h.PID), module(h.Module)
 	var proof message
 	if h.Memory == nil && errors.Is(h.MemoryErr, fs.ErrPermission) {
-		proof = say("or, to see what it really has loaded, %s", evidence.MemoryAccess())
+		proof = say("or, to see what it really has loaded, %s", evidence.MemoryAccess(h.Process))
 	}
 	switch {
 	case len(h.Vanished) > 0:

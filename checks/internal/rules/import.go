@@ -49,7 +49,7 @@ func unexpected(im *gather.Import, expected gather.Place) Findings {
 	switch {
 	case expected.IsOtherWorktree(c.At):
 		return otherWorktree.fail(say("%s That is in %s, another worktree of the same repository.", what, evidence.Checkout(c.Root(), im.Git)), next)
-	case c.At.Installed && !c.Standard(), c.Copied():
+	case c.At.Installed && !c.Standard(), c.Copied:
 		what = say("%s That is an installed copy.", what)
 	case !c.Installed():
 		what = say("%s It is found through %s.", what, evidence.Route(c))
@@ -63,7 +63,7 @@ func otherCheckout(im *gather.Import) Findings {
 	if here == nil || c.Standard() || c.LiesIn(here.Root) {
 		return nil
 	}
-	copied := c.At.Installed || c.Copied() || here.Root.Builds(c.At)
+	copied := c.At.Installed || c.Copied || here.Root.Builds(c.At)
 	if here.Root.Checkout.Is(c.At.Checkout) && !copied {
 		return nil
 	}

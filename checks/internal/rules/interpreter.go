@@ -131,3 +131,9 @@ func OpaqueKernel(file string) Findings {
 		say("%s does not start Python directly, so its interpreter cannot be told.", path(file)),
 		say("print sys.executable in a notebook, and pass it with --python"))
 }
+
+// ShebangNotFound reports a script whose Python is not on PATH, whether or not the script is executable.
+func ShebangNotFound(script command.Program) Findings {
+	script.Fault = command.DeadShebang
+	return CannotStart(&script)
+}

@@ -29,7 +29,9 @@ func Process(pid int, err error) Findings {
 // IsBystander reports whether the findings say only that their process has
 // ended, has changed or is not Python, which says nothing of the others on its port.
 func IsBystander(findings Findings) bool {
-	return len(findings) == 1 && slices.Contains([]code{processGone, processChanged, notPython}, code(findings[0].Code))
+	return len(findings) > 0 && !slices.ContainsFunc(findings, func(finding report.Anomaly) bool {
+		return !slices.Contains([]code{processGone, processChanged, notPython}, code(finding.Code))
+	})
 }
 
 // WorkersGone is the answer about a master when none of its workers gives one.
@@ -69,7 +71,7 @@ func Environment(p *gather.Process, err error) Findings {
 	}
 	next := say("start it with SPT_NOENV=1, which keeps setproctitle from wiping it")
 	if errors.Is(p.MemoryErr, fs.ErrPermission) {
-		next = say("%s; or %s", evidence.MemoryAccess(), next)
+		next = say("%s; or %s", evidence.MemoryAccess(p), next)
 	}
 	return environmentWiped.unknown(
 		say("Process %s has overwritten its environment with a title, and its memory cannot be read instead: %s.", number(p.PID), evidence.NoMemory(p.MemoryErr)), next)
@@ -85,7 +87,7 @@ func ProcessLaunch(p *gather.Process, err error) Findings {
 	case errors.Is(err, gather.ErrUnknownInterpreter):
 		next := say("name it with --python")
 		if errors.Is(p.MemoryErr, fs.ErrPermission) {
-			next = say("%s; or %s", next, evidence.MemoryAccess())
+			next = say("%s; or %s", next, evidence.MemoryAccess(p))
 		}
 		return interpreterUnknown.unknown(say("It cannot be told which environment process %s runs in.", number(p.PID)), next)
 	case errors.Is(err, process.ErrWiped):
@@ -106,7 +108,7 @@ func noMemory(p *gather.Process, what message) Findings {
 	case errors.Is(err, pymem.ErrNotPython) && !command.IsPython(p.Exe):
 		return ProcessLaunch(p, gather.ErrNotPython)
 	case errors.Is(err, fs.ErrPermission):
-		next = evidence.MemoryAccess()
+		next = evidence.MemoryAccess(p)
 	case !errors.Is(err, pymem.ErrUnstable):
 		next = say("memory can be read for CPython 3.8 to 3.15 on 64-bit Linux; elsewhere, prove a refresh with --fingerprint")
 	}

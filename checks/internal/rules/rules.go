@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/git"
@@ -110,4 +111,19 @@ func Crashed(where string) Findings {
 // OutOfTime reports a check that did not end by itself.
 func OutOfTime() Findings {
 	return Unreadable(say("The check did not finish"), context.DeadlineExceeded)
+}
+
+// Proven keeps the failures, for when what else could not be established has been said.
+func Proven(findings Findings) Findings {
+	return slices.DeleteFunc(findings, func(finding report.Anomaly) bool { return finding.Severity != report.SeverityError })
+}
+
+// lowered takes the sting out of failures that rest on a guess.
+func lowered(findings Findings, to report.Severity) Findings {
+	for i := range findings {
+		if findings[i].Severity == report.SeverityError {
+			findings[i].Severity = to
+		}
+	}
+	return findings
 }

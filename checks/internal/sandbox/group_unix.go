@@ -19,7 +19,7 @@ func (r *Runner) isolate(cmd *exec.Cmd) {
 
 // unread returns what a pipe holds now, without waiting for more.
 func unread(pipe *os.File) []byte {
-	held, n := make([]byte, MaxOutput), 0
+	held, n := make([]byte, maxOutput), 0
 	if raw, err := pipe.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { n, _ = syscall.Read(int(fd), held) }) // os.Pipe made it non-blocking
 	}

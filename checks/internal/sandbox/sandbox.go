@@ -15,8 +15,8 @@ import (
 	"selfcheck/internal/host"
 )
 
-// MaxOutput bounds each stream of a child.
-const MaxOutput = 1 << 20
+// maxOutput bounds each stream of a child.
+const maxOutput = 1 << 20
 
 // ErrTooMuchOutput comes with the part of stdout that was kept.
 var ErrTooMuchOutput = errors.New("output over the limit of 1 MiB")

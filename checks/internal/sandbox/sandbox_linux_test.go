@@ -159,11 +159,11 @@ func TestDeadline(t *testing.T) {
 }
 
 func TestOutputIsCapped(t *testing.T) {
-	if out, err := newRunner().Run(t.Context(), shell("yes")); !errors.Is(err, ErrTooMuchOutput) || len(out.Stdout) != MaxOutput {
+	if out, err := newRunner().Run(t.Context(), shell("yes")); !errors.Is(err, ErrTooMuchOutput) || len(out.Stdout) != maxOutput {
 		t.Errorf("endless stdout: kept %d bytes, %v", len(out.Stdout), err)
 	}
 	out, err := newRunner().Run(t.Context(), shell("head -c 3000000 /dev/zero >&2; echo fine"))
-	if err != nil || len(out.Stderr) != MaxOutput || string(out.Stdout) != "fine\n" {
+	if err != nil || len(out.Stderr) != maxOutput || string(out.Stdout) != "fine\n" {
 		t.Errorf("noisy stderr: kept %d bytes and %q, %v", len(out.Stderr), out.Stdout, err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // patience is how long to wait on a pipe that a stray grandchild holds open.
 const patience = 100 * time.Millisecond
 
-// A stream keeps the first MaxOutput bytes that a child writes, and drops the
+// A stream keeps the first maxOutput bytes that a child writes, and drops the
 // rest. Exec's own pipes will not do: once WaitDelay has passed they are closed
 // unread, which on a busy machine cuts a whole answer short.
 type stream struct {
@@ -34,7 +34,7 @@ func newStream(full func()) (*stream, error) {
 }
 
 func (s *stream) Write(p []byte) (int, error) {
-	room := MaxOutput - s.kept.Len()
+	room := maxOutput - s.kept.Len()
 	if len(p) > room {
 		s.full()
 	}

@@ -22,10 +22,10 @@ import (
 	"selfcheck/internal/files"
 )
 
-// MaxFiles bounds a tree.
-const MaxFiles = 1_000_000
+// maxFiles bounds a tree.
+const maxFiles = 1_000_000
 
-// ErrTooManyFiles ends a walk at MaxFiles.
+// ErrTooManyFiles ends a walk at maxFiles.
 var ErrTooManyFiles = errors.New("over the limit of 1,000,000 files")
 
 // A Difference lists slashed paths below the two roots, sorted.
@@ -45,14 +45,14 @@ type Walker struct {
 // count adds to the total of one walk, since a check may walk a tree several times.
 func (w Walker) count(ctx context.Context, total *int, n int) error {
 	w.Seen.Add(int64(n))
-	if *total += n; *total > MaxFiles {
+	if *total += n; *total > maxFiles {
 		return ErrTooManyFiles
 	}
 	return ctx.Err()
 }
 
-// IsLitter reports whether a name is made by running or browsing a tree.
-func IsLitter(name string) bool {
+// isLitter reports whether a name is made by running or browsing a tree.
+func isLitter(name string) bool {
 	return name == "__pycache__" || name == ".git" || name == ".DS_Store" || strings.HasSuffix(name, ".pyc")
 }
 
@@ -176,7 +176,7 @@ func (c *comparison) descend(rel string, inSource, inCopy bool) error {
 			name := entry.Name()
 			pair := kinds[name]
 			switch {
-			case IsLitter(name):
+			case isLitter(name):
 				continue
 			case entry.Type().IsRegular():
 				pair[side] = regular

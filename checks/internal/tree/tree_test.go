@@ -54,11 +54,11 @@ func TestCompareReadsToTheEnd(t *testing.T) {
 
 func TestTheLimitIsForEachWalk(t *testing.T) {
 	w, dir := newWalker(), write(t, map[string]string{"a": ""})
-	w.Seen.Store(MaxFiles)
+	w.Seen.Store(maxFiles)
 	if _, err := w.Compare(t.Context(), dir, dir); err != nil {
 		t.Errorf("an earlier walk counts: %v", err)
 	}
-	if err := w.count(t.Context(), new(MaxFiles), 1); !errors.Is(err, ErrTooManyFiles) {
+	if err := w.count(t.Context(), new(maxFiles), 1); !errors.Is(err, ErrTooManyFiles) {
 		t.Errorf("got %v past the limit", err)
 	}
 }

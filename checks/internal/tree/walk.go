@@ -19,7 +19,7 @@ import (
 // names. Only root itself may be a link.
 func (w Walker) Files(ctx context.Context, root string, skip func(path string, isDir bool) bool) ([]string, error) {
 	return w.walk(ctx, root, func(path string, isDir bool) bool {
-		return IsLitter(filepath.Base(path)) || skip != nil && skip(path, isDir)
+		return isLitter(filepath.Base(path)) || skip != nil && skip(path, isDir)
 	})
 }
 

@@ -1,104 +1,18 @@
 package gather
 
 import (
-	"cmp"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/git"
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/tree"
 	"selfcheck/internal/files"
 )
-
-// A Comparison is how a copy differs from its source, in the ways that count.
-type Comparison struct {
-	Source, Copy string
-	tree.Difference
-	// Compiled counts the build outputs in the copy, which have no source to be compared with.
-	Compiled int
-	// Err is why the comparison was cut short, or why git could not say what it ignores.
-	Err error
-}
-
-// Trees compares any two directories.
-func (r *Reader) Trees(source, copy string) *Comparison {
-	c := &Comparison{Source: source, Copy: copy}
-	r.compareInto(c, files.Real(source), files.Real(copy), "", func(string) bool { return true }, func(string) bool { return true })
-	return c
-}
-
-// compareInto adds one pair of trees to c, under a prefix. A file on one side
-// alone counts if its filter says so and the source's git would not ignore it.
-func (r *Reader) compareInto(c *Comparison, source, copy, prefix string, fromSource, fromCopy func(rel string) bool) {
-	d, err := r.walker.Compare(r.ctx, source, copy)
-	if c.Err = cmp.Or(c.Err, err); err != nil {
-		return
-	}
-	d.OnlySource = slices.DeleteFunc(d.OnlySource, func(rel string) bool { return !fromSource(rel) })
-	d.OnlyCopy = slices.DeleteFunc(d.OnlyCopy, func(rel string) bool { return !fromCopy(rel) })
-	ignored, err := r.ignoredBelow(source, slices.Concat(d.OnlySource, d.OnlyCopy))
-	c.Err = cmp.Or(c.Err, err)
-	named := func(rels []string) []string {
-		for i, rel := range rels {
-			rels[i] = path.Join(prefix, rel)
-		}
-		return rels
-	}
-	c.Equal += d.Equal
-	c.Problems = append(c.Problems, d.Problems...)
-	c.Changed = append(c.Changed, named(d.Changed)...)
-	c.OnlySource = append(c.OnlySource, named(slices.DeleteFunc(d.OnlySource, ignored))...)
-	c.OnlyCopy = append(c.OnlyCopy, named(slices.DeleteFunc(d.OnlyCopy, ignored))...)
-}
-
-// ignoredBelow asks git about paths below root. When git ignores root itself,
-// or cannot say, nothing is ignored: that would hide every difference.
-func (r *Reader) ignoredBelow(root string, rels []string) (func(rel string) bool, error) {
-	root = files.Real(root)
-	checkout := r.checkoutOf(root)
-	if checkout == nil || len(rels) == 0 {
-		return func(string) bool { return false }, nil
-	}
-	// git refuses a path that passes through a link, so the link stands for it.
-	links, asked, paths := map[string]string{}, map[string]string{}, []string{root}
-	for _, rel := range rels {
-		dir := path.Dir(rel)
-		if _, known := links[dir]; !known {
-			links[dir] = firstLink(root, dir)
-		}
-		asked[rel] = cmp.Or(links[dir], filepath.Join(root, rel))
-		paths = append(paths, asked[rel])
-	}
-	ignored, err := r.git.WouldIgnore(r.ctx, checkout, slices.Compact(paths))
-	return func(rel string) bool {
-		file := asked[rel]
-		if !ignored[file] || rel != "" && ignored[root] {
-			return false
-		}
-		// A pattern such as build or lib does not hold for a file that is tracked.
-		return !files.Exists(file) || !r.git.Status(r.ctx, checkout).Tracks(file)
-	}, err
-}
-
-func firstLink(root, dir string) string {
-	for part := range strings.SplitSeq(dir, "/") {
-		root = filepath.Join(root, part)
-		if _, err := os.Readlink(root); err == nil {
-			return root
-		}
-	}
-	return ""
-}
 
 // A Source is the tree that an install should equal.
 type Source struct {
@@ -113,6 +27,14 @@ type Source struct {
 	// Identity is empty when IdentityErr says why, or when the source has none of the packages.
 	Identity    string
 	IdentityErr error
+}
+
+// Repository returns the source's checkout, and nil where there is none or no source.
+func (s *Source) Repository() *git.Checkout {
+	if s == nil {
+		return nil
+	}
+	return s.Checkout
 }
 
 // Source finds the packages of a distribution in dir, and hashes them.
@@ -241,78 +163,4 @@ func (r *Reader) otherOwners(d *dist.Dist, module string) func(file string) bool
 			return other.Lists(file)
 		})
 	}
-}
-
-// An Audit is how the files of a distribution's packages stand to its RECORD.
-// Paths are slashed and start at the site directory.
-type Audit struct {
-	Checked                   int
-	Altered, Missing, Unowned []string
-	Problems                  []error
-}
-
-// Audit hashes each recorded file of the packages, and looks for unrecorded ones.
-func (r *Reader) Audit(d *dist.Dist) *Audit {
-	a := &Audit{}
-	if d.Record == nil || len(d.Damage) > 0 {
-		return a
-	}
-	for _, module := range packagesOf(d) {
-		r.auditRecorded(a, d, d.Record.Below(module))
-		dir := installedAt(d, module)
-		if !files.IsDir(dir) {
-			continue
-		}
-		others := r.otherOwners(d, module)
-		unowned, err := r.walker.Files(r.ctx, dir, func(file string, isDir bool) bool { return !isDir && (d.Lists(file) || others(file)) })
-		if err != nil {
-			a.Problems = append(a.Problems, err)
-		}
-		for _, file := range unowned {
-			a.Unowned = append(a.Unowned, files.Rel(d.Site, file))
-		}
-	}
-	return a
-}
-
-func (r *Reader) auditRecorded(a *Audit, d *dist.Dist, rels []string) {
-	altered, errs := make([]bool, len(rels)), make([]error, len(rels))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, rel := range rels {
-		workers.Go(func() error {
-			r.walker.Seen.Add(1)
-			if r.ctx.Err() == nil {
-				altered[i], errs[i] = d.Altered(filepath.Join(d.Site, rel))
-			}
-			return r.ctx.Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
-		a.Problems = append(a.Problems, err)
-	}
-	for i, rel := range rels {
-		a.Checked++
-		switch {
-		case files.Absent(errs[i]):
-			a.Missing = append(a.Missing, rel)
-		case errs[i] != nil:
-			a.Problems = append(a.Problems, errs[i])
-		case altered[i]:
-			a.Altered = append(a.Altered, rel)
-		}
-	}
-}
-
-// Without drops the files that an audit has shown to be changed after the install.
-func (c *Comparison) Without(a *Audit) *Comparison {
-	named := map[string]bool{}
-	for _, rel := range slices.Concat(a.Altered, a.Missing, a.Unowned) {
-		named[rel] = true
-	}
-	rest := *c
-	for _, list := range []*[]string{&rest.Changed, &rest.OnlySource, &rest.OnlyCopy} {
-		*list = slices.DeleteFunc(slices.Clone(*list), func(rel string) bool { return named[rel] })
-	}
-	return &rest
 }

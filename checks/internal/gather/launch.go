@@ -1,0 +1,66 @@
+package gather
+
+import (
+	"cmp"
+	"strings"
+
+	"selfcheck/checks/internal/command"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// Script finds a script by its path, here or in the launch's directory, or else on PATH. It may return nil.
+func (r *Reader) Script(l python.Launch, name string) *command.Program {
+	finder := command.Finder{Env: l.Env, Cwd: l.Cwd}
+	for _, path := range []string{r.host.Abs(name), r.host.AbsFrom(l.Cwd, name)} {
+		if files.IsFile(path) {
+			return finder.Inspect(path).Final()
+		}
+	}
+	if hit := finder.Find(name).First(); hit != nil {
+		return hit.Final()
+	}
+	return nil
+}
+
+// ByShebang gives a launch a script's own Python. Interpreter stays empty if that is not on PATH.
+func ByShebang(l python.Launch, script *command.Program) python.Launch {
+	l.Options = python.ParseArgs(script.Script.Args).Options
+	l.Choice = python.Choice{By: "the shebang of", File: script.Path()}
+	// A script with CRLF line ends still runs as an argument of python.
+	name := strings.TrimSuffix(script.Script.Interpreter, "\r")
+	if runs := (command.Finder{Env: l.Env, Cwd: l.Cwd}).Runnable(name); runs != nil {
+		l.Interpreter = runs.Path()
+	} else if command.IsPath(name) {
+		l.Interpreter = files.Join(l.Cwd, name)
+	}
+	return l
+}
+
+// Kernel finds a Jupyter kernel by its name.
+func (r *Reader) Kernel(name string) (*python.Kernel, error) {
+	return python.FindKernel(r.host, name, r.jupyterPrefix())
+}
+
+func (r *Reader) jupyterPrefix() string {
+	if jupyter := r.Shell().Runnable("jupyter"); jupyter != nil {
+		return prefixOf(jupyter.File())
+	}
+	return ""
+}
+
+// InKernel gives a launch a kernel's interpreter and variables.
+func (r *Reader) InKernel(l python.Launch, kernel *python.Kernel) python.Launch {
+	l.Env, l.Foreign, l.Kernel = l.Env.With(kernel.Environment(l.Env)), len(kernel.Env) > 0, true
+	l.Options = python.ParseArgs(kernel.Argv[1:]).Options
+	l.Choice = python.Choice{By: "the kernel", File: kernel.File}
+	// Jupyter starts a bare python as its own interpreter.
+	if name, prefix := kernel.Argv[0], cmp.Or(kernel.Prefix, r.jupyterPrefix()); command.IsPath(name) {
+		l.Interpreter = files.Join(l.Cwd, name)
+	} else if python.IsEnvironment(prefix) {
+		l.Interpreter = python.InterpreterIn(prefix)
+	} else if runs := r.Shell().Runnable(name); runs != nil {
+		l.Interpreter = runs.Path()
+	}
+	return l
+}

@@ -1,0 +1,116 @@
+package gather
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"selfcheck/checks/internal/git"
+	"selfcheck/internal/files"
+)
+
+// sources returns the files below dir that feed a build. status may be nil.
+// With uncommitted set, only what git lists is looked at.
+func (r *Reader) sources(dir, output string, status *git.Status, uncommitted bool) ([]string, error) {
+	if status != nil && (status.Err != nil || status.Ignores(dir)) {
+		status = nil
+	}
+	skip := func(path string, isDir bool) bool {
+		switch {
+		case path == output, isDir && files.Exists(filepath.Join(path, "go.mod")) && files.Exists(filepath.Join(dir, "go.mod")):
+			return true
+		case status != nil:
+			return status.Ignores(path) || !feedsBuild(path, isDir, status.Tracks(path))
+		}
+		return !feedsBuild(path, isDir, false) || files.Within(output, path) && slices.Contains(outputDirs, strings.ToLower(filepath.Base(path)))
+	}
+	roots := []string{dir}
+	if uncommitted && status != nil {
+		roots = slices.DeleteFunc(slices.Concat(status.Modified, status.Untracked), func(path string) bool {
+			for above := range files.Upwards(path) {
+				if !files.Within(above, dir) || above == dir {
+					return above != dir
+				}
+				if skip(above, above != path || files.IsDir(path)) {
+					break
+				}
+			}
+			return true
+		})
+	}
+	var all []string
+	for _, root := range roots {
+		paths := []string{root}
+		if files.IsDir(root) {
+			var err error
+			if paths, err = r.walker.Files(r.ctx, root, skip); err != nil {
+				return nil, err
+			}
+		}
+		all = append(all, paths...)
+	}
+	return all, nil
+}
+
+func newerThan(t time.Time, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !modifiedAfter(path, t) })
+}
+
+// modifiedAfter dates a deleted file by its directory.
+func modifiedAfter(path string, t time.Time) bool {
+	for at := range files.Upwards(path) {
+		if info, err := os.Stat(at); err == nil {
+			return info.ModTime().After(t)
+		}
+	}
+	return false
+}
+
+var (
+	sourceExtensions = strings.Fields(".go .mod .rs .c .h .cc .cpp .hpp .m .swift .zig .java .kt .cs .py .pyx .js .mjs .cjs .jsx .ts .mts .cts .tsx " +
+		".vue .svelte .astro .rb .sh .lua .hs .ml .ex .dart .scala .proto .s .tmpl .html .css .scss .sass .less .sql .tex")
+	outputDirs   = strings.Fields("dist build _build bin lib obj out output target public static")
+	unbuiltDirs  = strings.Fields("test tests testdata __tests__ e2e spec doc docs examples node_modules")
+	unbuiltNames = []string{"*.md", "*.rst", "*.adoc", "readme*", "license*", "changelog*", "*_test.*", "test_*", "*.test.*", "*.spec.*", "*.log"}
+)
+
+// feedsBuild leaves out tests and docs, and untracked files that are not code,
+// such as the pack that is being written.
+func feedsBuild(path string, isDir, tracked bool) bool {
+	name := strings.ToLower(filepath.Base(path))
+	if isDir {
+		return name[0] != '.' && !slices.Contains(unbuiltDirs, name) && !files.Exists(filepath.Join(path, "pyvenv.cfg")) &&
+			(tracked || !files.Exists(filepath.Join(path, ".git")))
+	}
+	unbuilt := slices.ContainsFunc(unbuiltNames, func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, name)
+		return matched
+	})
+	return name[0] != '.' && !unbuilt && (tracked || slices.Contains(sourceExtensions, filepath.Ext(name)))
+}
+
+// An Output is a built file and the sources that are newer.
+type Output struct {
+	File, Source string
+	Built        time.Time
+	// Dated counts the source files that were found.
+	Dated int
+	Newer []string
+	Err   error
+}
+
+// Output dates a build output against its source directory.
+func (r *Reader) Output(file, source string) *Output {
+	o := &Output{File: file, Source: source}
+	info, err := os.Stat(file)
+	if o.Err = err; err != nil {
+		return o
+	}
+	o.Built = info.ModTime()
+	place := r.Place(source)
+	sources, err := r.sources(place.Real, files.Real(file), r.Status(place), false)
+	o.Dated, o.Newer, o.Err = len(sources), newerThan(o.Built, sources), err
+	return o
+}

@@ -1,0 +1,29 @@
+package gather
+
+import (
+	"os"
+	"time"
+
+	"selfcheck/checks/internal/process"
+)
+
+// A Pidfile is a file that names a process.
+type Pidfile struct {
+	Path string
+	PID  int
+	Err  error
+	// Written is set when the process that now has the id started after it.
+	Written time.Time
+}
+
+// Pidfile reads one.
+func (r *Reader) Pidfile(path string) Pidfile {
+	const coarsestFileTime = 2 * time.Second
+	f := Pidfile{Path: path}
+	f.PID, f.Err = process.ReadPidfile(path)
+	info, statErr := os.Stat(path)
+	if p, err := process.Identify(f.PID, r.host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
+		f.Written = info.ModTime()
+	}
+	return f
+}
