@@ -93,7 +93,8 @@ func (r *run) mcpEntry(entry mcpconfig.Server, expected *gather.Place) *report.P
 		one.Show(evidence.References(entry.Audit)...)
 		return one
 	}
-	s := r.read.Server(entry, entry.Winner.Project && !r.has("config"))
+	// The user's own entry can lead into a clone too, through its cwd or PATH.
+	s := r.read.Server(entry, !r.has("config"))
 	r.Secrets = append(r.Secrets, s.Secrets...)
 	one.Observed = evidence.Started(s)
 	one.Show(slices.Concat(evidence.Server(s), evidence.References(s.Entry.Audit))...)

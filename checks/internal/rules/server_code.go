@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
@@ -53,6 +54,9 @@ func serverImport(s *gather.Server, im *gather.Import, expected *gather.Place) F
 		switch hint, is := &findings[i].Hint, code(finding.Code); {
 		case errors.Is(im.Err, gather.ErrTracked), errors.Is(im.Err, gather.ErrStranger):
 			*hint = say("if you trust it, pass --config %s", quoted(path(s.Entry.Winner.File)))
+			if strings.HasPrefix(s.Entry.Winner.File, "$") {
+				*hint = say("if you trust it, save %s as a file, and name that with --config", config)
+			}
 		case throughPath && (is == shadowed || is == checkoutHidesInstall && inCache):
 			*hint = say("take %s out of PYTHONPATH in %s", dir(im.Found.Entry.Dir), config)
 			if own := s.Entry.Env["PYTHONPATH"]; own == im.Launch.Env["PYTHONPATH"] && !slices.Contains(s.Entry.EntryEnv, "PYTHONPATH") {
