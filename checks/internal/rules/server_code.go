@@ -27,14 +27,24 @@ func serverCode(s *gather.Server, expected *gather.Place) Findings {
 		findings = append(unexpectedFile(s, *expected), findings...)
 	}
 	for _, im := range s.Needs {
-		if s.Main == nil || !Decisive(findings) {
-			findings = append(findings, serverImport(s, im, expectedOf(im, expected))...)
+		more := serverImport(s, im, expectedOf(im, expected))
+		if s.Main == nil {
+			findings = append(findings, more...)
+		} else {
+			findings = causeOr(findings, unsaid(more, findings))
 		}
 	}
 	if s.Output != nil && len(s.Output.Newer) > 0 {
 		findings = append(findings, lowered(Output(s.Output), report.SeverityWarning)...)
 	}
 	return findings
+}
+
+// unsaid drops the warnings on a package's __main__ that the package already has.
+func unsaid(more, said Findings) Findings {
+	return slices.DeleteFunc(more, func(a report.Anomaly) bool {
+		return a.Severity == report.SeverityWarning && slices.ContainsFunc(said, func(b report.Anomaly) bool { return a.Code == b.Code })
+	})
 }
 
 // expectedOf excuses a script's import that loads from the expected place, and holds the rest to the usual rules.
