@@ -72,11 +72,32 @@ func TestShellText(t *testing.T) {
 	}
 }
 
-func TestWrapperThatStartsItself(t *testing.T) {
-	dir := newDirectory(t)
-	if err := os.WriteFile(filepath.Join(dir, "loop"), []byte(`exec sh "$0" "$@" "$@"`), 0o600); err != nil {
+func write(t *testing.T, dir, name, text string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestLastSettingWins(t *testing.T) {
+	dir := newDirectory(t)
+	write(t, dir, "first", "B=1")
+	write(t, dir, "last", "B=2")
+	for _, line := range []string{"env B=1 B=2 python -m a", "uv run --no-project --env-file first --env-file last python -m a"} {
+		words := strings.Fields(line)
+		if got := resolve(dir, words[0], words[1:]...).Launch.Env["B"]; got != "2" {
+			t.Errorf("%s: B is %q", line, got)
+		}
+	}
+	write(t, dir, ".npmrc", "cache=/first\ncache=/last\n")
+	if got := resolve(dir, "npx", "acme").Package.Dir; !files.Within(got, "/last") {
+		t.Errorf("npx looks in %s", got)
+	}
+}
+
+func TestWrapperThatStartsItself(t *testing.T) {
+	dir := newDirectory(t)
+	write(t, dir, "loop", `exec sh "$0" "$@" "$@"`)
 	if got := resolve(dir, "sh", "loop", "x"); got.Kind != Opaque {
 		t.Errorf("got kind %d", got.Kind)
 	}

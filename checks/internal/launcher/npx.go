@@ -129,7 +129,7 @@ func (n npm) setting(key string) string {
 	value := cmp.Or(n.Env["npm_config_"+key], n.Env["NPM_CONFIG_"+strings.ToUpper(key)])
 	for _, dir := range []string{files.Nearest(n.Cwd, "package.json"), n.Env["HOME"]} {
 		text, _ := files.ReadText(filepath.Join(dir, ".npmrc")) // most people have none
-		for line := range strings.Lines(text) {
+		for _, line := range slices.Backward(files.Lines(text)) {
 			if name, written, _ := strings.Cut(line, "="); dir != "" && strings.TrimSpace(name) == key {
 				value = cmp.Or(value, strings.NewReplacer("~", n.Env["HOME"], "${HOME}", n.Env["HOME"]).Replace(strings.Trim(written, " \t\r\n\"'")))
 			}

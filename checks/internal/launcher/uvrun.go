@@ -40,7 +40,7 @@ func (w *walk) uv(_ string, c Call, _ *command.Program) Kind {
 // uvCall applies the flags that change where and with what a command starts.
 func uvCall(o options, c Call) Call {
 	c.Cwd = files.Join(c.Cwd, cmp.Or(o.last("--directory"), c.Env["UV_WORKING_DIR"]))
-	for _, file := range o.all("--env-file") {
+	for _, file := range slices.Backward(o.all("--env-file")) {
 		loaded, _ := envfile.Read(files.Join(c.Cwd, file)) // it only adds what is not set yet
 		c.Env = loaded.With(c.Env)
 	}

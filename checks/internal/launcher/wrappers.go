@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/command"
@@ -32,6 +33,7 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	for ; len(rest) > 0 && strings.Contains(rest[0], "="); rest = rest[1:] {
 		assigned = append(assigned, rest[0])
 	}
+	slices.Reverse(assigned) // env keeps the last of a name, and ParseEnv the first
 	c.Env = c.Env.With(host.ParseEnv(assigned))
 	if len(rest) == 0 || o.has("-P") {
 		return Opaque
