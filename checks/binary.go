@@ -59,6 +59,10 @@ func runBinary(r *run) error {
 
 	r.read.Survey(source)
 	c := r.read.Command(finder, name)
+	source = cmp.Or(source, r.read.ImpliedSource(c))
+	if source == "" && expected == nil && !r.has("expect-version") {
+		r.Expected = say("a command that runs")
+	}
 	r.Subject, r.Observed = rules.CommandName(c), say("nothing that runs")
 	r.Show(evidence.Command(c)...)
 	if err := r.checkShell(c, finder); err != nil {
@@ -78,7 +82,7 @@ func runBinary(r *run) error {
 	version := r.read.Version(c, call)
 	var build *gather.Build
 	var rivals []gather.Rival
-	if source = cmp.Or(source, r.read.ImpliedSource(c)); source != "" {
+	if source != "" {
 		build = r.read.Build(c, source, version)
 	} else if expected == nil {
 		rivals = r.read.Rivals(c, call)

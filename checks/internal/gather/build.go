@@ -40,6 +40,9 @@ func (r *Reader) codeOf(c *Command) (code Place, live bool) {
 // worktree of the current repository, and otherwise "". A tool that was merely
 // installed below the repository is not built there.
 func (r *Reader) ImpliedSource(c *Command) string {
+	if c.Program == nil {
+		return ""
+	}
 	here := r.checkoutOf(r.host.Cwd)
 	code, _ := r.codeOf(c)
 	if !here.SameRepository(code.Checkout) || inEnvironment(code.Real, code.Checkout.Root) || c.Installer == "Homebrew" {

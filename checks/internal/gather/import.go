@@ -51,6 +51,8 @@ type Here struct {
 	// Source is the module's directory or file in it.
 	Source string
 	Git    *git.Status
+	// ByUV reports that the project has a uv.lock.
+	ByUV bool
 }
 
 // Import resolves one module.
@@ -201,7 +203,7 @@ func (r *Reader) here(im *Import) *Here {
 	if source == "" || project.IsNamespace(source) {
 		return nil
 	}
-	here := &Here{Root: r.Place(root), Source: source}
+	here := &Here{Root: r.Place(root), Source: source, ByUV: files.Nearest(root, "uv.lock") != ""}
 	if deciding.Loads != nil && deciding.Loads.At.Checkout != nil {
 		here.Git = r.Status(here.Root)
 	}

@@ -27,6 +27,8 @@ func (*BrokenPythonError) Error() string { return "the python on PATH does not s
 type Interpreter struct {
 	Launch python.Launch
 	Venv   *python.Venv
+	// Isolated reports a venv or a conda environment, as opposed to a Python that the whole machine shares.
+	Isolated bool
 	// Resolution is nil when Err is set.
 	*python.Resolution
 	Err error
@@ -78,7 +80,7 @@ func nearestVenv(cwd string) string {
 
 // Interpreter runs the probe, unless selfcheck found the interpreter by itself and distrusts it.
 func (r *Reader) Interpreter(l python.Launch, modules ...string) *Interpreter {
-	in := &Interpreter{Launch: l, Venv: python.VenvOf(l.Interpreter)}
+	in := &Interpreter{Launch: l, Venv: python.VenvOf(l.Interpreter), Isolated: python.IsEnvironment(prefixOf(l.Interpreter))}
 	if l.Choice.Unasked && files.Exists(l.Interpreter) {
 		in.Err = r.distrust(l.Interpreter)
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/git"
 	"selfcheck/report"
@@ -12,6 +13,9 @@ import (
 func Build(c *gather.Command, b *gather.Build, v gather.Version, inferred bool) Findings {
 	runs, source := say("%s runs %s", CommandName(c), Resolved(c)), dir(b.Source.Path)
 	relink := say("build in %s, and put that build first on PATH", source)
+	if d := c.Dist; d != nil && d.Kind == dist.Editable {
+		relink = say("install it from there, with pip install -e %s or uv sync, into the environment that has this command", quoted(source))
+	}
 	head := ""
 	if b.Git != nil {
 		head = b.Git.Head

@@ -31,7 +31,7 @@ func Installed(d *gather.Distribution) Findings {
 		return cause
 	}
 	if here := d.Import.Here; here != nil {
-		next = installEditable(d.Interpreter, nil, here.Root.Path)
+		next = installHere(d.Interpreter, here)
 	}
 	return distributionMissing.fail(what, next)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/python"
@@ -84,38 +83,6 @@ func recreate(v *python.Venv) message {
 		return say("uv venv --clear %s, then install its packages again", quoted(dir(v.Root)))
 	}
 	return say("python3 -m venv --clear %s, then install its packages again", quoted(dir(v.Root)))
-}
-
-// pip returns the command that changes what an interpreter has installed. d may be nil.
-func pip(in *gather.Interpreter, d *dist.Dist, verb string) message {
-	interpreter := quoted(path(in.Launch.Interpreter))
-	if in.Venv != nil && in.Venv.ByUV || d != nil && d.Installer == "uv" {
-		return say("uv pip %s --python %s", name(verb), interpreter)
-	}
-	return say("%s -m pip %s", interpreter, name(verb))
-}
-
-func installEditable(in *gather.Interpreter, d *dist.Dist, source string) message {
-	return say("%s -e %s", pip(in, d, "install"), quoted(dir(source)))
-}
-
-func installCopy(in *gather.Interpreter, d *dist.Dist, source string) message {
-	return say("%s --force-reinstall --no-deps --no-cache-dir %s", pip(in, d, "install"), quoted(dir(source)))
-}
-
-// reinstall puts a distribution back as it was installed.
-func reinstall(in *gather.Interpreter, d *dist.Dist) message {
-	switch {
-	case d.Installer == "conda":
-		return say("conda install --force-reinstall %s", name(d.Name))
-	case d.Patched():
-		return say("reinstall the system package that has %s", name(d.Name))
-	case d.Kind == dist.Editable && d.Source != "":
-		return say("%s --force-reinstall --no-deps", installEditable(in, d, d.Source))
-	case d.Kind == dist.FromDirectory && d.Source != "":
-		return installCopy(in, d, d.Source)
-	}
-	return say("%s --force-reinstall --no-deps %s", pip(in, d, "install"), name(d.Name))
 }
 
 // OpaqueScript reports a Python script whose shebang names a runner, such as uv.

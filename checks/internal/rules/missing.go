@@ -71,7 +71,7 @@ func plainlyMissing(im *gather.Import) Findings {
 		next = say("selfcheck import %s", module(a.Namesake.Modules()[0]))
 	case im.Here != nil:
 		what = say("%s Its source is in %s, but it is not installed.", what, path(im.Here.Source))
-		next = installEditable(im.Interpreter, nil, im.Here.Root.Path)
+		next = installHere(im.Interpreter, im.Here)
 	}
 	if line := a.DeadLine; line != nil {
 		what = say("%s %s leads to %s, which is gone.", what, evidence.Line(line.File, line.Number), dir(line.Dir))
