@@ -45,3 +45,13 @@ func TestValuesOfAnotherTypeAreAbsent(t *testing.T) {
 		t.Errorf("got %v, %v", doc, err)
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("[a.b]\nc = ['x', {d = \"\"\"y\\\"\"\"\"}] # e\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, err := Parse("file", text)
+		if _, located := errors.AsType[*files.SyntaxError](err); err != nil && !located {
+			t.Fatalf("the parser's own error came through: %v", err)
+		}
+	})
+}

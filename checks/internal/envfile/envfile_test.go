@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"selfcheck/internal/files"
@@ -49,4 +50,15 @@ func TestFaultIsLocated(t *testing.T) {
 			t.Errorf("%q: got %#v, want line %d", text, err, line)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("export A=\"x ${B}\" # c\r\nC='\n'\nD= # none\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, ok := parse(text); !ok {
+			if line := faultyLine(text); line < 1 || line > strings.Count(text, "\n")+1 {
+				t.Fatalf("the fault is on line %d", line)
+			}
+		}
+	})
 }

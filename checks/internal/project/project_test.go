@@ -2,9 +2,12 @@ package project
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"selfcheck/internal/files"
 )
 
 func TestPackages(t *testing.T) {
@@ -62,4 +65,22 @@ func TestOmits(t *testing.T) {
 			t.Errorf("%s: got %v", patterns, got)
 		}
 	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("[project]\nname = 'acme'\n[tool.setuptools.packages.find]\nwhere = ['src']\n[tool.hatch.build]\nexclude = ['*.md']\n",
+		"[options]\npackage_dir =\n  =src\n", `setup(name="acme", package_dir={"": "src"})`)
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, pyproject, config, script string) {
+		for name, text := range map[string]string{"pyproject.toml": pyproject, "setup.cfg": config, "setup.py": script} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		p := Read(dir)
+		p.Omits(filepath.Join(dir, "src", "acme", "core.py"))
+		if at := p.Locate("acme"); at != "" && !files.Exists(at) {
+			t.Fatalf("acme is said to be at %s", at)
+		}
+	})
 }

@@ -76,3 +76,14 @@ func TestParseArgs(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParseArgs(f *testing.F) {
+	f.Add("-IB -W error -X dev -m acme --flag")
+	f.Add("-u -- script.py")
+	f.Fuzz(func(t *testing.T, text string) {
+		line := ParseArgs(strings.Split(text, " "))
+		if line.Script != "" && line.Module+line.Code != "" || line.Module != "" && line.Code != "" {
+			t.Fatalf("it runs two things: %+v", line)
+		}
+	})
+}
