@@ -28,7 +28,8 @@ func main() {
 
 	w := newWorld(*binary, *python)
 	held := measureAll(w, regexp.MustCompile(*only))
-	if w.stop(); *keep {
+	w.stop()
+	if *keep {
 		fmt.Println("fixtures:", w.root)
 	} else {
 		must(os.RemoveAll(w.root))

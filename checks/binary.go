@@ -68,7 +68,8 @@ func runBinary(r *run) error {
 	if err := r.checkShell(c, finder); err != nil {
 		return err
 	}
-	if r.Flag(rules.Command(c, searched)...); c.Program == nil {
+	r.Flag(rules.Command(c, searched)...)
+	if c.Program == nil {
 		return nil
 	}
 	if expected != nil && !r.read.IsAt(c, *expected) {

@@ -44,7 +44,8 @@ type gate struct {
 func runEnv(r *run) error {
 	gates, err := r.gates()
 	file, fileErr := r.existing("env-file")
-	switch err = cmp.Or(err, fileErr, r.atMostOne("env-file", "pid", "port", "pidfile")); {
+	err = cmp.Or(err, fileErr, r.atMostOne("env-file", "pid", "port", "pidfile"))
+	switch {
 	case err != nil:
 		return err
 	case files.IsDir(file):
@@ -80,7 +81,8 @@ func (r *run) checkGates(gates []gate, env host.Env, inFile bool) {
 	for _, g := range gates {
 		v := gather.StateOf(env, g.name, inFile)
 		findings := rules.Gate(v, g.wanted)
-		if r.Flag(findings...); findings == nil {
+		r.Flag(findings...)
+		if findings == nil {
 			held++
 		}
 		r.Show(fact("variable", say("%s is %s", report.Name(v.Name), report.Name(v.State))))
@@ -107,7 +109,8 @@ func (r *run) gates() ([]gate, error) {
 			expected = append(expected, say("%s %s", report.List[report.Name](r.values(flag)), report.Name(kind.name)))
 		}
 	}
-	if r.Expected = report.Join("; ", expected...); gates == nil {
+	r.Expected = report.Join("; ", expected...)
+	if gates == nil {
 		return nil, usage(say("env needs something to expect"), say("for example: selfcheck env --expect-unset PYTHONPATH"))
 	}
 	return gates, nil

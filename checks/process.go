@@ -37,7 +37,8 @@ func (r *run) pid(flag string) (int, error) {
 // selected returns the PIDs that the process flags stand for.
 func (r *run) selected() ([]int, error) {
 	pidfile, err := r.existing("pidfile")
-	switch err = cmp.Or(r.atMostOne("pid", "port", "pidfile"), err); {
+	err = cmp.Or(r.atMostOne("pid", "port", "pidfile"), err)
+	switch {
 	case err != nil:
 		return nil, err
 	case r.has("pid"):
@@ -79,7 +80,8 @@ func (r *run) eachProcess(examine examination) error {
 		}
 		examined[pids[i]] = true
 		pack, more, err := r.oneProcess(pids[i], examine)
-		switch pids = append(pids, more...); {
+		pids = append(pids, more...)
+		switch {
 		case err != nil:
 			return err
 		case rules.IsBystander(pack.Anomalies):

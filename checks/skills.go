@@ -47,7 +47,8 @@ func runSkills(r *run) error {
 			return err
 		}
 		in, imports := r.read.Imports(launch, modules...)
-		if r.Show(evidence.Interpreter(in)...); in.Err != nil {
+		r.Show(evidence.Interpreter(in)...)
+		if in.Err != nil {
 			return halt(rules.Interpreter(in))
 		}
 		for i, im := range imports {

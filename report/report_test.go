@@ -104,7 +104,8 @@ func TestVerdict(t *testing.T) {
 			p.Flag(Anomaly{Severity: severity})
 		}
 		plain := p.Verdict()
-		if p.Strict = true; plain != c.plain || p.Verdict() != c.strict {
+		p.Strict = true
+		if plain != c.plain || p.Verdict() != c.strict {
 			t.Errorf("%v: got %s, and %s when strict", c.severities, plain, p.Verdict())
 		}
 	}

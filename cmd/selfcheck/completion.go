@@ -69,7 +69,8 @@ func bashCompletion(commands []completable) string {
 		names = append(names, c.name)
 		flags := []string{"--help"}
 		for _, flag := range c.flags {
-			if flags = append(flags, "--"+flag.Name); flag.Arg != "" {
+			flags = append(flags, "--"+flag.Name)
+			if flag.Arg != "" {
 				fmt.Fprintf(&cases, "    '%s --%s '*) %s ;;\n", c.name, flag.Name, reply(flag))
 			}
 		}

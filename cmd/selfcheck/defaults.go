@@ -78,7 +78,8 @@ func statedProfiles(h *host.Host, named string, known []builtIn) ([]profile, err
 func namedProfile(h *host.Host, named string, known []builtIn) (profile, error) {
 	var names []string
 	for _, b := range known {
-		if names = append(names, b.name); strings.EqualFold(b.name, named) {
+		names = append(names, b.name)
+		if strings.EqualFold(b.name, named) {
 			return b.profile(false)
 		}
 	}

@@ -94,7 +94,8 @@ func parse(command string, flags []checks.Flag, args []string) (values map[strin
 	set.Usage = func() {}
 	var names []string
 	for _, flag := range flags {
-		if names = append(names, flag.Name); flag.Arg == "" {
+		names = append(names, flag.Name)
+		if flag.Arg == "" {
 			set.Bool(flag.Name, false, "")
 		} else {
 			set.StringArray(flag.Name, nil, "")

@@ -51,7 +51,8 @@ func (h *Held) date(file string, w window) {
 		changed = later(changed, installTime(c.Owner)) // uv links files in from its cache, with their old dates
 	}
 	moves := h.moveSince(file, w.surely)
-	switch h.Dated++; {
+	h.Dated++
+	switch {
 	case files.Absent(err):
 		h.Vanished = append(h.Vanished, file)
 	case err != nil:
@@ -60,7 +61,8 @@ func (h *Held) date(file string, w window) {
 		if h.Since == nil || w.by.Start.Before(h.Since.Start) {
 			h.Since = w.by
 		}
-		if h.Rerouted = append(h.Rerouted, moves...); moves == nil {
+		h.Rerouted = append(h.Rerouted, moves...)
+		if moves == nil {
 			h.Newer = append(h.Newer, file)
 		}
 	case isAfter(changed, w.perhaps) || w.perhaps.Before(w.surely) && h.moveSince(file, w.perhaps) != nil:
@@ -138,7 +140,8 @@ func (r *Reader) dateOnDisk(h *Held) {
 		below, err := r.walker.Files(r.ctx, dir, func(path string, isDir bool) bool {
 			return !isDir && !slices.Contains([]string{".py", ".so", ".pyd"}, filepath.Ext(path)) || isDir && filepath.Base(path) == "tests"
 		})
-		if paths = append(paths, below...); err != nil {
+		paths = append(paths, below...)
+		if err != nil {
 			h.Errs = append(h.Errs, err)
 		}
 	}

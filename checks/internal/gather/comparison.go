@@ -33,7 +33,8 @@ func (r *Reader) Trees(source, copy string) *Comparison {
 // alone counts if its filter says so and the source's git would not ignore it.
 func (r *Reader) compareInto(c *Comparison, source, copy, prefix string, fromSource, fromCopy func(rel string) bool) {
 	d, err := r.walker.Compare(r.ctx, source, copy)
-	if c.Err = cmp.Or(c.Err, err); err != nil {
+	c.Err = cmp.Or(c.Err, err)
+	if err != nil {
 		return
 	}
 	d.OnlySource = slices.DeleteFunc(d.OnlySource, func(rel string) bool { return !fromSource(rel) })

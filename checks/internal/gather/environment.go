@@ -26,7 +26,8 @@ func (r *Reader) OwnEnvironment() Environment { return Environment{Env: r.host.E
 func (r *Reader) Environment(p *Process, names ...string) Environment {
 	env := Environment{Env: p.Env, Err: p.EnvErr, Of: p, Cwd: p.Cwd}
 	if errors.Is(p.EnvErr, process.ErrWiped) {
-		if r.ReadMemory(p, pymem.Query{Variables: names}); p.Memory != nil && p.Memory.HasEnviron {
+		r.ReadMemory(p, pymem.Query{Variables: names})
+		if p.Memory != nil && p.Memory.HasEnviron {
 			env.Env, env.Err, env.FromMemory = p.Memory.Environ, nil, true
 		}
 	}

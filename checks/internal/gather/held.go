@@ -191,7 +191,8 @@ func findModule(dirs []string, part string) string {
 func (h *Held) compare(name, file string, live pymem.Module, fresh *Copy) {
 	var owner *dist.Dist
 	outermost := h.File == ""
-	switch h.File = file; {
+	h.File = file
+	switch {
 	case fresh == nil:
 		if outermost && h.New != nil && h.New.Err == nil {
 			h.Own, h.ChangedSite = true, h.siteThatMayHaveLed(name)

@@ -17,7 +17,8 @@ import (
 
 // entryOf returns the directory from which File was imported as name, and its position on the live path or -1.
 func (h *Held) entryOf(name string) (root string, position int) {
-	if root = filepath.Dir(h.File); isInit(h.File) {
+	root = filepath.Dir(h.File)
+	if isInit(h.File) {
 		root = filepath.Dir(root)
 	}
 	root = filepath.Join(root, strings.Repeat("../", strings.Count(name, ".")))

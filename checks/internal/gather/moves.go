@@ -43,7 +43,8 @@ func (u *Running) launchName(launched string) string {
 			return ""
 		}
 		// The first argument may be anything, so a name that leads nowhere needs a further sign.
-		if launched = u.Args[0]; !filepath.IsAbs(launched) || !u.isNamedAfter(launched) {
+		launched = u.Args[0]
+		if !filepath.IsAbs(launched) || !u.isNamedAfter(launched) {
 			return u.startedAs(launched)
 		}
 	}

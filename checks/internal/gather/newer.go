@@ -105,7 +105,8 @@ type Output struct {
 func (r *Reader) Output(file, source string) *Output {
 	o := &Output{File: file, Source: source}
 	info, err := os.Stat(file)
-	if o.Err = err; err != nil {
+	o.Err = err
+	if err != nil {
 		return o
 	}
 	o.Built = info.ModTime()

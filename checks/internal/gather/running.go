@@ -39,7 +39,8 @@ func isAfter(changed, start time.Time) bool { return changed.After(start.Add(11 
 // Running examines a process. To ask more of its memory, read that first.
 func (r *Reader) Running(p *Process) *Running {
 	u := &Running{Process: p, ImagesErr: p.ExeErr}
-	if u.Lineage, u.Whole = p.Lineage(); p.ExeErr != nil {
+	u.Lineage, u.Whole = p.Lineage()
+	if p.ExeErr != nil {
 		return u
 	}
 	u.Images, u.ImagesErr = p.Images()
@@ -55,7 +56,8 @@ func (r *Reader) Running(p *Process) *Running {
 	u.Moves = slices.Concat(r.programMove(u, launched), u.directoryMove(), u.scriptMove(), r.libraryMove(u))
 	if u.Script != "" {
 		changed, err := files.Changed(holder(u.Script))
-		if u.ScriptGone = files.Absent(err); isAfter(changed, u.Master().Start) {
+		u.ScriptGone = files.Absent(err)
+		if isAfter(changed, u.Master().Start) {
 			u.ScriptChanged = changed
 		} else if !u.ScriptGone {
 			u.ScriptErr = err

@@ -76,7 +76,8 @@ func (b *Bundle) Modules() []string {
 // Owner returns the skill that has the ith of Modules.
 func (b *Bundle) Owner(i int) *Skill {
 	for _, s := range b.Skills {
-		if i -= len(s.Modules); i < 0 {
+		i -= len(s.Modules)
+		if i < 0 {
 			return s
 		}
 	}

@@ -31,7 +31,8 @@ func TestExecutableImage(t *testing.T) {
 		expect := func(state ImageState) {
 			t.Helper()
 			p := running.read()
-			if expectImage(t, p, Image{path, true, state}); p.Exe != path {
+			expectImage(t, p, Image{path, true, state})
+			if p.Exe != path {
 				t.Errorf("exe %q, want %q", p.Exe, path)
 			}
 		}

@@ -164,7 +164,8 @@ func TestSocketStructures(t *testing.T) {
 	if !listensOn(&info, 8080) || listensOn(&info, 0x901f) {
 		t.Error("the port is not read in network order")
 	}
-	if info[344] = 4; listensOn(&info, 8080) {
+	info[344] = 4
+	if listensOn(&info, 8080) {
 		t.Error("an established connection is taken for a listener")
 	}
 }

@@ -104,7 +104,8 @@ func (p *Process) describe() error {
 	p.exeFile, _ = os.Stat(procPath(p.PID, "exe"))
 	p.Exe, _, p.ExeErr = p.link("exe")
 	var deleted bool
-	if p.Cwd, deleted, p.CwdErr = p.link("cwd"); deleted {
+	p.Cwd, deleted, p.CwdErr = p.link("cwd")
+	if deleted {
 		p.CwdErr = fs.ErrNotExist
 	}
 	p.Foreign = p.differsIn("ns/mnt") || p.differsIn("root")

@@ -148,7 +148,8 @@ func (p *Python) readLayout(tool tomlfile.Table) {
 		roots = append(roots, filepath.Dir(filepath.Clean(dir)))
 	}
 	for _, root := range append(roots, "src", ".", "python", "lib") {
-		if root = filepath.Join(p.Dir, root); !slices.Contains(p.roots, root) {
+		root = filepath.Join(p.Dir, root)
+		if !slices.Contains(p.roots, root) {
 			p.roots = append(p.roots, root)
 		}
 	}

@@ -142,7 +142,8 @@ func TestThreeInARowMustAgree(t *testing.T) {
 		taken := 0
 		got, err := agree(t.Context(), func() (*Snapshot, error) {
 			reading := string(readings[taken%len(readings)])
-			if taken++; reading == "!" {
+			taken++
+			if reading == "!" {
 				return nil, ErrUnstable
 			}
 			return &Snapshot{Prefix: reading}, nil

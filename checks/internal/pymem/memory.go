@@ -70,7 +70,8 @@ func (m *memory) forgive() bool {
 
 // rest returns the bytes from address to the end of its page, or none.
 func (m *memory) rest(address uint64) []byte {
-	if m.reads++; m.reads >= maxReads || address < pageSize || address > math.MaxInt64-pageSize {
+	m.reads++
+	if m.reads >= maxReads || address < pageSize || address > math.MaxInt64-pageSize {
 		m.fail(ErrUnstable)
 	}
 	if m.reads%256 == 1 {
@@ -140,7 +141,8 @@ func (m *memory) cString(address uint64) string {
 	for len(text) < limit && m.err == nil {
 		part := m.rest(address + uint64(len(text)))
 		part, _, ended := bytes.Cut(part[:min(len(part), limit-len(text))], []byte{0})
-		if text = append(text, part...); ended {
+		text = append(text, part...)
+		if ended {
 			return string(text)
 		}
 	}

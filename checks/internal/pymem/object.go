@@ -80,7 +80,8 @@ func (h heap) elements(o object) []object {
 	}
 	var elements []object
 	for i := range h.count(h.field(o, objectSize), maxSequence) {
-		if elements = append(elements, object(h.u64(items+8*i))); h.err != nil {
+		elements = append(elements, object(h.u64(items+8*i)))
+		if h.err != nil {
 			return nil
 		}
 	}

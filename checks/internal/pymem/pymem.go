@@ -131,7 +131,8 @@ func agree(ctx context.Context, take func() (*Snapshot, error)) (*Snapshot, erro
 	var err error
 	for range attempts {
 		var current *Snapshot
-		switch current, err = take(); {
+		current, err = take()
+		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, ErrGone):

@@ -184,7 +184,8 @@ func (a *answer) addCopy(origin, frozenFile, root, finder string, isPackage bool
 	}
 	for _, dir := range dirs {
 		// Finders put tokens on a package's path that are not directories.
-		if dir = files.Join(a.Launch.Cwd, dir); c.Kind != Namespace || files.IsDir(dir) {
+		dir = files.Join(a.Launch.Cwd, dir)
+		if c.Kind != Namespace || files.IsDir(dir) {
 			c.Dirs = append(c.Dirs, dir)
 		}
 	}

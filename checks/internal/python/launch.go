@@ -53,7 +53,8 @@ func (l Launch) variable(name string) string {
 func (l Launch) pythonPath() []string {
 	var entries []string
 	for _, entry := range filepath.SplitList(l.variable("PYTHONPATH")) {
-		if entry = files.Join(l.Cwd, entry); !slices.Contains(entries, entry) {
+		entry = files.Join(l.Cwd, entry)
+		if !slices.Contains(entries, entry) {
 			entries = append(entries, entry)
 		}
 	}

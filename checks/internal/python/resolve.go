@@ -65,7 +65,8 @@ func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...s
 
 func (r *Resolution) checkForeignHome(home string) error {
 	prefix, _, _ := strings.Cut(home, string(filepath.ListSeparator))
-	switch prefix = files.Join(r.Launch.Cwd, prefix); {
+	prefix = files.Join(r.Launch.Cwd, prefix)
+	switch {
 	case files.Same(prefix, r.BasePrefix):
 		return nil
 	case len(files.Glob(prefix, "lib*/python"+Minor(r.Version)+"*/os.py*")) == 0:

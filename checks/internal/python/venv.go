@@ -67,7 +67,8 @@ func Minor(version string) string {
 func VersionIn(path string) string {
 	for dir := range files.Upwards(path) {
 		if version, ok := strings.CutPrefix(filepath.Base(dir), "python"); ok && strings.Count(version, ".") == 1 {
-			if version = strings.TrimSuffix(version, "t"); strings.Trim(version, "0123456789.") == "" {
+			version = strings.TrimSuffix(version, "t")
+			if strings.Trim(version, "0123456789.") == "" {
 				return version
 			}
 		}

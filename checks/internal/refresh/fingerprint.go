@@ -53,7 +53,8 @@ func fingerprintOf(file, text, pointer string) Fingerprint {
 	value, found := lookUp(document, pointer)
 	// Encoding it again takes the layout and the order of keys out of the digest.
 	canonical, _ := json.Marshal(value)
-	if f.Absent = !found; !slices.Contains([]string{"null", `""`, "{}", "[]"}, string(canonical)) {
+	f.Absent = !found
+	if !slices.Contains([]string{"null", `""`, "{}", "[]"}, string(canonical)) {
 		sum := sha256.Sum256(canonical)
 		f.Digest = hex.EncodeToString(sum[:2])
 	}

@@ -68,7 +68,8 @@ func images(u *gather.Running) Findings {
 	by := map[process.ImageState][]string{}
 	kind := map[process.ImageState]code{}
 	for _, image := range u.Images {
-		if by[image.State] = append(by[image.State], image.Path); image.Exe {
+		by[image.State] = append(by[image.State], image.Path)
+		if image.Exe {
 			kind[image.State] = programReplaced
 		} else if kind[image.State] == "" {
 			kind[image.State] = libraryReplaced

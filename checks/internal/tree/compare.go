@@ -45,7 +45,8 @@ type Walker struct {
 // count adds to the total of one walk, since a check may walk a tree several times.
 func (w Walker) count(ctx context.Context, total *int, n int) error {
 	w.Seen.Add(int64(n))
-	if *total += n; *total > maxFiles {
+	*total += n
+	if *total > maxFiles {
 		return ErrTooManyFiles
 	}
 	return ctx.Err()
