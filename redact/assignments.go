@@ -5,53 +5,9 @@ import (
 	"strings"
 
 	"selfcheck/internal/files"
+	"selfcheck/internal/secret"
+	"selfcheck/internal/words"
 )
-
-const (
-	secretWords = "key pass pwd pw passwd passphrase credential credentials creds auth authorization " +
-		"cookie dsn pat bearer signature sig jwt secrets"
-	// After a secret word, these say that the value is only about the secret.
-	aboutWords = "file files path dir directory url uri name names env var type mode method error sock socket limit count " +
-		"length size timeout ttl enabled required helper provider backend store endpoint host port user username " +
-		"header format expiry expires py pyc go js ts json toml yaml yml pem mcp server service"
-)
-
-var (
-	secretEndings = []string{"token", "secret", "password", "apikey", "secretkey", "accesskey", "privatekey"}
-	secretCues    = []string{"key", "token", "secret", "pas", "pw", "cred", "auth", "cookie", "dsn", "pat", "bearer", "sig", "jwt"}
-)
-
-// SecretName reports whether the name of a variable, flag, header or key
-// suggests that its value is a secret.
-func SecretName(name string) bool {
-	if !containsAny(lower(name), secretCues) || name == "PWD" {
-		return false
-	}
-	words := splitWords(name)
-	return len(words) > 0 && !among(words[len(words)-1], aboutWords) && slices.ContainsFunc(words, func(word string) bool {
-		return among(word, secretWords) ||
-			slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
-	})
-}
-
-// splitWords parts snake, kebab and camel case.
-func splitWords(name string) []string {
-	var words []string
-	start := 0
-	for i := 0; i <= len(name); i++ {
-		gap := i == len(name) || !isLetter(name[i])
-		if hump := !gap && i > 0 && name[i] < 'a' && name[i-1] >= 'a'; !gap && !hump {
-			continue
-		}
-		if i > start {
-			words = append(words, lower(name[start:i]))
-		}
-		if start = i; gap {
-			start++
-		}
-	}
-	return words
-}
 
 // maskAssignments hides the value in name=value, "name": "value" and
 // --name value, where the name suggests a secret.
@@ -68,7 +24,7 @@ func maskAssignments(text string) string {
 		}
 		name := text[nameStart:i]
 		start, assigned := valueStart(text, nameStart, i)
-		if !assigned || !SecretName(name) && (!startsEscape(text, nameStart) || !SecretName(name[1:])) {
+		if !assigned || !secret.PossibleName(name) && (!startsEscape(text, nameStart) || !secret.PossibleName(name[1:])) {
 			continue
 		}
 		start, end := valueSpan(text, nameStart, name, start)
@@ -134,9 +90,9 @@ func valueSpan(text string, nameStart int, name string, start int) (int, int) {
 	end := wordEnd(text, start)
 	first, next := lower(text[start:end]), len(text)-len(strings.TrimLeft(text[end:], " "))
 	switch authorization := strings.HasSuffix(lower(name), "authorization"); {
-	case strings.HasSuffix(lower(name), "cookie"), authorization && among(first, "digest oauth"):
+	case strings.HasSuffix(lower(name), "cookie"), authorization && words.In(first, "digest oauth"):
 		return start, len(text)
-	case next > end && among(first, "bearer basic token bot apikey"):
+	case next > end && words.In(first, "bearer basic token bot apikey"):
 		return next, wordEnd(text, next)
 	case authorization && isPlainWords(first) && !isOpenValue(first): // a scheme of the service's own
 		return start, wordEnd(text, next)
@@ -171,7 +127,7 @@ var reference = lazy(`^\$(?:[A-Z_][A-Z0-9_]*|\{[\w:]+\})$`)
 // isOpenValue reports whether a value under a secret name hides nothing.
 func isOpenValue(value string) bool {
 	value = strings.TrimRight(value, `"',;)`)
-	return value == "" || value == Mask || strings.HasPrefix(value, Mask+";") || among(lower(value), "true false none null") ||
+	return value == "" || value == Mask || strings.HasPrefix(value, Mask+";") || words.In(lower(value), "true false none null") ||
 		value[0] == '$' && reference().MatchString(value)
 }
 
@@ -181,7 +137,7 @@ func isOpenValue(value string) bool {
 func SecretValues(variables map[string]string) []string {
 	var secrets []string
 	for name, value := range variables {
-		if SecretName(name) && !isOpenValue(value) && (!isAbsolute(value) || !files.Exists(value)) {
+		if secret.PossibleName(name) && !isOpenValue(value) && (!isAbsolute(value) || !files.Exists(value)) {
 			secrets = append(secrets, value)
 		}
 		for _, span := range urlSpans(value) {

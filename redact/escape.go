@@ -67,13 +67,3 @@ func lower(text string) string {
 	}
 	return string(folded)
 }
-
-// among reports whether word is in a list that is separated by spaces.
-func among(word, list string) bool {
-	for known := range strings.SplitSeq(list, " ") {
-		if known == word {
-			return true
-		}
-	}
-	return false
-}

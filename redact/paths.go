@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"selfcheck/internal/files"
+	"selfcheck/internal/words"
 )
 
 // paths replaces the private start of a path with a numbered stand-in.
@@ -176,11 +177,11 @@ func (p *paths) kindOf(dir string) string {
 
 // looksLikeVenv recognises a venv that is gone, or on another machine.
 func looksLikeVenv(dir, tail string) bool {
-	if among(path.Base(dir), ".venv venv") || strings.HasPrefix(tail, "/Lib/site-packages") {
+	if words.In(path.Base(dir), ".venv venv") || strings.HasPrefix(tail, "/Lib/site-packages") {
 		return true
 	}
 	parts := strings.SplitN(tail, "/", 5)
-	return len(parts) > 3 && among(parts[1], "lib lib64") && strings.HasPrefix(parts[2], "py") && parts[3] == "site-packages"
+	return len(parts) > 3 && words.In(parts[1], "lib lib64") && strings.HasPrefix(parts[2], "py") && parts[3] == "site-packages"
 }
 
 // privateDir returns the start of name that must go: all but a file's own
@@ -203,7 +204,7 @@ func (p *paths) privateDir(name string) string {
 
 func (p *paths) isTelling(dir string) bool {
 	base := path.Base(dir)
-	return among(base, conventionalDirs) || p.modules[base] ||
+	return words.In(base, conventionalDirs) || p.modules[base] ||
 		len(p.modules) > 0 && files.Exists(dir+"/__init__.py") && files.Exists(path.Dir(dir)+"/__init__.py")
 }
 
@@ -217,7 +218,7 @@ func (p *paths) isFile(name string) bool {
 			return !info.IsDir()
 		}
 	}
-	return among(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) || among(path.Base(path.Dir(name)), "bin sbin shims Scripts")
+	return words.In(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) || words.In(path.Base(path.Dir(name)), "bin sbin shims Scripts")
 }
 
 // maskEncodedHomes hides a path that a tool has flattened into one name.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"selfcheck/internal/secret"
 )
 
 // A shape is a secret that can be told by its look. Where the expression has
@@ -59,13 +61,11 @@ func isPlainWords(match string) bool {
 	return len(match) < 32 && strings.Trim(match, "abcdefghijklmnopqrstuvwxyz-_.") == ""
 }
 
-var versionStart = lazy(`^v?\d+\.\d`)
-
 // isNoAddress acquits git@host, repo.git@ref, pkg@1.2.3-rc.x and unit@x.service.
 func isNoAddress(match string) bool {
 	local, domain, _ := strings.Cut(strings.Replace(match, "%40", "@", 1), "@")
 	return local == "git" || strings.HasSuffix(local, ".git") || strings.HasSuffix(domain, ".service") ||
-		versionStart().MatchString(domain)
+		secret.StartsVersion(domain)
 }
 
 func (s shape) mask(text string) string {
@@ -102,7 +102,7 @@ func maskPatterns(text string) string { return maskAssignments(maskShapes(maskUR
 // is private, but it is no secret.
 func HoldsSecret(text string) bool {
 	for _, span := range urlSpans(text) {
-		if u := splitURL(text[span[0]:span[1]]); strings.Contains(u.user, ":") || looksRandom(u.user) {
+		if u := splitURL(text[span[0]:span[1]]); strings.Contains(u.user, ":") || secret.PossibleKey(u.user) {
 			return true
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"selfcheck/internal/words"
 )
 
 // systemDirs hold what packages put there, and no names that a person chose.
@@ -55,9 +57,9 @@ func holdsChosenName(name string) bool {
 	for i, part := range parts[:len(parts)-1] {
 		next := parts[i+1]
 		switch {
-		case among(part, "site-packages dist-packages node_modules go Cellar"):
+		case words.In(part, "site-packages dist-packages node_modules go Cellar"):
 			return false
-		case among(part, personalHolders), part == "pdm" && next == "venvs":
+		case words.In(part, personalHolders), part == "pdm" && next == "venvs":
 			return true
 		case part == "versions" && !isReleaseName(next): // pyenv keeps named venvs beside its Pythons
 			return true

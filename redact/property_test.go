@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 var (
 	secrets = rapid.StringMatching(`Zq8[A-Za-z0-9]{9,40}`)
-	words   = rapid.SampledFrom(strings.Fields("error: INFO [main] failed, retrying 12:30:01 (3) -> ok. é --verbose \t"))
+	plainWords   = rapid.SampledFrom(strings.Fields("error: INFO [main] failed, retrying 12:30:01 (3) -> ok. é --verbose \t"))
 	digests = rapid.OneOf(
 		rapid.StringMatching(`[0-9a-f]{7,64}`), rapid.StringMatching(`(acme@)?sha256:[0-9a-f]{64}`),
 		rapid.StringMatching(`v\d{1,2}\.\d{1,2}\.\d{1,2}(-\d{1,3}-g[0-9a-f]{7,12}(-dirty)?)?`),
@@ -45,7 +45,7 @@ var (
 )
 
 func amid(t *rapid.T, text string) string {
-	filler := rapid.SliceOfN(words, 0, 3)
+	filler := rapid.SliceOfN(plainWords, 0, 3)
 	return strings.Join(append(append(filler.Draw(t, "before"), text), filler.Draw(t, "after")...), " ")
 }
 
@@ -82,7 +82,7 @@ func TestDigestsSurvive(t *testing.T) {
 }
 
 func TestRedactingTwiceChangesNothing(t *testing.T) {
-	pieces := rapid.SliceOfN(rapid.OneOf(words, digests, privatePaths, settings, rapid.SampledFrom([]string{"mwhitlock/fix", "\x1b[2J"})), 1, 5)
+	pieces := rapid.SliceOfN(rapid.OneOf(plainWords, digests, privatePaths, settings, rapid.SampledFrom([]string{"mwhitlock/fix", "\x1b[2J"})), 1, 5)
 	rapid.Check(t, func(t *rapid.T) {
 		once := newTestRedactor().Text(strings.Join(pieces.Draw(t, "pieces"), " "))
 		if twice := newTestRedactor().Text(once); twice != once {

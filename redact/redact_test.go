@@ -27,6 +27,7 @@ func copied(t testing.TB, r *Redactor, text string) string {
 // secretSettings are the places in which a secret of no known look is still found.
 var secretSettings = []string{
 	"postgres://app:@@@db/app", "postgres://app:/@@@db/app", "postgres://app:12/@@@db/app", "amqp://guest:p@ss/@@@10.0.0.1:5672/v",
+	"postgres://app:a]/@@@db/app", "https://first.last:12/@@@git.example.invalid/acme",
 	"redis://:@@@cache:6379", "https://@@@git.example.invalid/acme.git", "mongodb://a:x#@@@db", `"https:\/\/a:@@@db\/x"`,
 	"https://example.invalid/x?sig=@@", "https://example.invalid/x#@@", "app:@@@tcp(db:3306)/app",
 	"PGPASSWORD=@@", "export DB_PASS='a @@'", `{"apiKey":"@@"}`, `{\"token\": \"@@\"}`, "password: @@", "token%3D@@", "${TOKEN:-@@}",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"selfcheck/internal/files"
+	"selfcheck/internal/words"
 )
 
 // maxPath is the longest path that a system takes. It also keeps the work on
@@ -69,7 +70,7 @@ var endsInStandIn = lazy(`<(?:REDACTED|user|(?:checkout|venv|dir|home)(?:-\d+)?)
 func isRoute(before string) bool {
 	method := strings.TrimSuffix(before[max(0, len(before)-8):], " ")
 	return strings.HasSuffix(before, " ") &&
-		among(method[strings.LastIndexAny(method, ` "'`)+1:], "GET POST PUT PATCH DELETE HEAD OPTIONS")
+		words.In(method[strings.LastIndexAny(method, ` "'`)+1:], "GET POST PUT PATCH DELETE HEAD OPTIONS")
 }
 
 // pathEnd guesses where the path at text[start] ends. In doubt it takes more,
@@ -103,7 +104,7 @@ func continuation(name, rest string) int {
 	if rest == "" || rest[0] != ' ' && rest[0] != '\'' || len(name) > maxPath {
 		return 0
 	}
-	if among(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) {
+	if words.In(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) {
 		return 0
 	}
 	taken, longest := 0, 0

@@ -1,24 +1,19 @@
 package redact
 
-import "strings"
+import (
+	"strings"
 
-// urlParts is a URL cut up by eye. net/url rejects just the URLs that matter
-// most here: those with a raw @, / or # in the password.
+	"selfcheck/internal/secret"
+	"selfcheck/internal/words"
+)
+
 type urlParts struct{ scheme, user, host, path, query string }
 
 func splitURL(raw string) urlParts {
 	var u urlParts
 	var rest string
 	u.scheme, rest, _ = strings.Cut(raw, "://")
-	authority := rest
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		authority = rest[:end]
-	}
-	at := strings.LastIndexByte(authority, '@')
-	if strings.Contains(authority, ":") && !strings.Contains(authority[at+1:], "]") {
-		at = max(at, passwordEnd(rest, authority[at+1:]))
-	}
-	if at >= 0 {
+	if _, at := secret.UserInfoEnd(rest); at >= 0 {
 		u.user, rest = rest[:at], rest[at+1:]
 	}
 	if end := strings.IndexAny(rest, "?#"); end >= 0 {
@@ -31,26 +26,7 @@ func splitURL(raw string) urlParts {
 	return u
 }
 
-// passwordEnd finds the @ after a password that runs on past what looks like
-// the host, or returns -1.
-func passwordEnd(rest, apparentHost string) int {
-	host, port, hasPort := strings.Cut(apparentHost, ":")
-	at := strings.LastIndexByte(rest, '@')
-	switch {
-	case at < 1, hasPort && (port == "" || strings.Trim(port, "0123456789") != ""):
-		return at
-	case strings.Contains(host, "."), host == "localhost":
-		return -1
-	case rest[at-1] == '/', strings.HasSuffix(rest[:at], ".git"), versionStart().MatchString(rest[at+1:]) && !address().MatchString(rest[at+1:]):
-		return -1 // a scope, a ref or a version
-	}
-	return at
-}
-
-var (
-	address        = lazy(`^\d+(?:\.\d+){3}`)
-	digestFragment = lazy(`^#sha256=[0-9a-f]{64}$`)
-)
+var digestFragment = lazy(`^#sha256=[0-9a-f]{64}$`)
 
 // Server cuts the URL of a remote server down to its scheme and host.
 func Server(raw string) string {
@@ -127,24 +103,9 @@ func maskURLs(text string) string {
 func maskRoute(route string) string {
 	parts := strings.Split(route, "/")
 	for i, part := range parts {
-		if i > 0 && looksRandom(part) && !among(parts[i-1], "commit commits blob tree compare archive raw") {
+		if i > 0 && secret.PossibleKey(part) && !words.In(parts[i-1], "commit commits blob tree compare archive raw") {
 			parts[i] = Mask
 		}
 	}
 	return strings.Join(parts, "/")
-}
-
-// looksRandom tells a generated key from words, versions and file names.
-func looksRandom(word string) bool {
-	if len(word) < 16 || strings.ContainsAny(word, ".@<") || strings.HasPrefix(word, "sha256:") {
-		return false
-	}
-	class := func(c byte) byte { return c >> 5 } // digits, capitals and small letters differ here
-	changes := 0
-	for i := 1; i < len(word); i++ {
-		if isAlnum(word[i-1]) && isAlnum(word[i]) && class(word[i-1]) != class(word[i]) {
-			changes++
-		}
-	}
-	return changes >= 5 || len(word) >= 24 && !strings.ContainsAny(word, "-_")
 }

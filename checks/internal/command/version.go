@@ -15,7 +15,7 @@ import (
 
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/internal/host"
-	"selfcheck/redact"
+	"selfcheck/internal/secret"
 )
 
 // A Version is all that is kept of a program's answer.
@@ -55,7 +55,7 @@ func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Progr
 	ctx, cancel := context.WithTimeout(ctx, versionCallLimit)
 	defer cancel()
 	env := f.Env.With(host.Env{"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1"})
-	maps.DeleteFunc(env, func(name, _ string) bool { return redact.SecretName(name) })
+	maps.DeleteFunc(env, func(name, _ string) bool { return secret.PossibleName(name) })
 	out, err := runner.Run(ctx, sandbox.Command{Path: p.Path(), Args: []string{arg}, Dir: f.Cwd, Env: env})
 
 	answers := []string{string(out.Stdout), string(out.Stderr)}

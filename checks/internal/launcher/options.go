@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/redact"
+	"selfcheck/internal/secret"
 )
 
 // options maps each flag that was given to its values. A switch has an empty one.
@@ -26,7 +26,7 @@ func (o options) cut(args []string, valued string) (rest []string) {
 		case !joined && takesValue(flag) && len(args) > 1:
 			args = args[1:]
 			value = args[0]
-		case !joined && len(flag) > 2 && redact.SecretName(flag):
+		case !joined && len(flag) > 2 && secret.PossibleName(flag):
 			return nil
 		}
 		o[flag], args = append(o[flag], value), args[1:]

@@ -3,6 +3,9 @@ package mcpconfig
 import (
 	"slices"
 	"strings"
+
+	"selfcheck/internal/secret"
+	"selfcheck/internal/words"
 )
 
 // argument is a value on a command line, with whatever names it.
@@ -27,7 +30,7 @@ func splitArguments(args []string) []argument {
 		case !isFlag(flag):
 		case joined:
 			arg.name, arg.meaning, arg.value = flag, flag, value
-		case oneOf(flag, "-e --env") && i+1 < len(args) && isName(args[i+1]) && args[i+1] == strings.ToUpper(args[i+1]):
+		case words.In(flag, "-e --env") && i+1 < len(args) && isName(args[i+1]) && args[i+1] == strings.ToUpper(args[i+1]):
 			i++ // it only names a variable to hand on
 			continue
 		case i+1 < len(args) && takes(flag, args[i+1]):
@@ -51,7 +54,7 @@ func takes(flag, next string) bool {
 	if next == "--" || strings.HasPrefix(next, "--") && isFlag(strings.SplitN(next, "=", 2)[0]) {
 		return false
 	}
-	return !strings.HasPrefix(next, "-") || isSensitive(flag) && len(next) > 2 && next != strings.ToLower(next)
+	return !strings.HasPrefix(next, "-") || secret.LikelyName(flag) && len(next) > 2 && next != strings.ToLower(next)
 }
 
 // isGluedPassword tells MySQL's -pSECRET from a port, a version and a flag such as -port.
@@ -68,12 +71,12 @@ func isGluedPassword(word string) bool {
 
 // refined looks inside the value for a variable or a header.
 func (a argument) refined() argument {
-	if isSensitive(a.meaning) {
+	if secret.LikelyName(a.meaning) {
 		return a
 	}
 	isHeaderFlag := a.name == "-H" || strings.Contains(strings.ToLower(a.name), "header")
 	if name, value, ok := strings.Cut(a.value, ":"); ok && isName(name) && !strings.HasPrefix(value, "//") &&
-		(isHeaderFlag || isSensitive(name) && (strings.HasPrefix(value, " ") || strings.EqualFold(name, "authorization"))) {
+		(isHeaderFlag || secret.LikelyName(name) && (strings.HasPrefix(value, " ") || strings.EqualFold(name, "authorization"))) {
 		return argument{InHeader, name, name, strings.TrimSpace(value), a.position}
 	}
 	// The padding of base64 is no assignment, and a line of several is a script.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"selfcheck/internal/secret"
 )
 
 // hole stands where a reference was, so that the text around it can be judged.
@@ -33,7 +35,7 @@ func AuditArguments(args []string) (items []Item, secrets []string) {
 
 // judge completes an item from a value and the name that it goes by.
 func (a *auditor) judge(item Item, name, value string, in field) Item {
-	item.Secret = isSensitive(name)
+	item.Secret = secret.LikelyName(name)
 	item.Class = EnvReference
 	longestDefault := 0
 	rest := replaceTokens(value, func(t token) string {
@@ -47,7 +49,7 @@ func (a *auditor) judge(item Item, name, value string, in field) Item {
 			item.Class = FileReference
 		}
 		item.References = append(item.References, o.Reference)
-		item.Secret = item.Secret || !t.isFile() && isSensitive(t.name)
+		item.Secret = item.Secret || !t.isFile() && secret.LikelyName(t.name)
 		fallback := replaceTokens(t.fallback, punch)
 		filled := o.text
 		if filled == t.fallback {
@@ -103,7 +105,7 @@ func (a *auditor) checkName(item Item, name string, number int) Item {
 
 // forwarded audits a field that takes its value from the variable that it names.
 func (a *auditor) forwarded(place Place, name string, number int, value string, ref Reference) {
-	item := Item{Place: place, Name: shownName(name, number), Class: EnvReference, Secret: isSensitive(name) || isSensitive(ref.Variable)}
+	item := Item{Place: place, Name: shownName(name, number), Class: EnvReference, Secret: secret.LikelyName(name) || secret.LikelyName(ref.Variable)}
 	a.secrets.addFrom(name, value)
 	a.secrets.addFrom(ref.Variable, value)
 	if !isName(ref.Variable) {

@@ -41,7 +41,7 @@ func TestHarmlessVariables(t *testing.T) {
 			"TOKEN_FILE=/run/secrets/acme", "PRIVATE_KEY=server.pem", "TOKEN=secrets/acme",
 		},
 		Placeholder:  {"API_KEY=", "API_KEY=<your key>", "API_KEY=YOUR_API_KEY", "TOKEN=paste-token-here", "KEY=sk-...", "TOKEN=ghp_xxxxxxxxxxxxxxxxxxxx", "PASSWORD=changeme"},
-		EnvReference: {"TOKEN=${GONE}", "AUTH=Bearer ${GONE}", "LEVEL=${GONE:-debug}", "TOKEN=${GONE:-}", "DSN=postgres://app:${GONE}@db/app", "DSN=Server=db;Password=${GONE}", "TOKEN=${GONE:-${LOST}}"},
+		EnvReference: {"TOKEN=${GONE}", "AUTH=Bearer ${GONE}", "LEVEL=${GONE:-debug}", "TOKEN=${GONE:-}", "DSN=postgres://app:${GONE}@db/app", "DSN=Server=db;Password=${GONE}", "API=http://api:${GONE}/a?to=me@example.invalid", "TOKEN=${GONE:-${LOST}}"},
 	} {
 		for _, pair := range pairs {
 			name, value, _ := strings.Cut(pair, "=")

@@ -7,6 +7,7 @@ import (
 
 	"selfcheck/checks/internal/envfile"
 	"selfcheck/internal/host"
+	"selfcheck/internal/words"
 )
 
 func (l *launcher) environment() {
@@ -69,7 +70,7 @@ func (s *search) clientEnv(c *client, d *definition) host.Env {
 func (l *launcher) inherited() host.Env {
 	rule := l.client.env
 	switch {
-	case rule.onlyIf != "" && !oneOf(strings.ToLower(l.Env[rule.onlyIf]), "1 true yes on"):
+	case rule.onlyIf != "" && !words.In(strings.ToLower(l.Env[rule.onlyIf]), "1 true yes on"):
 	case l.GOOS == "windows" && rule.onlyWindows != nil:
 		return l.Env.Only(rule.onlyWindows...)
 	case rule.only != nil:

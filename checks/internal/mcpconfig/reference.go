@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"selfcheck/internal/words"
 )
 
 // syntax is a set of ways to write a reference.
@@ -54,7 +56,7 @@ func replaceTokens(text string, replace func(token) string) string {
 			continue
 		}
 		if t.syntax&(bare|percent) != 0 {
-			glued := span[0] > 0 && isAlphanumeric(rune(text[span[0]-1])) ||
+			glued := span[0] > 0 && words.IsAlphanumeric(rune(text[span[0]-1])) ||
 				span[1] < len(text) && strings.ContainsRune("!#%^*", rune(text[span[1]]))
 			t.doubtful = glued || len(t.name) < 3 || t.name != strings.ToUpper(t.name) || !isName(t.name)
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"selfcheck/internal/secret"
+	"selfcheck/internal/words"
 	"selfcheck/redact"
 )
 
@@ -23,15 +25,15 @@ func (s secretSet) addFrom(name, value string) bool {
 	}
 	// Scrubbing anything shorter would eat the report and protect nothing.
 	const shortest = 4
-	for _, secret := range found {
+	for _, text := range found {
 		// Taken for a path, a secret is cleaned, and only its last step may be shown.
-		if strings.Contains(secret, "/") && !strings.ContainsAny(secret, " :") {
-			found = append(found, path.Clean(secret), path.Base(secret))
+		if strings.Contains(text, "/") && !strings.ContainsAny(text, " :") {
+			found = append(found, path.Clean(text), path.Base(text))
 		}
 	}
-	for _, secret := range append(found, strings.TrimSpace(value)) {
-		if len(secret) >= shortest && !strings.Contains(secret, hole) {
-			s[secret] = true
+	for _, text := range append(found, strings.TrimSpace(value)) {
+		if len(text) >= shortest && !strings.Contains(text, hole) {
+			s[text] = true
 		}
 	}
 	return true
@@ -43,7 +45,7 @@ func (s secretSet) sorted() []string { return sortedKeys(s) }
 func secretsIn(name, text string, depth int) []string {
 	text = strings.TrimSpace(text)
 	if credential := withoutScheme(text); credential != text {
-		if isSensitive(name) || strings.HasPrefix(text, "Bearer ") {
+		if secret.LikelyName(name) || strings.HasPrefix(text, "Bearer ") {
 			name = "token"
 		}
 		text = credential
@@ -65,7 +67,7 @@ func secretsIn(name, text string, depth int) []string {
 		return secretsInWord(name, text)
 	}
 	found := secretsInLine(text, depth+1)
-	if !strings.Contains(text, hole) && (isSensitive(name) || len(found) == 0 && redact.HoldsSecret(text)) {
+	if !strings.Contains(text, hole) && (secret.LikelyName(name) || len(found) == 0 && redact.HoldsSecret(text)) {
 		found = append(found, text)
 	}
 	return found
@@ -80,18 +82,18 @@ func secretsInWord(name, word string) []string {
 		}
 		return found
 	}
-	identifies := hasWord(name, "commit rev revision ref sha sha1 sha256 digest hash checksum version tag id uuid tenant")
+	identifies := words.AnyIn(name, "commit rev revision ref sha sha1 sha256 digest hash checksum version tag id uuid tenant")
 	switch {
-	case isSensitive(name):
-		if isNumber(word) && hasWord(name, "tokens keys") {
+	case secret.LikelyName(name):
+		if words.IsNumber(word) && words.AnyIn(name, "tokens keys") {
 			return nil
 		}
 	case redact.HoldsSecret(word):
-	case identifies && (isHex(word) || isUUID(word)):
+	case identifies && (words.IsHex(word) || words.IsUUID(word)):
 		return nil
 	case isCommit(word) && (name == "" || name[0] == '-'):
 		return nil
-	case !looksRandom(withoutDigest(word)) && !looksLikePassword(withoutDigest(word)):
+	case !secret.LikelyKey(withoutDigest(word)) && !looksLikePassword(withoutDigest(word)):
 		return nil
 	}
 	found := []string{word}
@@ -110,7 +112,7 @@ func secretsInLine(text string, depth int) []string {
 	var found []string
 	previous := ""
 	for _, arg := range splitArguments(fields) {
-		if previous == "Bearer" || strings.HasSuffix(previous, "=") && isSensitive(previous) {
+		if previous == "Bearer" || strings.HasSuffix(previous, "=") && secret.LikelyName(previous) {
 			arg.meaning = "token"
 		}
 		previous = fields[arg.position-1]

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 
+	"selfcheck/internal/secret"
+	"selfcheck/internal/words"
 	"selfcheck/redact"
 )
 
@@ -49,7 +51,7 @@ func urlSecrets(text string, depth int) []urlSecret {
 	var found []urlSecret
 	check := func(label, key, value string) {
 		meaning := key
-		if oneOf(strings.ToLower(key), "key sig signature") {
+		if words.In(strings.ToLower(key), "key sig signature") {
 			meaning = "token"
 		}
 		if pieces := secretsIn(meaning, value, depth+1); len(pieces) > 0 {
@@ -57,8 +59,10 @@ func urlSecrets(text string, depth int) []urlSecret {
 		}
 	}
 
-	userInfo, rest := cutUserInfo(rest)
-	user, password, _ := strings.Cut(userInfo, ":")
+	// A reference may stand for the port.
+	at, _ := secret.UserInfoEnd(strings.ReplaceAll(rest, hole, strings.Repeat("0", len(hole))))
+	user, password, _ := strings.Cut(rest[:max(at, 0)], ":")
+	rest = rest[at+1:]
 	check("user info", "user", user)
 	check("user info", "password", password)
 
@@ -70,7 +74,7 @@ func urlSecrets(text string, depth int) []urlSecret {
 	previous := ""
 	for step := range strings.SplitSeq(route, "/") {
 		stem, _, _ := strings.Cut(step, ".")
-		if !isHex(stem) || !oneOf(previous, "commit commits blob tree raw archive") {
+		if !words.IsHex(stem) || !words.In(previous, "commit commits blob tree raw archive") {
 			check("path", "segment", step)
 		}
 		previous = step
@@ -84,22 +88,4 @@ func urlSecrets(text string, depth int) []urlSecret {
 		}
 	}
 	return found
-}
-
-// cutUserInfo allows for a password with @, / or # in it, and for an @ in the path.
-func cutUserInfo(rest string) (userInfo, after string) {
-	authority := rest
-	if i := strings.IndexAny(rest, "/?#"); i >= 0 {
-		authority = rest[:i]
-	}
-	at := strings.LastIndex(authority, "@")
-	_, port, hasPort := strings.Cut(authority, ":")
-	port, _, _ = strings.Cut(port, ";")
-	if at < 0 && hasPort && !isNumber(port) && port != hole && authority[0] != '[' {
-		at = strings.LastIndex(rest, "@")
-	}
-	if at < 0 {
-		return "", rest
-	}
-	return rest[:at], rest[at+1:]
 }
