@@ -23,8 +23,12 @@ type Dist struct {
 	Kind          Kind
 	// Source is the local directory that it was installed from, if recorded.
 	Source string
-	// URL and Commit are those of a git install.
-	URL, Commit string
+	// URL is where it came from, and Subdirectory the project there. A release from an index has neither.
+	URL, Subdirectory string
+	// Ref is the revision that a git install asked for, and Commit the one that it got.
+	Ref, Commit string
+	// ArchiveSHA256 is the digest of the wheel or sdist at URL, if recorded.
+	ArchiveSHA256 string
 	// Requires holds the names of the distributions that it needs, and Extras those that only an extra does.
 	Requires, Extras []string
 	// Scripts maps each command to the module of its entry point, and EntryPoints to its module:function.
@@ -160,19 +164,22 @@ func (d *Dist) readDirectURL() {
 		Subdirectory string
 		DirInfo      *struct{ Editable bool } `json:"dir_info"`
 		VCSInfo      *struct {
+			Ref    string `json:"requested_revision"`
 			Commit string `json:"commit_id"`
 		} `json:"vcs_info"`
+		Archive struct{ Hashes struct{ SHA256 string } } `json:"archive_info"`
 	}
 	if json.Unmarshal([]byte(text), &direct) != nil || direct.URL == "" {
 		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: path, Want: "valid JSON with a url"})))
 		return
 	}
+	d.URL, d.Subdirectory, d.ArchiveSHA256 = direct.URL, direct.Subdirectory, direct.Archive.Hashes.SHA256
 	switch {
 	case direct.VCSInfo != nil && direct.VCSInfo.Commit == "":
 		d.Damage = append(d.Damage, &files.SyntaxError{Path: path, Want: "a record with a commit_id"})
 		return
 	case direct.VCSInfo != nil:
-		d.Kind, d.URL, d.Commit = FromGit, direct.URL, direct.VCSInfo.Commit
+		d.Kind, d.Ref, d.Commit = FromGit, direct.VCSInfo.Ref, direct.VCSInfo.Commit
 	case direct.DirInfo != nil && direct.DirInfo.Editable:
 		d.Kind = Editable
 	case direct.DirInfo != nil:

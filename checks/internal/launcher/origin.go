@@ -17,41 +17,26 @@ import (
 	"selfcheck/internal/tomlfile"
 )
 
-// origin is direct_url.json, which a release from an index does not have.
-type origin struct {
-	URL          string
-	Subdirectory string
-	VCS          struct {
-		Ref string `json:"requested_revision"`
-	} `json:"vcs_info"`
-	Archive struct{ Hashes map[string]string } `json:"archive_info"`
-}
-
 // readJSON leaves the value as it is when the file is absent or damaged.
 func readJSON(file string, value any) bool {
 	text, err := files.Read(file)
 	return err == nil && json.Unmarshal(text, value) == nil
 }
 
-func originOf(d *dist.Dist) (o origin) {
-	readJSON(filepath.Join(d.Dir, "direct_url.json"), &o)
-	return o
-}
-
 // allows reports whether an install is one that the spec could have made.
 func (s Spec) allows(d *dist.Dist) bool {
-	switch from := originOf(d); {
+	switch {
 	case s.Name != "" && !pyname.Same(s.Name, d.Name):
 		return false
 	case s.URL != "":
-		revision := s.Ref == from.VCS.Ref
+		revision := s.Ref == d.Ref
 		if s.Version != "" {
 			revision = strings.HasPrefix(d.Commit, s.Version)
 		}
-		return revision && sameRepository(s.URL, from.URL) && path.Clean(s.Subdirectory) == path.Clean(from.Subdirectory)
+		return revision && sameRepository(s.URL, d.URL) && path.Clean(s.Subdirectory) == path.Clean(d.Subdirectory)
 	case s.Local != "":
-		return d.Kind != dist.FromGit && files.Same(dist.LocalPath(from.URL), s.Local)
-	case from.URL != "":
+		return d.Kind != dist.FromGit && files.Same(dist.LocalPath(d.URL), s.Local)
+	case d.URL != "":
 		return false
 	case s.Version != "":
 		return sameVersion(d.Version, s.Version)
@@ -98,12 +83,11 @@ func hasCacheKeys(source string) bool {
 
 // archiveChanged holds a local wheel against the digest that pip recorded for it.
 func archiveChanged(d *dist.Dist, archive string) bool {
-	recorded := originOf(d).Archive.Hashes["sha256"]
-	if recorded == "" {
+	if d.ArchiveSHA256 == "" {
 		return false
 	}
 	sum := digest(archive, sha256.New())
-	return sum != nil && hex.EncodeToString(sum) != recorded
+	return sum != nil && hex.EncodeToString(sum) != d.ArchiveSHA256
 }
 
 // digest returns nil for a file that cannot be read.
