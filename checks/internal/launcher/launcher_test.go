@@ -123,17 +123,50 @@ func TestPythonSpec(t *testing.T) {
 		"./src[cli]":                     {Local: "/work/src"},
 		"file:///my%20src":               {Local: "/my src"},
 		"dist/acme-1.0-py3-none-any.whl": {Name: "acme", Local: "/work/dist/acme-1.0-py3-none-any.whl"},
-		"acme @ git+https://h.test/a.git@3f2a9b1": {Name: "acme", URL: "https://h.test/a.git", Version: "3f2a9b1"},
-		"git+ssh://git@h.test/a.git@fix/x":        {URL: "ssh://git@h.test/a.git", Ref: "fix/x"},
-		"git+https://h.test:8443/a@v1.0":          {URL: "https://h.test:8443/a", Ref: "v1.0"},
-		"git+https://h.test/a#subdirectory=src/b": {URL: "https://h.test/a", Subdirectory: "src/b"},
-		"git+https://me:pass/word@h.test/a":       {URL: "https://h.test/a"},
-		"acme --token x":                          {},
+		"acme @ git+https://h.test/a.git@3f2a9b1":          {Name: "acme", URL: "https://h.test/a.git", Version: "3f2a9b1"},
+		"git+ssh://git@h.test/a.git@fix/x":                 {URL: "ssh://h.test/a.git", Ref: "fix/x"},
+		"git+https://h.test:8443/a@v1.0":                   {URL: "https://h.test:8443/a", Ref: "v1.0"},
+		"git+https://h.test/a#subdirectory=src/b":          {URL: "https://h.test/a", Subdirectory: "src/b"},
+		"git+https://me:pass/word@h.test/a":                {URL: "https://h.test/a"},
+		"git+https://me:pass/word@h.test/a@main":           {URL: "https://h.test/a", Ref: "main"},
+		"git+https://me:12/word@h.test/a":                  {URL: "https://h.test/a"},
+		"git+https://me:pass/word@forge/a":                 {URL: "https://forge/a"},
+		"git+https://me:p@ss/word@10.0.0.1/a":              {URL: "https://10.0.0.1/a"},
+		"git+https://me:pass#word@h.test/a#subdirectory=b": {URL: "https://h.test/a", Subdirectory: "b"},
+		"git+http://me:word@forge:3000/a@fix/x":            {URL: "http://forge:3000/a", Ref: "fix/x"},
+		"acme --token x":                                   {},
 	} {
 		if got := pythonSpec(written, "/work"); got != want {
 			t.Errorf("%s: got %+v, want %+v", written, got, want)
 		}
 	}
+}
+
+func TestSameRepository(t *testing.T) {
+	for recorded, want := range map[string]bool{
+		"https://git.test/a": true, "ssh://git@git.test/a.git": true, "https://me:****@git.test/a/": true,
+		"https://kit.test/a": false, "https://git.test/b@git.test/a": false, "https://": false, "https://me@": false, "": false,
+	} {
+		if got := pythonSpec("git+https://git.test/a.git", "/").allows(&dist.Dist{URL: recorded}); got != want {
+			t.Errorf("%q: got %v", recorded, got)
+		}
+	}
+}
+
+// FuzzAllows reaches what FuzzResolve cannot, having no installs to find.
+func FuzzAllows(f *testing.F) {
+	f.Add("a @ git+https://u:p/w@h.test/a@b#subdirectory=c", "https://h.test/a.git", "b")
+	f.Add("git+https://", "https://", "")
+	f.Add("https://h.test/a", "ssh://git@", "")
+	f.Add("a~=1.2,!=1.3.*", "", "1.4")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, written, recorded, version string) {
+		s := pythonSpec(written, dir)
+		s.allows(&dist.Dist{Name: s.Name, URL: recorded, Ref: version, Version: version})
+		if own := (&dist.Dist{Name: s.Name, URL: s.URL, Subdirectory: s.Subdirectory, Ref: s.Ref, Commit: s.Version}); s.URL != "" && !s.allows(own) {
+			t.Errorf("%+v refuses its own install", s)
+		}
+	})
 }
 
 func TestNPMSpec(t *testing.T) {

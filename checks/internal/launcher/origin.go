@@ -46,7 +46,8 @@ func (s Spec) allows(d *dist.Dist) bool {
 
 func sameRepository(a, b string) bool {
 	bare := func(url string) string {
-		return strings.TrimSuffix(path.Clean(url[strings.LastIndex(strings.Replace(url, "://", "://@", 1), "@")+1:]), ".git")
+		_, rest, _ := strings.Cut(url, "://")
+		return strings.TrimSuffix(path.Clean(withoutUserInfo(rest)), ".git")
 	}
 	return b != "" && bare(a) == bare(b)
 }

@@ -14,6 +14,7 @@ import (
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
+	"selfcheck/internal/secret"
 )
 
 // A Spec is what a runner was asked to fetch. At most one of Local and URL is set.
@@ -105,17 +106,7 @@ func pythonSpec(written, cwd string) Spec {
 
 func placeSpec(written, cwd string) Spec {
 	if strings.Contains(written, "://") && !strings.HasPrefix(written, "file:") {
-		address, fragment, _ := strings.Cut(strings.TrimPrefix(strings.Fields(written)[0], "git+"), "#")
-		parameters, _ := url.ParseQuery(fragment) // what does parse is kept
-		// A password may hold a slash, which makes the host look like a revision.
-		address = regexp.MustCompile(`://[^/@]*:[^@]*@([^/@]+\.[a-z]+(:\d+)?/)`).ReplaceAllString(address, "://$1")
-		s := Spec{URL: address, Subdirectory: parameters.Get("subdirectory")}
-		_, rest, _ := strings.Cut(address, "://")
-		if at := strings.LastIndex(rest, "@"); at > 0 && strings.Contains(rest[:at], "/") {
-			s.URL = strings.TrimSuffix(address, rest[at:])
-			return s.revised(rest[at+1:])
-		}
-		return s
+		return urlSpec(strings.TrimPrefix(strings.Fields(written)[0], "git+"))
 	}
 	if _, several := pasted(cwd, written); several && !files.Exists(files.Join(cwd, written)) && !filepath.IsAbs(written) || written == "" {
 		return Spec{}
@@ -128,4 +119,31 @@ func placeSpec(written, cwd string) Spec {
 		s.Name = name
 	}
 	return s
+}
+
+// urlSpec reads SCHEME://USER@HOST/PATH@REVISION#FRAGMENT, and drops the user info.
+func urlSpec(written string) Spec {
+	scheme, rest, _ := strings.Cut(written, "://")
+	likely, _ := secret.UserInfoEnd(rest)
+	afterUser, fragment, _ := strings.Cut(rest[likely+1:], "#")
+	rest = rest[:likely+1] + afterUser
+	revision := ""
+	if at := strings.LastIndex(rest, "@"); at > 0 && strings.Contains(rest[:at], "/") && !startsHost(rest, at) {
+		rest, revision = rest[:at], rest[at+1:]
+	}
+	parameters, _ := url.ParseQuery(fragment) // what does parse is kept
+	return Spec{URL: scheme + "://" + withoutUserInfo(rest), Subdirectory: parameters.Get("subdirectory")}.revised(revision)
+}
+
+// startsHost reports whether the @ at rest[at] follows a password with a slash
+// in it, which makes the host look like a revision.
+func startsHost(rest string, at int) bool {
+	likely, possible := secret.UserInfoEnd(rest)
+	host, _, hasPath := strings.Cut(rest[at+1:], "/")
+	return at == likely && at == strings.Index(rest, "@") || at == possible && hasPath && strings.Contains(host, ".")
+}
+
+func withoutUserInfo(rest string) string {
+	_, at := secret.UserInfoEnd(rest)
+	return rest[at+1:]
 }
