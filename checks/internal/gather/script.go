@@ -2,7 +2,6 @@ package gather
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/words"
 )
 
 // A scriptSyntax is as much of an interpreter's options as it takes to find its script.
@@ -18,8 +18,8 @@ type scriptSyntax struct {
 	// These are short options: those that leave no script, those with a value,
 	// and those whose value can only follow at once.
 	inline, valued, attached string
-	// These are long options, each between spaces.
-	longInline, longValued string
+	// These are lists of options that are a whole argument, as long ones are.
+	wholeInline, wholeValued string
 	// endings, if set, tell a script from a subcommand or a class.
 	endings string
 }
@@ -27,14 +27,11 @@ type scriptSyntax struct {
 func syntaxOf(program string) (syntax scriptSyntax, known bool) {
 	switch strings.TrimRight(filepath.Base(program), "0123456789.-") {
 	case "sh", "ash", "bash", "dash", "ksh", "mksh", "zsh":
-		return scriptSyntax{inline: "cs", valued: "oO", longValued: " --rcfile --init-file "}, true
+		return scriptSyntax{inline: "cs", valued: "oO", wholeValued: "--rcfile --init-file"}, true
 	case "node", "nodejs":
-		return scriptSyntax{
-			inline: "ep", valued: "rC", longInline: " --eval --print --run --test ",
-			longValued: " --require --import --loader --experimental-loader --env-file --conditions --title --watch-path ",
-		}, true
+		return scriptSyntax{wholeInline: command.NodeInline, wholeValued: command.NodeValued}, true
 	case "bun", "deno":
-		return scriptSyntax{inline: "e", longInline: " --eval ", endings: " .js .mjs .cjs .jsx .ts .tsx "}, true
+		return scriptSyntax{inline: "e", wholeInline: "--eval", endings: ".js .mjs .cjs .jsx .ts .tsx"}, true
 	case "perl":
 		return scriptSyntax{inline: "eE", valued: "I", attached: "CDFMdimx"}, true
 	case "ruby":
@@ -46,22 +43,21 @@ func syntaxOf(program string) (syntax scriptSyntax, known bool) {
 	case "tclsh":
 		return scriptSyntax{inline: "e"}, true
 	case "java":
-		return scriptSyntax{endings: " .jar .war .java "}, true
+		return scriptSyntax{endings: ".jar .war .java"}, true
 	}
 	return scriptSyntax{}, false
 }
 
 // script returns the argument that names the script, or "".
 func (s scriptSyntax) script(args []string, exists func(string) bool) string {
-	among := func(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 	var mayBeValue bool
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		name, _, joined := strings.Cut(arg, "=")
 		switch {
-		case arg == "", arg == "-", among(s.longInline, name):
+		case arg == "", arg == "-", words.In(name, s.wholeInline):
 			return ""
-		case among(s.longValued, arg):
+		case words.In(arg, s.wholeValued):
 			i++
 		case strings.HasPrefix(arg, "--"):
 			mayBeValue = !joined && arg != "--"
@@ -76,10 +72,10 @@ func (s scriptSyntax) script(args []string, exists func(string) bool) string {
 			}
 		case s.endings != "":
 			// A class path may name files that were never there.
-			if among(s.endings, filepath.Ext(arg)) && !joined && (exists(arg) || i > 0 && args[i-1] == "-jar") {
+			if words.In(filepath.Ext(arg), s.endings) && !joined && (exists(arg) || i > 0 && args[i-1] == "-jar") {
 				return arg
 			}
-		case !mayBeValue || exists(arg) || slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".sh", ".rb"}, filepath.Ext(arg)):
+		case !mayBeValue || exists(arg) || words.In(filepath.Ext(arg), ".js .mjs .cjs .ts .sh .rb"):
 			return arg
 		}
 		mayBeValue = false
@@ -141,11 +137,17 @@ func (p *Process) mainModule(module string) string {
 	return cmp.Or(p.locate(pyname.Path(module)+"/__main__.py"), p.locate(pyname.Path(module)+".py"))
 }
 
+// meanings returns the paths that a name may have stood for when the process
+// started. The process may have changed its directory since.
+func (p *Process) meanings(name string) []string {
+	paths := []string{files.Join(p.startDir(), name), files.Join(p.Env["PWD"], name)}
+	return slices.DeleteFunc(paths, func(path string) bool { return name == "" || !filepath.IsAbs(path) })
+}
+
 // locate returns what a name that the process used at its start leads to now, or "".
-// The process may have changed its directory since.
 func (p *Process) locate(name string) string {
-	for _, dir := range []string{p.startDir(), p.Env["PWD"]} {
-		if path := files.Join(dir, name); name != "" && filepath.IsAbs(path) && files.Exists(holder(path)) {
+	for _, path := range p.meanings(name) {
+		if files.Exists(holder(path)) {
 			return path
 		}
 	}
@@ -154,18 +156,15 @@ func (p *Process) locate(name string) string {
 
 // locateScript is locate for a script, which may be named by its directory or without its ending.
 func (p *Process) locateScript(name string) string {
-	path := p.locate(name)
-	if path != "" && !files.IsDir(path) {
+	if path := p.locate(name); path != "" && !files.IsDir(path) {
 		return path
 	}
-	candidates := []string{name + ".js", name + "/__main__.py"}
-	var manifest struct{ Main string }
-	if text, err := files.Read(p.locate(name + "/package.json")); err == nil && json.Unmarshal(text, &manifest) == nil {
-		candidates = append(candidates, name+"/"+manifest.Main, name+"/"+manifest.Main+".js")
+	if p.pythonLine().Script != "" {
+		return p.locate(name + "/__main__.py")
 	}
-	for _, candidate := range append(candidates, name+"/index.js") {
-		if path := p.locate(candidate); files.IsFile(path) {
-			return path
+	for _, path := range p.meanings(name) {
+		if file := command.NodeEntry(path); file != "" {
+			return file
 		}
 	}
 	return ""

@@ -1,10 +1,10 @@
 package launcher
 
 import (
-	"slices"
 	"strings"
 
 	"selfcheck/internal/secret"
+	"selfcheck/internal/words"
 )
 
 // options maps each flag that was given to its values. A switch has an empty one.
@@ -14,16 +14,14 @@ type options map[string][]string
 // rest. valued lists, between spaces, the flags that take a value. There is no
 // rest after an unknown flag that is named like a secret, which may come next.
 func (o options) cut(args []string, valued string) (rest []string) {
-	flags := strings.Fields(valued)
-	takesValue := func(flag string) bool { return slices.Contains(flags, flag) }
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "-" {
 		flag, value, joined := strings.Cut(args[0], "=")
 		switch short := args[0][:2]; {
 		case args[0] == "--":
 			return args[1:]
-		case len(flag) > 2 && takesValue(short):
+		case len(flag) > 2 && words.In(short, valued):
 			flag, value = short, args[0][2:]
-		case !joined && takesValue(flag) && len(args) > 1:
+		case !joined && words.In(flag, valued) && len(args) > 1:
 			args = args[1:]
 			value = args[0]
 		case !joined && len(flag) > 2 && secret.PossibleName(flag):
@@ -36,9 +34,8 @@ func (o options) cut(args []string, valued string) (rest []string) {
 
 // only reports whether every flag that was given is in a list.
 func (o options) only(known string) bool {
-	flags := strings.Fields(known)
 	for flag := range o {
-		if !slices.Contains(flags, flag) {
+		if !words.In(flag, known) {
 			return false
 		}
 	}

@@ -7,34 +7,25 @@ import (
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/internal/files"
+	"selfcheck/internal/words"
 )
-
-const nodeValued = `-r --require --import --loader --experimental-loader --env-file --env-file-if-exists -C --conditions
-	--title --input-type --inspect-port --watch-path --disable-warning -e --eval -p --print --run`
 
 func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	w.via(name)
 	o := options{}
-	rest := o.cut(c.Args, nodeValued)
-	if len(rest) == 0 || o.has("-e", "--eval", "-p", "--print", "--run") {
+	rest := o.cut(c.Args, command.NodeValued)
+	if len(rest) == 0 || o.has(strings.Fields(command.NodeInline)...) {
 		return Opaque
 	}
 	if w.lacksEnvFile(o, c.Cwd) {
 		return NoEnvFile
 	}
 	path := files.Join(c.Cwd, rest[0])
-	candidates := []string{path, path + ".js"}
-	if npm := command.ReadNPMPackage(path); npm != nil && npm.Main != "" {
-		main := filepath.Join(path, npm.Main)
-		candidates = append(candidates, main, main+".js", filepath.Join(main, "index.js"))
-	}
-	for _, file := range append(candidates, filepath.Join(path, "index.js")) {
-		if files.IsFile(file) {
-			if npm := command.NPMPackageOf(files.Real(file)); npm != nil {
-				w.Package = &Package{NPM: npm}
-			}
-			return w.npmBin(files.Real(file), rest[1:])
+	if file := command.NodeEntry(path); file != "" {
+		if npm := command.NPMPackageOf(files.Real(file)); npm != nil {
+			w.Package = &Package{NPM: npm}
 		}
+		return w.npmBin(files.Real(file), rest[1:])
 	}
 	// After a flag that is not known here, the word may be its value, and a secret.
 	if len(o) > 0 && filepath.Ext(path) == "" {
@@ -90,7 +81,7 @@ func (w *walk) otherRunner(name string, c Call, _ *command.Program) Kind {
 	for _, arg := range c.Args {
 		switch {
 		case strings.HasPrefix(arg, "-") && (strings.Contains(arg, "=") || arg == "-jar" || name == "deno"), arg == "run", arg == "watch":
-		case slices.Contains(strings.Fields(scriptExtensions[name]), filepath.Ext(arg)):
+		case words.In(filepath.Ext(arg), scriptExtensions[name]):
 			return w.script(c.Cwd, arg)
 		default:
 			return Opaque
