@@ -75,8 +75,8 @@ func (s *interpreter) substitute(out io.Writer, inner *syntax.CmdSubst) error {
 // output knows the commands with which scripts find their own directory, as
 // in $(cd "$(dirname "$0")" && pwd).
 func (s *interpreter) output(inner *syntax.CmdSubst) (text string) {
-	for _, cmd := range sequence(inner.Stmts...) {
-		_, words, err := s.simple(cmd)
+	for _, statement := range sequence(inner.Stmts...) {
+		_, words, err := s.simple(statement.Cmd)
 		if err != nil || len(words) == 0 || slices.ContainsFunc(words, isUnknown) {
 			return unknown
 		}

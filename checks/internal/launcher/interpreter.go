@@ -22,9 +22,25 @@ const maxExpansion = 1 << 20
 var (
 	errNotFollowed = errors.New("the shell text does more than set up and start one command")
 	errNoCommand   = errors.New("the shell text starts nothing")
-	errNoDirectory = errors.New("cd would fail")
-	errNoFile      = errors.New("a file to be sourced is absent")
 )
+
+// An absentError is a directory that cd, or a file that source, would not find.
+type absentError struct {
+	kind Kind
+	path string
+}
+
+func (*absentError) Error() string { return "the shell text needs a path that is absent" }
+
+func absent(kind Kind, path string) error {
+	if isPattern(path) {
+		return errNotFollowed
+	}
+	return &absentError{kind, path}
+}
+
+// isPattern spots a path that the shell would match against files, which is not done here.
+func isPattern(path string) bool { return strings.Contains(path, "*") }
 
 // interpreter knows the few things that wrappers do before they start a server.
 type interpreter struct {
@@ -32,7 +48,6 @@ type interpreter struct {
 	// parameters starts with $0.
 	parameters []string
 	unset      []string
-	missing    string
 	// local holds the variables that are not exported, and exportAll is set -a.
 	local     host.Env
 	exportAll bool
@@ -55,9 +70,9 @@ func (s *interpreter) run(text string) (Call, error) {
 	if err != nil {
 		return Call{}, err
 	}
-	commands := sequence(file.Stmts...)
-	for i, cmd := range commands {
-		assigns, words, err := s.simple(cmd)
+	statements := sequence(file.Stmts...)
+	for i, statement := range statements {
+		assigns, words, err := s.simple(statement.Cmd)
 		if err != nil {
 			return Call{}, err
 		}
@@ -68,12 +83,17 @@ func (s *interpreter) run(text string) (Call, error) {
 		if len(words) > 0 && slices.Contains(shellWords, words[0]) || replaces && strings.HasPrefix(words[0], "-") {
 			return Call{}, errNotFollowed
 		}
-		if len(words) > 0 && (replaces || i == len(commands)-1 && !slices.Contains(builtins, words[0])) {
+		if len(words) > 0 && (replaces || i == len(statements)-1 && !slices.Contains(builtins, words[0])) {
 			return known(Call{words[0], words[1:], s.Env.With(assigns), s.Cwd})
 		}
 		if len(words) == 0 {
-			s.assign(cmd, assigns)
-		} else if err := s.builtin(words); err != nil {
+			s.assign(statement.Cmd, assigns)
+			continue
+		}
+		err = s.builtin(words)
+		if err != nil && len(statement.Redirs) > 0 {
+			return Call{}, errNotFollowed // 2>/dev/null marks a step as optional
+		} else if err != nil {
 			return Call{}, err
 		}
 	}
@@ -93,21 +113,21 @@ func (s *interpreter) split(line string) ([]string, error) {
 	return words[1:], nil
 }
 
-// sequence lays out commands that are joined by ; or &&.
-func sequence(statements ...*syntax.Stmt) []syntax.Command {
-	var commands []syntax.Command
+// sequence lays out statements that are joined by ; or &&. One in the background loses its command.
+func sequence(statements ...*syntax.Stmt) []*syntax.Stmt {
+	var flat []*syntax.Stmt
 	for _, statement := range statements {
 		both, isPair := statement.Cmd.(*syntax.BinaryCmd)
 		switch {
 		case statement.Background:
-			commands = append(commands, nil)
+			flat = append(flat, &syntax.Stmt{})
 		case isPair && both.Op == syntax.AndStmt:
-			commands = append(commands, sequence(both.X, both.Y)...)
+			flat = append(flat, sequence(both.X, both.Y)...)
 		default:
-			commands = append(commands, statement.Cmd)
+			flat = append(flat, statement)
 		}
 	}
-	return commands
+	return flat
 }
 
 // simple expands a plain command or an export.
@@ -145,7 +165,7 @@ func (s *interpreter) simple(cmd syntax.Command) (assigns host.Env, words []stri
 }
 
 // shellWords start a command, or are one, without being on PATH.
-var shellWords = strings.Fields("builtin command nvm read trap ulimit wait")
+var shellWords = strings.Fields("alias builtin command disown hash nvm popd pushd read return shift shopt trap type ulimit wait")
 
 var builtins = strings.Fields(". : cd echo eval exec exit set source true umask unset")
 
@@ -176,11 +196,11 @@ func (s *interpreter) builtin(words []string) error {
 	case verb == "echo", verb == "umask", verb == "true", verb == ":":
 	case verb == "unset":
 		s.Env, s.local = s.Env.Without(words[1:]...), s.local.Without(words[1:]...)
-	case verb == "cd" && len(words) > 1:
-		if s.Cwd = target; !files.IsDir(target) {
-			s.missing = target
-			return errNoDirectory
+	case verb == "cd" && len(words) > 1 && words[len(words)-1] != "-":
+		if !files.IsDir(target) {
+			return absent(NoDirectory, target)
 		}
+		s.Cwd = target
 	case (verb == "." || verb == "source") && len(words) == 2 && !s.sourcing:
 		return s.source(target)
 	default:
@@ -193,8 +213,7 @@ func (s *interpreter) builtin(words []string) error {
 func (s *interpreter) source(file string) error {
 	switch isActivate := strings.HasSuffix(file, "/bin/activate"); {
 	case isActivate && !files.IsFile(file):
-		s.missing = file
-		return errNoFile
+		return absent(NoScript, file)
 	case isActivate:
 		s.Env = activated(s.Env, filepath.Dir(filepath.Dir(file))).Without("PYTHONHOME")
 		return nil

@@ -77,7 +77,9 @@ type Target struct {
 	Sync *Sync
 	// Shell is the first command string that a shell was given.
 	Shell *ShellText
-	// IsShellScript marks a shell script that may well start other code.
+	// Wrapper is the last shell script that was followed.
+	Wrapper string
+	// IsShellScript marks a shell script that starts other code, and was not followed.
 	IsShellScript bool
 	// Expands reports whether the code fills in ${NAME} in its own arguments.
 	Expands bool
@@ -198,7 +200,8 @@ func (w *walk) program(p *command.Program, c Call) Kind {
 	case command.IsPython(script.Interpreter):
 		return w.consoleScript(p, c)
 	case isShell(baseName(script.Interpreter)):
-		return w.shellScript(p.Path(), c)
+		letters, _ := shellOptions(script.Args)
+		return w.shellScript(p.Path(), letters, Call{script.Interpreter, c.Args, c.Env, c.Cwd})
 	}
 	if npm := command.NPMPackageOf(p.File()); npm != nil {
 		w.Package = &Package{NPM: npm}

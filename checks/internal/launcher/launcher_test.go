@@ -95,6 +95,46 @@ func TestLastSettingWins(t *testing.T) {
 	}
 }
 
+func TestScriptEndsWhereItsTextDoes(t *testing.T) {
+	dir := newDirectory(t)
+	for text, want := range map[string]Kind{
+		`exec serve "$@"`:                             Code,
+		`exec gone --token "$UNSET"`:                  Unstartable,
+		`S=${UNSET:-gone}; exec $S`:                   Unstartable,
+		`. gone/bin/activate; exec python -m a`:       NoScript,
+		`cd gone; exec serve`:                         NoDirectory,
+		`. gone/bin/activate 2>/dev/null; exec serve`: Opaque,
+		`. venv-*/bin/activate; exec serve`:           Opaque,
+		`cd bin; cd -; exec serve`:                    Opaque,
+		`exec node serv*.js`:                          Opaque,
+		`serve; popd`:                                 Opaque,
+	} {
+		write(t, dir, "run", text)
+		inline, script := resolve(dir, "sh", "-c", text), resolve(dir, "sh", "run")
+		if script.IsShellScript {
+			script.Kind = Opaque
+		}
+		if inline.Kind != want || script.Kind != want {
+			t.Errorf("%s: got kind %d with -c and %d from a script, want %d", text, inline.Kind, script.Kind, want)
+		}
+	}
+}
+
+func TestScriptThatMayWorkInTheClient(t *testing.T) {
+	dir := newDirectory(t)
+	write(t, dir, ".zshenv", "PATH=/elsewhere")
+	write(t, dir, "bin/zsh", "")
+	for _, text := range []string{
+		"#!/bin/sh\n. $UNSET/gone/bin/activate; exec serve", "#!/bin/sh\nexec \"$UNSET\"",
+		"#!/bin/sh -l\nexec gone", "#!/usr/bin/env zsh\nexec gone",
+	} {
+		write(t, dir, "run", text)
+		if got := resolve(dir, "./run"); got.Kind != Opaque {
+			t.Errorf("%q: got kind %d", text, got.Kind)
+		}
+	}
+}
+
 func TestWrapperThatStartsItself(t *testing.T) {
 	dir := newDirectory(t)
 	write(t, dir, "loop", `exec sh "$0" "$@" "$@"`)

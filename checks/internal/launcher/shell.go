@@ -1,12 +1,15 @@
 package launcher
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/internal/files"
+	"selfcheck/internal/host"
 )
 
 // ShellText is a command string, as given to sh -c.
@@ -22,23 +25,40 @@ func (w *walk) shell(name string, c Call, _ *command.Program) Kind {
 	letters, rest := shellOptions(c.Args)
 	if !strings.Contains(letters, "c") && len(rest) > 0 {
 		w.via(name)
-		return w.shellScript(rest[0], Call{Args: rest[1:], Env: c.Env, Cwd: c.Cwd})
+		return w.shellScript(rest[0], letters, Call{name, rest[1:], c.Env, c.Cwd})
 	}
-	if w.via(name + " -c"); len(rest) == 0 {
+	w.via(name + " -c")
+	if len(rest) == 0 {
 		return Opaque
 	}
 	s := &interpreter{Call: c, parameters: rest[1:]}
 	next, err := s.run(rest[0])
 	w.noteShell(rest[0], s)
-	switch readsProfile := strings.ContainsAny(letters, "li"); {
-	case errors.Is(err, errNoDirectory):
-		return w.at(NoDirectory, s.missing)
-	case errors.Is(err, errNoFile):
-		return w.at(NoScript, s.missing)
-	case err != nil, readsProfile && !command.IsPath(next.Name) && next.Env["PATH"] == c.Env["PATH"]:
+	return w.afterShell(c, letters, next, err)
+}
+
+// afterShell goes on from what a shell, with these option letters, made of its text.
+func (w *walk) afterShell(shell Call, letters string, next Call, err error) Kind {
+	if absent, ok := errors.AsType[*absentError](err); ok {
+		return w.at(absent.kind, absent.path)
+	}
+	// The shell's start-up files are not read here, and may change PATH.
+	onInheritedPath := !command.IsPath(next.Name) && next.Env["PATH"] == shell.Env["PATH"]
+	if err != nil || onInheritedPath && strings.ContainsAny(letters, "li") {
 		return Opaque
 	}
-	return w.follow(next)
+	kind := w.follow(next)
+	if kind == Unstartable && onInheritedPath && alwaysReadsStartup(shell) || kind == NoScript && isPattern(w.Path) {
+		return Opaque
+	}
+	return kind
+}
+
+func alwaysReadsStartup(shell Call) bool {
+	if baseName(shell.Name) == "zsh" {
+		return files.Exists(filepath.Join(cmp.Or(shell.Env["ZDOTDIR"], shell.Env["HOME"]), ".zshenv"))
+	}
+	return shell.Env["BASH_ENV"] != ""
 }
 
 func (w *walk) noteShell(text string, s *interpreter) {
@@ -68,20 +88,43 @@ func shellOptions(args []string) (letters string, rest []string) {
 	return letters, args
 }
 
-// shellScript follows a script that only sets things up and starts a known
-// runner. Any other script is itself the code.
-func (w *walk) shellScript(word string, c Call) Kind {
+// shellScript follows a script that only sets things up and starts one command.
+// Any other script is itself the code. The call's name is that of the shell.
+func (w *walk) shellScript(word, letters string, c Call) Kind {
 	path := files.Join(c.Cwd, word)
 	if !files.IsFile(path) {
 		return w.noScript(c.Cwd, word)
 	}
-	text, _ := files.Head(path, maxShellText+1) // what cannot be read is not followed
-	s := &interpreter{Call: c, parameters: append([]string{path}, c.Args...)}
-	next, err := s.run(string(text))
-	if name := baseName(next.Name); err != nil || runnerNamed(name) == nil && !command.IsPython(name) && !command.IsPath(next.Name) {
-		w.IsShellScript = startsOtherCode(string(text))
+	head, err := files.Head(path, maxShellText+1)
+	text := string(head)
+	if err == nil && !startsOtherCode(text) {
+		return w.at(Code, files.Real(path))
+	}
+	fresh := interpreter{Call: c, parameters: append([]string{path}, c.Args...)}
+	s := fresh
+	next, err := s.run(text)
+	if _, absent := errors.AsType[*absentError](err); err != nil && !absent {
+		w.IsShellScript = true
 		return w.at(Code, files.Real(path))
 	}
 	w.via("a wrapper script")
-	return w.follow(next)
+	w.Wrapper = path
+	kind := w.afterShell(c, letters, next, err)
+	if (kind == Unstartable || kind == NoDirectory || kind == NoScript) && fresh.dependsOn(s.unset, text) {
+		return Opaque
+	}
+	return kind
+}
+
+// dependsOn reports whether variables without a value or a default have a say
+// in what a text starts. The real client may have them.
+func (s *interpreter) dependsOn(unset []string, text string) bool {
+	s.local = host.Env{}
+	for _, name := range unset {
+		if name != "IFS" && !strings.Contains(text, "${"+name+":-") && !strings.Contains(text, "${"+name+"-") {
+			s.local[name] = unknown
+		}
+	}
+	_, err := s.run(text)
+	return errors.Is(err, errNotFollowed)
 }

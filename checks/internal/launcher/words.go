@@ -71,8 +71,8 @@ func unquoted(parts []syntax.WordPart) string {
 const computed = "${command:}"
 
 func substitution(s *syntax.CmdSubst) string {
-	for _, cmd := range sequence(s.Stmts...) {
-		if call, ok := cmd.(*syntax.CallExpr); cmd == nil || ok && len(call.Args) > 0 && call.Args[0].Lit() == "cat" {
+	for _, statement := range sequence(s.Stmts...) {
+		if call, ok := statement.Cmd.(*syntax.CallExpr); statement.Cmd == nil || ok && len(call.Args) > 0 && call.Args[0].Lit() == "cat" {
 			return "${file:}"
 		}
 	}

@@ -23,6 +23,10 @@ func serverCode(s *gather.Server, expected *gather.Place) Findings {
 	}
 	if s.Main != nil {
 		findings = append(serverImport(s, s.Main, expected), findings...)
+	} else if s.IsShellScript && (expected == nil || expected.Real != s.File.Real && !expected.IsOtherWorktree(s.File)) {
+		findings = append(opaqueLauncher.unknown(
+			say("The entry starts %s, a shell script that does more than set up one command, so what it starts cannot be told.", path(s.File.Path)),
+			say("check that code directly, with selfcheck mcp --module or selfcheck binary; if the script is the server, name it with --expect")), findings...)
 	} else if expected != nil && !expected.Holds(s.File) {
 		findings = append(unexpectedFile(s, *expected), findings...)
 	}
@@ -89,8 +93,6 @@ func unexpectedFile(s *gather.Server, expected gather.Place) Findings {
 		return otherWorktree.fail(say("%s That is another worktree of the same repository.", what), next)
 	case slices.ContainsFunc(s.Needs, func(im *gather.Import) bool { return expectedOf(im, &expected) != nil }):
 		return nil
-	case s.IsShellScript:
-		return opaqueLauncher.unknown(say("%s It is a shell script, and what it starts cannot be told.", what), say("check its code directly, with selfcheck mcp --module or selfcheck binary"))
 	}
 	return unexpectedOrigin.fail(what, next)
 }

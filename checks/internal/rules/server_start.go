@@ -13,6 +13,9 @@ import (
 // notStarted says why an entry does not come to any code.
 func notStarted(s *gather.Server) Findings {
 	client, config := name(s.Entry.Client), evidence.Config(s.Entry.Winner.File)
+	if s.Wrapper != "" {
+		config = say("%s or %s", path(s.Wrapper), config)
+	}
 	direct := say("check its code directly, with selfcheck mcp --module or selfcheck binary")
 	switch s.Kind {
 	case launcher.Unstartable:
