@@ -20,8 +20,8 @@ type GoBuild struct {
 	Linked Version
 }
 
-// ReadGoBuild returns nil for a program that is not written in Go.
-func ReadGoBuild(p *Program) *GoBuild {
+// readGoBuild returns nil for a program that is not written in Go.
+func readGoBuild(p *Program) *GoBuild {
 	file, _, err := files.Open(p.File())
 	if err != nil {
 		return nil

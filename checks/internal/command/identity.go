@@ -32,7 +32,7 @@ func Identify(index *dist.Index, p *Program) Identity {
 	prefix := filepath.Dir(filepath.Dir(p.File()))
 	switch {
 	case p.Script == nil:
-		id.Go, id.NPM = ReadGoBuild(p), NPMPackageOf(p.File())
+		id.Go, id.NPM = readGoBuild(p), NPMPackageOf(p.File())
 	case IsPython(p.Script.Interpreter):
 		id.Dist = index.WithScript(sitesOf(p.Script, prefix), filepath.Base(p.File()))
 	default:

@@ -320,7 +320,7 @@ var clients = sync.OnceValue(func() []*client {
 // genericClient takes every common spelling, so that no guess counts against the file.
 func genericClient(key string) *client {
 	return &client{
-		name:   Generic,
+		name:   genericName,
 		key:    key,
 		schema: schema{url: []string{"url", "serverUrl", "httpUrl"}, envFile: "envFile", onSwitch: "enabled", offSwitch: "disabled"},
 		dialect: dialect{expands: []expansion{

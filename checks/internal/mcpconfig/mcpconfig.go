@@ -11,9 +11,9 @@ import (
 	"selfcheck/internal/host"
 )
 
-// Generic is the client of a file that could belong to any of them. None of
+// genericName is the client of a file that could belong to any of them. None of
 // its rules is verified.
-const Generic = "generic"
+const genericName = "generic"
 
 // Query names a server and the place from which to look for it.
 type Query struct {
