@@ -136,7 +136,8 @@ func (r *run) runningClient(q *mcpconfig.Query) error {
 	r.Secrets = append(r.Secrets, p.Secrets()...)
 	r.Show(fact("client process", report.Name(evidence.Ancestor(p.Process))))
 	r.read = r.read.For(p.UID)
-	if q.Env, q.Home = p.Env, cmp.Or(p.Env["HOME"], q.Home); p.CwdErr == nil {
+	q.Env, q.Home = p.Env, cmp.Or(p.Env["HOME"], q.Home)
+	if p.CwdErr == nil {
 		q.Cwd, q.Running = p.Cwd, true
 	}
 	return nil
@@ -144,7 +145,8 @@ func (r *run) runningClient(q *mcpconfig.Query) error {
 
 func (r *run) mcpModule(expected *gather.Place) error {
 	module, err := r.module("module")
-	if err = cmp.Or(err, r.reject(say("with --module, which reads no config"), "client", "config", "client-pid", "search-path")); err != nil {
+	err = cmp.Or(err, r.reject(say("with --module, which reads no config"), "client", "config", "client-pid", "search-path"))
+	if err != nil {
 		return err
 	}
 	r.Subject = report.Module(module)

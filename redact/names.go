@@ -16,13 +16,15 @@ const impersonal = "root user admin administrator ubuntu debian runner node pyth
 // cron there may be no other record of the user.
 func personalNames(users, homes []string) []string {
 	for _, home := range homes {
-		if home = normal(home); words.In(path.Base(path.Dir(home)), "home Users") {
+		home = normal(home)
+		if words.In(path.Base(path.Dir(home)), "home Users") {
 			users = append(slices.Clip(users), path.Base(home))
 		}
 	}
 	var names []string
 	for _, user := range users {
-		if user = lower(user); user != "" && !words.In(user, impersonal) && !slices.Contains(names, user) {
+		user = lower(user)
+		if user != "" && !words.In(user, impersonal) && !slices.Contains(names, user) {
 			names = append(names, user)
 		}
 	}

@@ -25,9 +25,9 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	secrets = rapid.StringMatching(`Zq8[A-Za-z0-9]{9,40}`)
-	plainWords   = rapid.SampledFrom(strings.Fields("error: INFO [main] failed, retrying 12:30:01 (3) -> ok. é --verbose \t"))
-	digests = rapid.OneOf(
+	secrets    = rapid.StringMatching(`Zq8[A-Za-z0-9]{9,40}`)
+	plainWords = rapid.SampledFrom(strings.Fields("error: INFO [main] failed, retrying 12:30:01 (3) -> ok. é --verbose \t"))
+	digests    = rapid.OneOf(
 		rapid.StringMatching(`[0-9a-f]{7,64}`), rapid.StringMatching(`(acme@)?sha256:[0-9a-f]{64}`),
 		rapid.StringMatching(`v\d{1,2}\.\d{1,2}\.\d{1,2}(-\d{1,3}-g[0-9a-f]{7,12}(-dirty)?)?`),
 		rapid.StringMatching(`v0\.0\.0-20\d{12}-[0-9a-f]{12}`),

@@ -69,7 +69,8 @@ func spellings(secret string) []string {
 	// A log is redacted line by line.
 	if strings.Contains(secret, "\n") {
 		for line := range strings.Lines(secret) {
-			if line = strings.TrimSpace(line); len(line) >= minSecret {
+			line = strings.TrimSpace(line)
+			if len(line) >= minSecret {
 				forms = append(forms, line)
 			}
 		}

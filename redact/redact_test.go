@@ -131,7 +131,8 @@ func TestSecretValues(t *testing.T) {
 		"API_TOKEN": "one", "DATABASE_URL": "postgres://app:two@db/app", "TEST_URL": "postgres://postgres:postgres@db",
 		"PWD": "/srv", "SSH_KEY": os.DevNull, "USE_AUTH": "true", "TOKEN_FILE": "x", "LANG": "C",
 	})
-	if slices.Sort(got); !slices.Equal(got, []string{"one", "two"}) {
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"one", "two"}) {
 		t.Errorf("got %q", got)
 	}
 }

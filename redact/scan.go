@@ -124,7 +124,8 @@ func continuation(name, rest string) int {
 		if whole := rest[:taken+1+len(strings.TrimRight(word, ".,:;)"))]; !files.Exists(name) && files.Exists(name+whole) {
 			longest = len(whole)
 		}
-		if taken += 1 + len(word); !spaced {
+		taken += 1 + len(word)
+		if !spaced {
 			break
 		}
 	}

@@ -104,7 +104,8 @@ func (f Finder) Inspect(path string) *Program {
 	if p.Fault != Sound {
 		return p
 	}
-	if p.Shim = next.shim(p, string(head)); p.Shim != nil && p.Shim.Target == nil {
+	p.Shim = next.shim(p, string(head))
+	if p.Shim != nil && p.Shim.Target == nil {
 		p.Fault = NoShimTarget
 	} else if p.Shim == nil && p.Script != nil && (p.Script.Unsplit || p.Script.Runs == nil || p.Script.Runs.Fault != Sound) {
 		p.Fault = DeadShebang
@@ -117,7 +118,8 @@ func (f Finder) script(p *Program, head []byte) *Script {
 	if len(words) > 1 && filepath.Base(words[0]) == "env" && files.Executable(files.Join(f.Cwd, words[0])) {
 		splits := strings.HasPrefix(words[1], "--split") || words[1][0] == '-' && strings.Contains(words[1], "S")
 		unsplit = runtime.GOOS == "linux" && len(words) > 2 && !splits
-		if words, searched = words[1:], true; splits {
+		words, searched = words[1:], true
+		if splits {
 			words = shellWords(strings.ReplaceAll(strings.Join(words, " "), "${HOME}", f.Env["HOME"]))
 		}
 		words = pastEnv(words)

@@ -76,7 +76,8 @@ var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 func shellWords(code string) []string {
 	var words []string
 	for _, word := range shellWord().FindAllString(code, -1) {
-		if word = strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(word); word != "" {
+		word = strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(word)
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -228,7 +228,8 @@ func (d *Dist) readEggInfo() {
 func (d *Dist) readEggLink() {
 	text, err := files.ReadText(d.Dir)
 	lines := append(files.Lines(text), "")
-	if lines[0] = strings.TrimSpace(lines[0]); lines[0] == "" {
+	lines[0] = strings.TrimSpace(lines[0])
+	if lines[0] == "" {
 		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: d.Dir, Line: 1, Want: "a path"})))
 		return
 	}

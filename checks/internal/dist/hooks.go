@@ -32,7 +32,8 @@ func ReadPth(file string) []Line {
 func parsePth(file, text string) []Line {
 	var lines []Line
 	for i, line := range files.Lines(text) {
-		switch line = strings.TrimRight(line, " \t\r"); {
+		line = strings.TrimRight(line, " \t\r")
+		switch {
 		case line == "" || line[0] == '#':
 		case strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t"):
 			lines = append(lines, Line{File: file, Number: i + 1, Code: line})

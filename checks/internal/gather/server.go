@@ -73,7 +73,8 @@ func (r *Reader) Server(entry mcpconfig.Server, unasked bool) *Server {
 	inOwnCwd := variant(!entry.CwdVerified && !files.Same(entry.Cwd, r.host.Cwd) && (entry.GUI || entry.CwdFromEntry), func(e *mcpconfig.Server) { e.Cwd = r.host.Cwd })
 	inherits := !entry.EnvVerified && entry.ClientEnv["PYTHONPATH"] != "" && !slices.Contains(entry.EntryEnv, "PYTHONPATH")
 	otherPythonPath := variant(inherits, func(e *mcpconfig.Server) {
-		if e.Env = entry.Env.Without("PYTHONPATH"); entry.Env["PYTHONPATH"] == "" {
+		e.Env = entry.Env.Without("PYTHONPATH")
+		if entry.Env["PYTHONPATH"] == "" {
 			e.Env = e.Env.With(entry.ClientEnv.Only("PYTHONPATH"))
 		}
 	})

@@ -45,7 +45,10 @@ func (r *Reader) serverModules(s *Server) {
 		for _, module := range modules {
 			s.Needs = append(s.Needs, r.importIn(in, module))
 		}
-	} else if s.Main = r.importIn(in, s.Module); s.AsMain && s.Main.Found != nil && s.Main.Found.IsPackage {
+	} else {
+		s.Main = r.importIn(in, s.Module)
+	}
+	if s.AsMain && s.Main.Found != nil && s.Main.Found.IsPackage {
 		s.Needs = []*Import{r.importIn(in, modules[1])}
 	}
 	for _, im := range append(s.Needs, s.Main) {

@@ -117,7 +117,8 @@ func (s *interpreter) Get(name string) expand.Variable {
 	case name == "BASH_SOURCE" && len(s.parameters) > 0 && !s.sourcing:
 		value, set = s.parameters[0], true
 	case len(name) == 1 && name[0] >= '0' && name[0] <= '9':
-		if set = int(name[0]-'0') < len(s.parameters); set {
+		set = int(name[0]-'0') < len(s.parameters)
+		if set {
 			value = s.parameters[name[0]-'0']
 		}
 	case name == "PWD":
@@ -127,7 +128,8 @@ func (s *interpreter) Get(name string) expand.Variable {
 	case !set && !slices.Contains(s.unset, name):
 		s.unset = append(s.unset, name)
 	}
-	if s.spent += len(value); !set {
+	s.spent += len(value)
+	if !set {
 		return expand.Variable{}
 	}
 	return expand.Variable{Set: true, Kind: expand.String, Str: value}

@@ -219,12 +219,14 @@ func (s *interpreter) source(file string) error {
 		return nil
 	}
 	text, err := files.Head(file, maxShellText+1)
-	if s.spent += len(text); err != nil {
+	s.spent += len(text)
+	if err != nil {
 		return errNotFollowed
 	}
 	s.sourcing = true
 	_, err = s.run(string(text) + "\n:")
-	if s.sourcing = false; !errors.Is(err, errNoCommand) {
+	s.sourcing = false
+	if !errors.Is(err, errNoCommand) {
 		return errNotFollowed
 	}
 	return nil

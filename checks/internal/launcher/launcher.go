@@ -106,7 +106,8 @@ type walk struct {
 // Resolve follows one call to its end.
 func (r Resolver) Resolve(c Call) *Target {
 	w := &walk{Resolver: r}
-	if w.Kind = w.follow(c); w.Kind == NoDirectory || w.Kind == NoScript || w.Kind == NoEnvFile {
+	w.Kind = w.follow(c)
+	if w.Kind == NoDirectory || w.Kind == NoScript || w.Kind == NoEnvFile {
 		w.Path = asMeant(w.Path)
 	}
 	return &w.Target
@@ -120,7 +121,8 @@ func (w *walk) at(kind Kind, path string) Kind {
 }
 
 func (w *walk) follow(c Call) Kind {
-	if w.calls++; w.calls > maxCalls {
+	w.calls++
+	if w.calls > maxCalls {
 		return Opaque
 	}
 	if !files.IsDir(c.Cwd) {

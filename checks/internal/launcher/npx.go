@@ -23,7 +23,8 @@ const npxValued = "-p --package -c --call --cache --prefix --registry --userconf
 func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 	o := options{}
 	rest := o.cut(c.Args, npxValued)
-	if w.via(name); name == "npm" {
+	w.via(name)
+	if name == "npm" {
 		if len(rest) == 0 || rest[0] != "exec" && rest[0] != "x" {
 			return Opaque
 		}
@@ -55,7 +56,8 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 	}
 	key := cacheKey(written, c.Cwd)
 	for _, one := range written {
-		if w.Package = n.locate(npmSpec(one, c.Cwd), root, key); w.Package.NPM != nil && w.Package.bin(bin) != "" {
+		w.Package = n.locate(npmSpec(one, c.Cwd), root, key)
+		if w.Package.NPM != nil && w.Package.bin(bin) != "" {
 			return w.binFile(w.Package.bin(bin))
 		}
 	}

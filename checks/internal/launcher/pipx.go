@@ -36,7 +36,8 @@ func (w *walk) pipx(_ string, c Call, _ *command.Program) Kind {
 	written := cmp.Or(o.last("--spec"), rest[0])
 	p := &Package{Spec: pythonSpec(written, c.Cwd)}
 	w.Package = p
-	if kind, done := w.withoutCache(o.has("--no-cache", "-e", "--editable"), c.Cwd); done {
+	kind, done := w.withoutCache(o.has("--no-cache", "-e", "--editable"), c.Cwd)
+	if done {
 		return kind
 	}
 	w.pipxVenv(c, written)

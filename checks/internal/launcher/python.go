@@ -36,7 +36,8 @@ func (w *walk) python(interpreter string, c Call) Kind {
 		return Python
 	}
 	w.via("python -c")
-	if w.Imports = importsOf(strings.ReplaceAll(line.Code, "; ", "\n")); len(w.Imports) == 0 {
+	w.Imports = importsOf(strings.ReplaceAll(line.Code, "; ", "\n"))
+	if len(w.Imports) == 0 {
 		return Opaque
 	}
 	return Python

@@ -17,8 +17,8 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	if len(rest) == 0 || o.has(strings.Fields(command.NodeInline)...) {
 		return Opaque
 	}
-	if w.lacksEnvFile(o, c.Cwd) {
-		return NoEnvFile
+	if file := absentEnvFile(o, c.Cwd); file != "" {
+		return w.at(NoEnvFile, file)
 	}
 	path := files.Join(c.Cwd, rest[0])
 	if file := command.NodeEntry(path); file != "" {
@@ -34,15 +34,14 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	return w.noScript(c.Cwd, rest[0])
 }
 
-// lacksEnvFile looks for the files of --env-file, without which neither node nor uv starts.
-func (w *walk) lacksEnvFile(o options, cwd string) bool {
+// absentEnvFile returns a file of --env-file that is absent, or "". Neither node nor uv starts without it.
+func absentEnvFile(o options, cwd string) string {
 	for _, file := range o.all("--env-file") {
 		if path := files.Join(cwd, file); !files.Exists(path) {
-			w.Path = path
-			return true
+			return path
 		}
 	}
-	return false
+	return ""
 }
 
 // npmBin sees through the packages that only start other code, or forward to a URL.

@@ -32,27 +32,26 @@ func uvSettings(o options, c Call) tomlfile.Table {
 	return settings
 }
 
-// installedTool takes what uv tool install made, if uvx would.
-func (w *walk) installedTool(o options, c Call) bool {
+// installedTool returns what uv tool install made, if uvx would take it.
+func (w *walk) installedTool(o options, c Call) (venv string, found *dist.Dist) {
 	p := w.Package
 	tools := cmp.Or(c.Env["UV_TOOL_DIR"], filepath.Join(uvDirectory(c.Env, "XDG_DATA_HOME", ".local/share", "APPDATA", "data"), "tools"))
 	dir := files.Join(c.Cwd, filepath.Join(tools, strings.ReplaceAll(pyname.Identifier(p.Name), "_", "-")))
 	receipt, err := tomlfile.Read(filepath.Join(dir, "uv-receipt.toml"))
 	if err != nil || p.Name == "" || p.Latest || o.has("--isolated") || !hasPython(o, c, dir) || !sameSources(o, c, receipt.Table("tool", "options")) {
-		return false
+		return "", nil
 	}
 	sites := dist.SitesUnder(dir)
 	if slices.ContainsFunc(addedSpecs(o, c.Cwd), func(s Spec) bool { return len(w.Dists.Named(sites, s.Name)) == 0 }) {
-		return false
+		return "", nil
 	}
 	for _, d := range w.Dists.Named(sites, p.Name) {
 		// A bare name is satisfied by an install from anywhere.
 		if p.Spec == (Spec{Name: p.Name}) || p.allows(d) && d.Kind != dist.Editable && !p.outdates(d) {
-			p.Dir, p.Dist = dir, d
-			return true
+			return dir, d
 		}
 	}
-	return false
+	return "", nil
 }
 
 // sameSources reports whether a call and an install agree on having other sources than the default index.
@@ -108,7 +107,8 @@ func (w *walk) cachedEnvironment(o options, c Call) {
 			if p.Dist != nil && p.Local == "" && p.URL == "" {
 				order = cmp.Or(command.CompareVersions(d.Version, p.Dist.Version), order)
 			}
-			if p.Others = append(p.Others, d.Version); order > 0 {
+			p.Others = append(p.Others, d.Version)
+			if order > 0 {
 				p.Dir, p.Dist, p.Cached, made = dir, d, true, info.ModTime()
 			}
 		}

@@ -25,7 +25,8 @@ const uvValued = `--directory --project --cache-dir --config-file --color --allo
 
 func (w *walk) uv(_ string, c Call, _ *command.Program) Kind {
 	o := options{}
-	switch rest := o.cut(c.Args, uvValued); {
+	rest := o.cut(c.Args, uvValued)
+	switch {
 	case len(rest) > 0 && rest[0] == "run":
 		c.Args = o.cut(rest[1:], uvValued)
 		return w.uvRun(o, c)
@@ -58,8 +59,9 @@ func (w *walk) uvRun(o options, c Call) Kind {
 		return w.at(NoDirectory, start)
 	case len(c.Args) == 0:
 		return Opaque
-	case w.lacksEnvFile(o, c.Cwd):
-		return NoEnvFile
+	}
+	if file := absentEnvFile(o, c.Cwd); file != "" {
+		return w.at(NoEnvFile, file)
 	}
 	w.Cwd = files.Real(c.Cwd)
 	next, script, inline := uvCommand(o, c)
@@ -82,7 +84,11 @@ func (w *walk) uvRun(o options, c Call) Kind {
 	}
 	w.Sync = &Sync{Lacking: len(added) > 0}
 	syncs := root != "" && !o.has("--no-sync") && !isOn(c.Env["UV_NO_SYNC"])
-	if syncs && w.sync(o, root, venv, next.Name) || !python.IsEnvironment(venv) {
+	behind := false
+	if syncs {
+		behind = w.sync(o, root, venv, next.Name)
+	}
+	if behind || !python.IsEnvironment(venv) {
 		w.Package = nil
 		return w.at(NotFetched, venv)
 	}

@@ -17,13 +17,15 @@ func (w *walk) uvx(_ string, c Call, _ *command.Program) Kind {
 
 func (w *walk) uvTool(o options, c Call) Kind {
 	w.via("uvx")
-	switch c = uvCall(o, c); {
+	c = uvCall(o, c)
+	switch {
 	case !files.IsDir(c.Cwd):
 		return w.at(NoDirectory, c.Cwd)
 	case len(c.Args) == 0:
 		return Opaque
-	case w.lacksEnvFile(o, c.Cwd):
-		return NoEnvFile
+	}
+	if file := absentEnvFile(o, c.Cwd); file != "" {
+		return w.at(NoEnvFile, file)
 	}
 	spec := pythonSpec(cmp.Or(o.last("--from"), c.Args[0]), c.Cwd)
 	next := Call{spec.Name, c.Args[1:], c.Env, c.Cwd}
@@ -39,7 +41,10 @@ func (w *walk) uvTool(o options, c Call) Kind {
 		return Opaque
 	}
 	w.Package = &Package{Spec: spec}
-	if !isEditable(o, c.Cwd, spec) && w.installedTool(o, c) {
+	if !isEditable(o, c.Cwd, spec) {
+		w.Package.Dir, w.Package.Dist = w.installedTool(o, c)
+	}
+	if w.Package.Dist != nil {
 		return w.inEnvironment(next, o.has("--from"))
 	}
 	return w.fromUVCache(o, next)
@@ -49,7 +54,8 @@ func (w *walk) uvTool(o options, c Call) Kind {
 // Neither --refresh nor --reinstall makes uv build a local directory again.
 func (w *walk) fromUVCache(o options, c Call) Kind {
 	anew := o.has("-n", "--no-cache") || isOn(c.Env["UV_NO_CACHE"]) || isEditable(o, c.Cwd, w.Package.Spec)
-	if kind, done := w.withoutCache(anew, c.Cwd); done {
+	kind, done := w.withoutCache(anew, c.Cwd)
+	if done {
 		return kind
 	}
 	w.cachedEnvironment(o, c)

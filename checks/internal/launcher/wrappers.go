@@ -17,7 +17,8 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	if line := o.last("-S", "--split-string"); line != "" {
 		s := &interpreter{Call: c}
 		words, err := s.split(line)
-		if w.noteShell(line, s); err != nil {
+		w.noteShell(line, s)
+		if err != nil {
 			return Opaque
 		}
 		rest = o.cut(append(words, rest...), "-u --unset -C --chdir")

@@ -59,18 +59,23 @@ func (a *auditor) judge(item Item, name, value string, in field) Item {
 			if o.text != t.text {
 				a.secrets.addFrom(name, filled)
 			}
-			if a.secrets.addFrom(name, fallback) {
+			isSecret := a.secrets.addFrom(name, fallback)
+			if isSecret {
 				longestDefault = max(longestDefault, utf8.RuneCountInString(t.fallback))
 			}
 		}
 		// ${...} around the secret itself is a common misreading of the syntax.
-		if o.Variable == "" && !t.isFile() && !t.prompted && a.secrets.addFrom("", t.name) {
-			longestDefault = max(longestDefault, utf8.RuneCountInString(t.name))
+		if o.Variable == "" && !t.isFile() && !t.prompted {
+			isSecret := a.secrets.addFrom("", t.name)
+			if isSecret {
+				longestDefault = max(longestDefault, utf8.RuneCountInString(t.name))
+			}
 		}
 		return hole
 	})
+	hardcoded := a.secrets.addFrom(name, rest)
 	switch {
-	case a.secrets.addFrom(name, rest):
+	case hardcoded:
 		item.Class, item.Secret, item.Length = Hardcoded, true, utf8.RuneCountInString(value)
 	case longestDefault > 0:
 		item.Class, item.Secret, item.Length = Hardcoded, true, longestDefault
@@ -97,7 +102,11 @@ func (a *auditor) named(place Place, name string, number int, value string, in f
 // checkName names an item, unless a secret was pasted where the name belongs.
 func (a *auditor) checkName(item Item, name string, number int) Item {
 	item.Name = shownName(name, number)
-	if item.Name != name && a.secrets.addFrom("", name) && item.Class != Hardcoded {
+	if item.Name == name {
+		return item
+	}
+	isSecret := a.secrets.addFrom("", name)
+	if isSecret && item.Class != Hardcoded {
 		item.Class, item.Secret, item.Length = Hardcoded, true, utf8.RuneCountInString(name)
 	}
 	return item
@@ -109,7 +118,8 @@ func (a *auditor) forwarded(place Place, name string, number int, value string, 
 	a.secrets.addFrom(name, value)
 	a.secrets.addFrom(ref.Variable, value)
 	if !isName(ref.Variable) {
-		if a.secrets.addFrom("", replaceTokens(ref.Variable, punch)) {
+		isSecret := a.secrets.addFrom("", replaceTokens(ref.Variable, punch))
+		if isSecret {
 			item.Class, item.Secret, item.Length = Hardcoded, true, utf8.RuneCountInString(ref.Variable)
 		}
 		ref.Variable = ""
@@ -120,7 +130,8 @@ func (a *auditor) forwarded(place Place, name string, number int, value string, 
 
 // field audits a command or a cwd, which is worth listing only if it is not plain.
 func (a *auditor) field(name, value string, in field) {
-	if item := a.judge(Item{Place: InField, Name: name}, name, value, in); item.Class == Hardcoded || len(item.References) > 0 {
+	item := a.judge(Item{Place: InField, Name: name}, name, value, in)
+	if item.Class == Hardcoded || len(item.References) > 0 {
 		a.items = append(a.items, item)
 	}
 }
@@ -129,12 +140,14 @@ func (a *auditor) field(name, value string, in field) {
 func (a *auditor) nested(keys []string, value string) {
 	names := make([]string, len(keys))
 	for i, key := range keys {
-		if names[i] = shownName(key, 1); names[i] != key {
+		names[i] = shownName(key, 1)
+		if names[i] != key {
 			a.secrets.addFrom("", key)
 		}
 	}
 	names = slices.Delete(names, 1, max(1, len(names)-2))
-	if item := a.judge(Item{Place: InField, Name: strings.Join(names, ".")}, keys[len(keys)-1], value, otherField); item.Secret {
+	item := a.judge(Item{Place: InField, Name: strings.Join(names, ".")}, keys[len(keys)-1], value, otherField)
+	if item.Secret {
 		a.items = append(a.items, item)
 	}
 }

@@ -68,9 +68,11 @@ func (s *search) load(at location, fallback format) *document {
 	var data []byte
 	if at.inline {
 		data = []byte(s.Env[at.file[1:]])
-	} else if data, doc.err = files.Read(at.file); doc.err != nil {
-		return doc
 	} else {
+		data, doc.err = files.Read(at.file)
+		if doc.err != nil {
+			return doc
+		}
 		s.result.Searched = append(s.result.Searched, at.file)
 	}
 	// Decoding copies the text, which a large file without a mark can do without.

@@ -65,7 +65,8 @@ func (l *launcher) resolveReference(t token, in field) outcome {
 	case t.isFile():
 		o.file = l.abs(filepath.Dir(l.def.file), t.name)
 		var data []byte
-		if data, o.err = files.Head(o.file, maxEntry); o.err == nil {
+		data, o.err = files.Head(o.file, maxEntry)
+		if o.err == nil {
 			o.text = strings.TrimSpace(files.Text(data))
 		}
 	default:

@@ -116,7 +116,8 @@ func (d *document) surveyJSON(data []byte) (blank bool, tooDeep int) {
 			i = skipTo(data, i+2, end, false)
 			continue
 		case '{', '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return false, lineAt(data, i)
 			}
 		case '}', ']':

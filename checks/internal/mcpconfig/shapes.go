@@ -33,7 +33,8 @@ func holdsSettings(name, file string) bool {
 // withoutScheme takes "Bearer" and its kin off the front of a credential.
 func withoutScheme(text string) string {
 	scheme, rest, _ := strings.Cut(text, " ")
-	if rest = strings.TrimSpace(rest); words.In(strings.ToLower(scheme), "bearer basic token bot apikey") && rest != "" &&
+	rest = strings.TrimSpace(rest)
+	if words.In(strings.ToLower(scheme), "bearer basic token bot apikey") && rest != "" &&
 		(!strings.Contains(rest, " ") || isPlaceholder(rest)) {
 		return rest
 	}

@@ -44,7 +44,8 @@ type yamlTree struct {
 }
 
 func (t *yamlTree) value(node *yaml.Node, depth int) any {
-	if t.budget -= 1 + len(node.Value); t.overflow == 0 && (t.budget < 0 || depth > maxDepth) {
+	t.budget -= 1 + len(node.Value)
+	if t.overflow == 0 && (t.budget < 0 || depth > maxDepth) {
 		t.overflow = node.Line
 	}
 	switch {
