@@ -16,9 +16,12 @@ type GoBuild struct {
 	// Revision and Modified are Go's stamp.
 	Revision string
 	Modified bool
-	// Linked is the version that -X set. It is lost with -trimpath.
-	Linked Version
+
+	ldflags string
 }
+
+// Linked returns the version that -X set. It is lost with -trimpath.
+func (b *GoBuild) Linked() Version { return linkedVersion(b.ldflags) }
 
 // readGoBuild returns nil for a program that is not written in Go.
 func readGoBuild(p *Program) *GoBuild {
@@ -45,7 +48,7 @@ func readGoBuild(p *Program) *GoBuild {
 		case "vcs.modified":
 			b.Modified = setting.Value == "true"
 		case "-ldflags":
-			b.Linked = linkedVersion(setting.Value)
+			b.ldflags = setting.Value
 		}
 	}
 	return b

@@ -56,6 +56,7 @@ func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Progr
 	defer cancel()
 	env := f.Env.With(host.Env{"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1"})
 	maps.DeleteFunc(env, func(name, _ string) bool { return secret.PossibleName(name) })
+	go grammar() // compiled while the program starts
 	out, err := runner.Run(ctx, sandbox.Command{Path: p.Path(), Args: []string{arg}, Dir: f.Cwd, Env: env})
 
 	answers := []string{string(out.Stdout), string(out.Stderr)}

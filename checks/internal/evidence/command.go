@@ -137,7 +137,7 @@ func Version(v gather.Version, build *command.GoBuild) facts {
 		stamp := join(", ", report.Commit(build.Revision), when(build.Modified, say("modified")))
 		shown = append(shown, fact("go build", join(", ",
 			name(build.Toolchain), when(build.ModuleVersion != "", say("module version %s", name(build.ModuleVersion))),
-			when(build.Revision != "", say("stamp %s", stamp)), when(build.Linked.Token != "", say("-ldflags version %s", name(build.Linked.Token))))))
+			when(build.Revision != "", say("stamp %s", stamp)), when(build.Linked().Token != "", say("-ldflags version %s", name(build.Linked().Token))))))
 	}
 	return shown
 }

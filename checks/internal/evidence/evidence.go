@@ -127,7 +127,10 @@ func few[T any](items []T, describe func(T) report.Evidence) facts {
 	return shown
 }
 
-func when(condition bool, m message) message {
+var when = When
+
+// When returns m, or else a message that is left out.
+func When(condition bool, m message) message {
 	if condition {
 		return m
 	}

@@ -92,8 +92,8 @@ func (r *Reader) version(p *command.Program, id command.Identity, call VersionCa
 	}
 	switch {
 	case v.Err == nil || id.Go == nil || command.Unloadable(v.Err):
-	case id.Go.Linked.Token != "":
-		return Version{Version: id.Go.Linked, From: FromLinker}
+	case id.Go.Linked().Token != "":
+		return Version{Version: id.Go.Linked(), From: FromLinker}
 	case id.Go.ModuleVersion != "":
 		return Version{Version: command.ParseVersion(id.Go.ModuleVersion), From: FromGoModule}
 	}

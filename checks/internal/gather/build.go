@@ -102,12 +102,12 @@ func (p Place) surrounds(other Place) bool {
 func (r *Reader) findCommit(b *Build, c *Command, v Version) {
 	// In a nested worktree, Go records the outer checkout's commit, in the module's version too.
 	stamped := c.Go != nil && !b.Source.Checkout.Nested()
-	misleading := c.Go != nil && !stamped && (v.Token == c.Go.ModuleVersion || git.SameCommit(v.Commit, c.Go.Revision) && v.Commit != c.Go.Linked.Commit)
+	misleading := c.Go != nil && !stamped && (v.Token == c.Go.ModuleVersion || git.SameCommit(v.Commit, c.Go.Revision) && v.Commit != c.Go.Linked().Commit)
 	switch {
 	case v.Commit != "" && !misleading:
 		b.Commit, b.CommitFrom = v.Commit, v.From
-	case c.Go != nil && c.Go.Linked.Commit != "":
-		b.Commit, b.CommitFrom = c.Go.Linked.Commit, FromLinker
+	case c.Go != nil && c.Go.Linked().Commit != "":
+		b.Commit, b.CommitFrom = c.Go.Linked().Commit, FromLinker
 	case stamped && c.Go.Revision != "":
 		b.Commit, b.CommitFrom = c.Go.Revision, FromGoStamp
 	case v.Token != "" && !misleading && b.Git != nil && (v.From != FromPackage || !b.Inside):

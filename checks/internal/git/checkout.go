@@ -5,10 +5,10 @@ package git
 import (
 	"bytes"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"selfcheck/internal/files"
+	"selfcheck/internal/words"
 )
 
 // A Checkout is one working tree. Its paths have no links in them.
@@ -56,7 +56,7 @@ func (c *Checkout) Harbours(other *Checkout) bool {
 		return true
 	}
 	// A submodule that was added from an existing clone keeps its own .git.
-	return !files.Within(other.gitDir, c.gitDir) && !slices.Contains(strings.Fields(c.submodules), files.Rel(c.Root, other.Root))
+	return !files.Within(other.gitDir, c.gitDir) && !words.In(files.Rel(c.Root, other.Root), c.submodules)
 }
 
 // Nested reports whether c is a linked worktree below another checkout. Go

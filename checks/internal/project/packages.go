@@ -10,19 +10,20 @@ import (
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 	"selfcheck/internal/tomlfile"
+	"selfcheck/internal/words"
 )
 
 // Unshipped reports whether a module is, by its name, one that builds often
 // leave out even from within a package.
 func Unshipped(name string) bool {
-	return slices.Contains(strings.Fields("test tests conftest setup docs doc examples example benchmarks benchmark"), name)
+	return words.In(name, "test tests conftest setup docs doc examples example benchmarks benchmark")
 }
 
 // Auxiliary reports whether a top-level package or module is, by its name, not
 // part of what a project ships.
 func Auxiliary(name string) bool {
-	return Unshipped(name) || slices.Contains(strings.Fields(`testing scripts tools bench build dist noxfile tasks fabfile
-		manage versioneer hatch_build pdm_build venv env node_modules`), name)
+	return Unshipped(name) || words.In(name, `testing scripts tools bench build dist noxfile tasks fabfile
+		manage versioneer hatch_build pdm_build venv env node_modules`)
 }
 
 func (p *Python) readSelection(doc tomlfile.Table) {

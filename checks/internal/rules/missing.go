@@ -85,13 +85,6 @@ func plainlyMissing(im *gather.Import) Findings {
 		say("launch with %s, or %s", quoted(path(other.Interpreter)), next))
 }
 
-func parenthesised(m message) message {
-	if m.Empty() {
-		return m
-	}
-	return say("(%s)", m)
-}
-
 func recordedGone(im *gather.Import, gone *gather.Recorded) Findings {
 	return recordedFilesGone.fail(
 		say("%s is recorded as installed, but %s is gone.", evidence.Release(gone.Dist), path(gone.File)),

@@ -32,6 +32,7 @@ var (
 	say    = report.Say
 	join   = report.Join
 	quoted = report.Quoted
+	when   = evidence.When
 )
 
 func (c code) at(severity report.Severity, what, next message) Findings {
@@ -126,4 +127,11 @@ func lowered(findings Findings, to report.Severity) Findings {
 		}
 	}
 	return findings
+}
+
+func parenthesised(m message) message {
+	if m.Empty() {
+		return m
+	}
+	return say("(%s)", m)
 }

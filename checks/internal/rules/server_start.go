@@ -62,13 +62,6 @@ func runner(s *gather.Server) name {
 	return name(s.Via[len(s.Via)-1])
 }
 
-func when(condition bool, m message) message {
-	if condition {
-		return m
-	}
-	return message{}
-}
-
 // firstWord keeps out of the pack whatever was pasted behind a name, and the value of an assignment.
 func firstWord(text string) report.Value {
 	word := append(strings.Fields(text), "")[0]

@@ -3,12 +3,12 @@ package rules
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
+	"selfcheck/internal/words"
 	"selfcheck/report"
 )
 
@@ -135,7 +135,7 @@ func hiddenStandardModules(im *gather.Import) Findings {
 		c := level.Winner()
 		if level.Name != pyname.Top(im.Module) && c != nil && !c.Standard() && !c.From(python.FromSite) &&
 			slices.ContainsFunc(level.Copies, (*python.Copy).Standard) {
-			findings = append(findings, hidesStandard(level.Name, c, slices.Contains(strings.Fields(widelyImported), level.Name))...)
+			findings = append(findings, hidesStandard(level.Name, c, words.In(level.Name, widelyImported))...)
 		}
 	}
 	return findings
