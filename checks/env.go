@@ -63,14 +63,14 @@ func runEnv(r *run) error {
 		r.checkGates(gates, r.Host.Env, false)
 	default:
 		names := slices.Concat(r.values("expect-unset"), r.values("expect-set"), r.values("expect-pinned"))
-		return r.eachProcess(func(r *run, p *gather.Process) ([]int, error) {
+		return r.eachProcess(func(r *run, p *gather.Process) (followUp, error) {
 			env := r.read.Environment(p, names...)
 			if env.Err != nil {
-				return nil, halt(rules.Environment(p, env.Err))
+				return followUp{}, halt(rules.Environment(p, env.Err))
 			}
 			r.Show(evidence.EnvironmentSource(env)...)
 			r.checkGates(gates, env.Env, false)
-			return nil, nil
+			return followUp{}, nil
 		})
 	}
 	return nil

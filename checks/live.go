@@ -49,6 +49,8 @@ type liveQuestion struct {
 	baseline *refresh.Baseline
 	// named is the process that --pid or --pidfile stands for, once it has been examined.
 	named int
+	// namedAnswers reports that it holds the application itself, so that a refresh is not asked of its workers.
+	namedAnswers bool
 }
 
 func runLive(r *run) error {
@@ -66,7 +68,7 @@ func runLive(r *run) error {
 	return r.eachProcess(q.examine)
 }
 
-func (q *liveQuestion) examine(r *run, p *gather.Process) (workers []int, err error) {
+func (q *liveQuestion) examine(r *run, p *gather.Process) (followUp, error) {
 	if q.named == 0 && !r.has("port") {
 		q.named = p.PID
 	}
@@ -79,28 +81,35 @@ func (q *liveQuestion) examine(r *run, p *gather.Process) (workers []int, err er
 	r.Flag(rules.Running(running)...)
 	if p.ExeErr != nil {
 		r.Flag(rules.Fingerprints(q.prints)...)
-		return nil, nil
+		return followUp{}, nil
 	}
 
-	// Unless it preloads, a server's master leaves the application to its workers.
-	// If it does, they still load more, and a pidfile stands for them all.
-	delegates := p.Memory != nil && !q.isLoadedIn(p.Memory)
-	if delegates || r.has("pidfile") && len(q.Modules) > 0 && len(q.Objects) == 0 && q.baseline == nil {
-		for _, worker := range p.Workers() {
-			workers = append(workers, worker.PID)
-		}
-	}
-	if len(workers) > 0 && (len(q.Objects) > 0 || q.baseline != nil) {
+	workers := q.workersOf(r, p)
+	if workers.instead && (len(q.Objects) > 0 || q.baseline != nil) {
 		if r.Anomalies == nil {
 			r.Flag(rules.WorkersGone(p)...)
 		}
 		return workers, nil
 	}
 	if err := q.examineModule(r, running); err != nil {
-		return nil, err
+		return followUp{}, err
 	}
-	q.examineRefresh(r, running)
+	if p.PID == q.named || !q.namedAnswers {
+		q.examineRefresh(r, running)
+	}
+	q.namedAnswers = q.namedAnswers || p.PID == q.named && !workers.instead
 	return workers, nil
+}
+
+// workersOf allows that a master leaves the application to its workers, or
+// preloads a part of it, while they load more.
+func (q *liveQuestion) workersOf(r *run, p *gather.Process) (workers followUp) {
+	delegates := p.Memory != nil && !q.isLoadedIn(p.Memory)
+	if delegates || len(q.Modules) > 0 {
+		workers.pids = r.read.Workers(p)
+	}
+	workers.instead = delegates && len(workers.pids) > 0
+	return workers
 }
 
 func (q *liveQuestion) examineModule(r *run, running *gather.Running) error {

@@ -61,8 +61,15 @@ func (r *run) selected() ([]int, error) {
 	return pids, r.stopAt(rules.Port(port, err))
 }
 
-// An examination fills the pack for one process. It may name further processes to examine.
-type examination func(r *run, p *gather.Process) (more []int, err error)
+// An examination fills the pack for one process.
+type examination func(r *run, p *gather.Process) (followUp, error)
+
+// A followUp names further processes to examine.
+type followUp struct {
+	pids []int
+	// instead reports that they answer in place of the process.
+	instead bool
+}
 
 // eachProcess examines the selected processes and reports on one: the first
 // that fails, else the first that is unknown, else the first. A worker may end
@@ -80,13 +87,13 @@ func (r *run) eachProcess(examine examination) error {
 		}
 		examined[pids[i]] = true
 		pack, more, err := r.oneProcess(pids[i], examine)
-		pids = append(pids, more...)
+		pids = append(pids, more.pids...)
 		switch {
 		case err != nil:
 			return err
 		case rules.IsBystander(pack.Anomalies):
 			bystander = cmp.Or(bystander, pack)
-		case len(more) > 0 && len(pack.Anomalies) == 0:
+		case more.instead && len(pack.Anomalies) == 0:
 			master = pack // it leaves the matter to its workers
 		default:
 			worst = worse(worst, pack)
@@ -103,12 +110,12 @@ func (r *run) eachProcess(examine examination) error {
 	return nil
 }
 
-func (r *run) oneProcess(pid int, examine examination) (pack *report.Pack, more []int, err error) {
+func (r *run) oneProcess(pid int, examine examination) (pack *report.Pack, more followUp, err error) {
 	p := r.read.Process(pid)
 	one := &run{r.Request, &report.Pack{Subject: say("(PID %s)", report.Number(pid)), Expected: r.Expected, Observed: r.Observed}, r.read}
 	if p.Err != nil {
 		one.Flag(rules.Process(pid, p.Err)...)
-		return one.Pack, nil, nil
+		return one.Pack, more, nil
 	}
 	one.read = r.read.For(p.UID)
 	more, err = examine(one, p)

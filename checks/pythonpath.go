@@ -44,12 +44,12 @@ func runPythonPath(r *run) error {
 	if !r.selectsProcess() {
 		return r.checkPythonPath(r.read.OwnEnvironment(), module, r.launch)
 	}
-	return r.eachProcess(func(r *run, p *gather.Process) ([]int, error) {
+	return r.eachProcess(func(r *run, p *gather.Process) (followUp, error) {
 		env := r.read.Environment(p)
 		if env.Err != nil {
-			return nil, halt(rules.Environment(p, env.Err))
+			return followUp{}, halt(rules.Environment(p, env.Err))
 		}
-		return nil, r.checkPythonPath(env, module, func() (python.Launch, error) { return r.launchOf(p) })
+		return followUp{}, r.checkPythonPath(env, module, func() (python.Launch, error) { return r.launchOf(p) })
 	})
 }
 

@@ -40,7 +40,7 @@ func runSkills(r *run) error {
 
 	switch modules := bundle.Modules(); {
 	case r.selectsProcess():
-		return r.eachProcess(func(r *run, p *gather.Process) ([]int, error) { return nil, r.skillsIn(p, bundle) })
+		return r.eachProcess(func(r *run, p *gather.Process) (followUp, error) { return followUp{}, r.skillsIn(p, bundle) })
 	case len(modules) > 0 || r.typed("python"):
 		launch, err := r.launch()
 		if err != nil {

@@ -169,8 +169,27 @@ func (p *page) rows(rows []row) {
 		}
 		p.hang(lead, column, r.text, plain)
 		if r.next != "" {
-			p.hang(strings.Repeat(" ", column)+p.paint(action, "next:")+" ", column+len("next: "), r.next, plain)
+			p.next(column, r.next)
 		}
+	}
+}
+
+// next gives each step of a long hint a line. One with a flag in it is left for
+// the terminal to wrap, since a command that is broken up cannot be pasted.
+func (p *page) next(indent int, hint string) {
+	lead, column := strings.Repeat(" ", indent)+p.paint(action, "next:")+" ", indent+len("next: ")
+	steps := []string{hint}
+	if p.Columns > 0 && column+lipgloss.Width(hint) > p.Columns {
+		steps = strings.SplitAfter(hint, "; ")
+	}
+	for _, step := range steps {
+		step = strings.TrimSuffix(step, " ")
+		if strings.Contains(step, " -") {
+			p.line(lead + step)
+		} else {
+			p.hang(lead, column, step, plain)
+		}
+		lead = strings.Repeat(" ", column)
 	}
 }
 

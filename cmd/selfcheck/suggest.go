@@ -1,6 +1,9 @@
 package main
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // closest returns the name that a word is most likely a slip for, or "".
 func closest(word string, names []string) string {
@@ -8,7 +11,7 @@ func closest(word string, names []string) string {
 	best, least := "", min(3, (len(word)+1)/2)
 	for _, name := range names {
 		distance := editDistance(word, name)
-		if len(word) > 2 && strings.HasPrefix(name, word) {
+		if len(word) > 2 && strings.HasPrefix(name, word) || isAnagram(word, name) {
 			distance = min(distance, 1)
 		}
 		if distance < least {
@@ -16,6 +19,11 @@ func closest(word string, names []string) string {
 		}
 	}
 	return best
+}
+
+// isAnagram catches two swapped letters, which are two edits and so too many for a short word.
+func isAnagram(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
 
 func editDistance(a, b string) int {

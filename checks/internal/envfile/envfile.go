@@ -22,7 +22,7 @@ func Read(path string) (host.Env, error) {
 	}
 	env, ok := parse(text)
 	if !ok {
-		return nil, &files.SyntaxError{Path: path, Line: faultyLine(text), Want: "a NAME=value line"}
+		return nil, &files.SyntaxError{Path: path, Line: faultyLine(text), Want: "a plain NAME=value line"}
 	}
 	return env, nil
 }
@@ -35,12 +35,22 @@ func parse(text string) (env host.Env, ok bool) {
 	defer func() { _ = recover() }()
 	// It also takes a comment after an empty value for the value.
 	text = regexp.MustCompile(`(?m)^([\w \t.]+=)[ \t]+#.*$`).ReplaceAllString(text, "$1")
-	parsed, err := godotenv.Unmarshal(strings.ReplaceAll(text, "$", dollar) + "\n")
+	// A name alone passes the loader's own value on. systemd's comments and a shell's options set nothing.
+	unassigned := regexp.MustCompile(`(?m)^[ \t]*(?:(?:export[ \t]+)?(\w+)|;.*|set(?:[ \t]+[-+]\w+)+(?: pipefail| allexport)?)[ \t\r]*$`)
 	env = host.Env{}
+	for _, line := range unassigned.FindAllStringSubmatch(text, -1) {
+		env[line[1]] = "${" + line[1] + "}"
+	}
+	delete(env, "")
+	parsed, err := godotenv.Unmarshal(strings.ReplaceAll(unassigned.ReplaceAllString(text, "#$0"), "$", dollar) + "\n")
 	for name, value := range parsed {
+		// The library takes readonly X=1 for a variable with a space in its name.
+		if name == "" || strings.ContainsAny(name, " \t") {
+			return nil, false
+		}
 		env[name] = strings.ReplaceAll(value, dollar, "$")
 	}
-	return env, err == nil
+	return env, err == nil && !strings.Contains(text, "\x00")
 }
 
 // faultyLine finds a line at which the file stops parsing, because the

@@ -29,6 +29,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"export and quotes": "export A='1'\nexport B=\"\"\nC=\"${OTHER}\"\n",
 		"comments":          "# top\n\nA=1 # one\n  B=\n\nC=${OTHER}\n",
 		"comment as value":  "A=1\nB= # none\nC=${OTHER}\n",
+		"shell and systemd": "set -a\n; top\nA=1\nexport A\nB=\nC=${OTHER}\nset +a\n",
 		"spaces":            "A = 1 \nB =\t\nC=${OTHER}\n",
 		"the last wins":     "A=0\nA=1\nB=\nC=${OTHER}\n",
 	} {
@@ -43,7 +44,9 @@ func TestFaultIsLocated(t *testing.T) {
 		"A=1\nB=\"open\nC=2\n":                 2,
 		"A=1\n\nnot a pair!\nC=2\n":            3,
 		"A=\"two\nlines\nor three\"\nB=1\n!\n": 5,
-		"A=1\nBARE\nC=2\n":                     2,
+		"A=1\nreadonly B=1\n":                  2,
+		"A=1\n: \"${B:=1}\"\n":                 2,
+		"A=1\x00B=1\x00":                       1,
 	} {
 		_, err := read(t, text)
 		if syntax, ok := errors.AsType[*files.SyntaxError](err); !ok || syntax.Line != line {

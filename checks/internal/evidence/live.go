@@ -106,7 +106,10 @@ func Bundle(b *gather.Bundle) facts {
 	return facts{fact("skills", report.List[name](names))}
 }
 
-// Unasked says that a Python's modules were left out, so that a pass is not taken to cover them.
+// Unasked says that an interpreter's modules were left out, so that a pass is not taken to cover them.
 func Unasked(p *gather.Process) facts {
-	return facts{fact("modules", when(p.Memory != nil || p.Interpreter != "", say("not checked: name one with --module")))}
+	if p.Memory != nil || p.Interpreter != "" {
+		return facts{fact("modules", say("not checked: name one with --module"))}
+	}
+	return facts{fact("modules", when(p.Interprets(), say("not checked: of its scripts, only the main one is")))}
 }

@@ -22,6 +22,8 @@ type Age struct {
 	Vanished, Newer []string
 	// Since is the process itself, or the master from which it has the module.
 	Since *process.Process
+	// Loader is the oldest process of the line that has loaded any of the module, or nil.
+	Loader *process.Process
 	// Doubtful changed before the process was forked, and perhaps after the module was loaded.
 	Doubtful []string
 	// Rerouted are the links and directories that changed on the way to a file.
@@ -101,6 +103,9 @@ func (h *Held) dateLoaded(memories []*pymem.Snapshot) {
 			first++
 		}
 		by := h.Lineage[first]
+		if first >= slices.Index(h.Lineage, h.Loader) {
+			h.Loader = by
+		}
 		perhaps := by.Start
 		if first+1 == len(memories) || memories[first+1] == nil {
 			perhaps = h.earliest()

@@ -22,6 +22,8 @@ type Build struct {
 	// Commit is the one that the program names, or "".
 	Commit     string
 	CommitFrom VersionSource
+	// Dirty reports that the program says that it was built with uncommitted changes.
+	Dirty bool
 	// Newer are the source files that changed after the program was built.
 	Newer []string
 	// Err is why the commit or the files could not be examined.
@@ -85,6 +87,7 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	}
 	v := version()
 	r.findCommit(b, c, v)
+	b.Dirty = v.Dirty() || c.Go != nil && c.Go.Modified && !b.Source.Checkout.Nested()
 	// A clean build of HEAD can only be behind by what is uncommitted now.
 	clean := b.Git != nil && git.SameCommit(b.Commit, b.Git.Head) && !v.Dirty() && (c.Go == nil || !c.Go.Modified) && b.CommitFrom != FromTag
 	if b.Err == nil && (b.Inside || b.Commit != "") {

@@ -25,6 +25,8 @@ type Editable struct {
 	// Enclosing are other checkouts of the project that the recorded one lies
 	// in, as an unpacked release in dist/ does.
 	Enclosing []string
+	// OwnVenv is the .venv of the current project, if the install is in another.
+	OwnVenv string
 	// GoneTarget is a place that the install needs and that no longer exists.
 	GoneTarget string
 	// Hooked reports whether anything at all leads from the environment to a checkout.
@@ -55,6 +57,9 @@ type Package struct {
 // Editable examines an editable install.
 func (r *Reader) Editable(d *Distribution) *Editable {
 	e := &Editable{Distribution: d, Recorded: r.Place(d.Dist.Source), GoneTarget: d.Dist.GoneTarget(), Hooked: len(d.Dist.Hooks) > 0}
+	if d.Current != nil {
+		e.OwnVenv = unusedVenv(d.Current.Dir, d.Interpreter)
+	}
 	for _, hook := range d.Dist.Hooks {
 		for _, target := range hook.Targets() {
 			if place := r.Place(target); !e.Recorded.Holds(place) && !e.Recorded.Checkout.Is(place.Checkout) {

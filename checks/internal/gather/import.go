@@ -51,6 +51,8 @@ type Here struct {
 	// Source is the module's directory or file in it.
 	Source string
 	Git    *git.Status
+	// Venv is its own .venv, if the import does not use that.
+	Venv string
 	// ByUV reports that the project has a uv.lock.
 	ByUV bool
 }
@@ -204,6 +206,7 @@ func (r *Reader) here(im *Import) *Here {
 		return nil
 	}
 	here := &Here{Root: r.Place(root), Source: source, ByUV: files.Nearest(root, "uv.lock") != ""}
+	here.Venv = unusedVenv(root, im.Interpreter)
 	if deciding.Loads != nil && deciding.Loads.At.Checkout != nil {
 		here.Git = r.Status(here.Root)
 	}

@@ -125,3 +125,11 @@ func (r *Reader) nearby(l python.Launch) []string {
 }
 
 func prefixOf(interpreter string) string { return filepath.Dir(filepath.Dir(interpreter)) }
+
+// unusedVenv returns the .venv of a project if the interpreter is not from there, and else "".
+func unusedVenv(root string, in *Interpreter) string {
+	if venv := filepath.Join(root, ".venv"); python.IsEnvironment(venv) && !files.Same(venv, prefixOf(in.Launch.Interpreter)) {
+		return venv
+	}
+	return ""
+}

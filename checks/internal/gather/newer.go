@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/project"
 	"selfcheck/internal/files"
 )
 
@@ -17,14 +18,18 @@ func (r *Reader) sources(dir, output string, status *git.Status, uncommitted boo
 	if status != nil && (status.Err != nil || status.Ignores(dir)) {
 		status = nil
 	}
+	embeds := project.GoEmbeds{Module: dir}
+	feeds := func(path string, isDir, tracked bool) bool {
+		return feedsBuild(path, isDir, tracked) || embeds.Reaches(path)
+	}
 	skip := func(path string, isDir bool) bool {
 		switch {
 		case path == output, isDir && files.Exists(filepath.Join(path, "go.mod")) && files.Exists(filepath.Join(dir, "go.mod")):
 			return true
 		case status != nil:
-			return status.Ignores(path) || !feedsBuild(path, isDir, status.Tracks(path))
+			return status.Ignores(path) || !feeds(path, isDir, status.Tracks(path))
 		}
-		return !feedsBuild(path, isDir, false) || files.Within(output, path) && slices.Contains(outputDirs, strings.ToLower(filepath.Base(path)))
+		return !feeds(path, isDir, false) || files.Within(output, path) && slices.Contains(outputDirs, strings.ToLower(filepath.Base(path)))
 	}
 	roots := []string{dir}
 	if uncommitted && status != nil {

@@ -26,8 +26,10 @@ type Running struct {
 	// Script is the file that an interpreter was given, or "". With ScriptLost, there is one that cannot be found.
 	Script                 string
 	ScriptGone, ScriptLost bool
-	ScriptChanged          time.Time
-	ScriptErr              error
+	// ScriptHidden reports a title in place of the arguments that named it.
+	ScriptHidden  bool
+	ScriptChanged time.Time
+	ScriptErr     error
 }
 
 // Master is the oldest process known to have held this one's memory.
@@ -52,7 +54,7 @@ func (r *Reader) Running(p *Process) *Running {
 	if u.Elsewhere = p.seesOtherFiles(script); u.Elsewhere {
 		return u
 	}
-	u.Script, u.ScriptLost = script, lost
+	u.Script, u.ScriptLost, u.ScriptHidden = script, lost, script == "" && p.titleHidesScript()
 	u.Moves = slices.Concat(r.programMove(u, launched), u.directoryMove(), u.scriptMove(), r.libraryMove(u))
 	if u.Script != "" {
 		changed, err := files.Changed(holder(u.Script))

@@ -89,6 +89,17 @@ func (p *Process) Interprets() bool {
 	return known || command.IsPython(p.Exe)
 }
 
+// titleHidesScript leaves out Python, whose code --module finds without the script.
+func (p *Process) titleHidesScript() bool {
+	_, interprets := syntaxOf(p.Exe)
+	args := slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool { return strings.TrimSpace(arg) == "" })
+	if !interprets || len(args) != 1 {
+		return false
+	}
+	_, ownName := syntaxOf(strings.TrimPrefix(args[0], "-")) // a login shell is -bash
+	return !ownName && !files.Same(p.startedAs(args[0]), p.Exe)
+}
+
 // pythonLine returns what a Python makes of the process's arguments. A title leaves it empty.
 func (p *Process) pythonLine() python.CommandLine {
 	if len(p.Args) == 0 || !command.IsPython(p.Args[0]) && !command.IsPython(p.Exe) {

@@ -14,6 +14,8 @@ type Bundle struct {
 	Dir    string
 	Err    error
 	Skills []*Skill
+	// Unlisted names the Python projects in it that have no SKILL.md.
+	Unlisted []string
 }
 
 // A Skill is a directory that has a SKILL.md, or something that was meant to be one.
@@ -49,13 +51,17 @@ func (r *Reader) Bundle(dir string) *Bundle {
 				s.Blank = strings.TrimSpace(files.Text(head)) == ""
 			}
 		}
+		isProject := files.Exists(filepath.Join(path, "pyproject.toml"))
+		if s.File == "" && isProject {
+			b.Unlisted = append(b.Unlisted, entry.Name())
+		}
 		if s.File == "" || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
 		// A skill that is shipped in node_modules or site-packages is no checkout, and all below it is its own.
 		s.Place = r.Place(path)
 		s.IsRoot = s.IsRoot && !s.Installed
-		if files.Exists(filepath.Join(path, "pyproject.toml")) {
+		if isProject {
 			s.Project = project.Read(path)
 			s.Modules = s.Project.Main()
 		}

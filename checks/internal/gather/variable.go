@@ -16,7 +16,7 @@ type Variable struct {
 	InFile bool
 	// Composed reports that a file builds the value from other variables.
 	Composed bool
-	// Within is a variable whose line in a file goes on to assign this one, as a shell would read it.
+	// Within is a variable whose line in a file goes on to assign this one, as a shell or systemd would read it.
 	Within string
 	// OtherCase is a name that differs only in letter case, for a variable that is absent.
 	OtherCase string
@@ -39,21 +39,12 @@ func StateOf(env host.Env, name string, inFile bool) Variable {
 	value, present := env[name]
 	literal := value
 	if inFile {
-		literal = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)|\$[A-Za-z_]\w*`).ReplaceAllString(value, "")
+		literal = withoutReferences(value)
 	}
 	v := Variable{Name: name, State: Set, InFile: inFile, Composed: literal != value}
 	switch {
 	case !present:
 		v.State = Unset
-		assignment := regexp.MustCompile(`[ \t;]` + regexp.QuoteMeta(name) + `=`)
-		for _, other := range slices.Sorted(maps.Keys(env)) {
-			if strings.EqualFold(other, name) {
-				v.OtherCase = other
-			}
-			if inFile && assignment.MatchString(env[other]) {
-				v.Within = other
-			}
-		}
 	case value == "":
 		v.State = Empty
 	case literal == "":
@@ -61,5 +52,19 @@ func StateOf(env host.Env, name string, inFile bool) Variable {
 	case regexp.MustCompile(`^[^\s@]+@sha256:[0-9a-f]{64}$`).MatchString(value):
 		v.State = Pinned
 	}
+	assignment := regexp.MustCompile(`(^|[\s;"'{])` + regexp.QuoteMeta(name) + `:?=`)
+	for _, other := range slices.Sorted(maps.Keys(env)) {
+		if !present && strings.EqualFold(other, name) {
+			v.OtherCase = other
+		}
+		if inFile && value == "" && assignment.MatchString(env[other]) {
+			v.Within = other
+		}
+	}
 	return v
+}
+
+// withoutReferences allows for a default that is a reference itself, by taking all between the outermost brackets.
+func withoutReferences(value string) string {
+	return regexp.MustCompile(`\$\{[^${}]*\}|\$\{.*\}|\$\(.*\)|\x60.*\x60|\$[A-Za-z_]\w*`).ReplaceAllString(value, "")
 }

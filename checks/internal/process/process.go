@@ -151,7 +151,7 @@ func (p *Process) Lineage() (lineage []*Process, whole bool) {
 // program. Only Linux tells.
 func (p *Process) Workers() []*Process {
 	var workers []*Process
-	for _, pid := range p.children() {
+	for _, pid := range p.Children() {
 		if child, err := Identify(pid, p.now); err == nil && child.Forked {
 			workers = append(workers, child)
 		}

@@ -207,7 +207,8 @@ func (p *Process) exePath() string {
 // Sees returns a path by which we reach the file that the process knows as path.
 func (p *Process) Sees(path string) string { return procPath(p.PID, "root") + path }
 
-func (p *Process) children() []int {
+// Children returns the ids of its child processes. Only Linux tells.
+func (p *Process) Children() []int {
 	var pids []int
 	for _, list := range files.Glob(procPath(p.PID, "task"), "*/children") {
 		text, _ := os.ReadFile(list) // a thread may end meanwhile

@@ -93,7 +93,8 @@ func (p *Process) exePath() string { return p.Exe }
 // Sees returns a path by which we reach the file that the process knows as path.
 func (p *Process) Sees(path string) string { return path }
 
-func (p *Process) children() []int { return nil }
+// Children returns the ids of its child processes. Only Linux tells.
+func (p *Process) Children() []int { return nil }
 
 func (p *Process) founder() *Process { return nil }
 

@@ -27,6 +27,8 @@ type Python struct {
 	Added map[string]string
 	// Poetry reports whether Poetry manages the project's environment.
 	Poetry bool
+	// Virtual reports a project that is never installed: one of settings or dependencies alone.
+	Virtual bool
 	// Err says why pyproject.toml could not be read.
 	Err error
 
@@ -72,6 +74,7 @@ func Read(dir string) *Python {
 	if doc.Table("project") == nil {
 		p.readLegacy()
 	}
+	p.Virtual = p.Name == "" && doc.Table("build-system") == nil || doc.Table("tool", "uv")["package"] == false || doc.Table("tool", "poetry")["package-mode"] == false
 	p.readLayout(doc.Table("tool"))
 	p.readSelection(doc)
 	p.readContents(doc.Table("tool"))

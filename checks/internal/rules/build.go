@@ -13,6 +13,9 @@ import (
 func Build(c *gather.Command, b *gather.Build, v gather.Version, inferred bool) Findings {
 	runs, source := say("%s runs %s", CommandName(c), Resolved(c)), dir(b.Source.Path)
 	relink := say("build in %s, and put that build first on PATH", source)
+	if link := c.First().Path(); len(c.First().Chain) > 1 && c.Dist == nil {
+		relink = say("build in %s, and point the link %s at that build", source, path(link))
+	}
 	if d := c.Dist; d != nil && d.Kind == dist.Editable {
 		relink = say("install it from there, with pip install -e %s or uv sync, into the environment that has this command", quoted(source))
 	}
@@ -38,6 +41,8 @@ func Build(c *gather.Command, b *gather.Build, v gather.Version, inferred bool) 
 		return outsideInstall.fail(say("%s, an install apart from %s that names no commit of it.", runs, source), relink)
 	case len(b.Newer) > 0:
 		return staleBuild(c.Program.File(), report.Time(c.Program.Modified), b.Newer)
+	case b.Dirty && current && len(b.Git.Modified)+len(b.Git.Untracked) == 0:
+		return dirtyBuild.warn(say("%s, which was built with uncommitted changes that %s no longer has.", runs, source), say("rebuild it"))
 	case !b.Inside:
 		return outsideInstall.warn(
 			say("%s, a copy of the right commit outside %s. Rebuilds will not reach it.", runs, source),

@@ -93,6 +93,7 @@ const (
 	likelyStaleBuild  code = "likely-stale-build"
 	newerCopyLater    code = "newer-copy-later"
 	notExecutable     code = "not-executable"
+	dirtyBuild        code = "dirty-build"
 	outsideInstall    code = "outside-install"
 	pathDisagrees     code = "path-disagrees"
 	shellOverride     code = "shell-override"

@@ -24,7 +24,7 @@ func Installed(d *gather.Distribution) Findings {
 			say("%s is shared by several distributions: %s.", module(d.Name), report.List[name](d.Sharers)), say("name one of them"))
 	}
 	what := say("No distribution named %s, or with a module of that name, is installed for %s.", name(d.Name), path(d.Launch.Interpreter))
-	next := say("install it with %s, or name another environment with --python", pip(d.Interpreter, nil, "install"))
+	next := say("name another environment with --python, or install it: %s %s", pip(d.Interpreter, nil, "install"), name(d.Name))
 	if im := d.Import; im.Found != nil {
 		what = say("%s The module loads from %s, through %s.", what, evidence.Where(im.Found), evidence.Route(im.Found))
 	} else if cause := missing(im); cause[0].Code != string(moduleMissing) && cause[0].Severity == report.SeverityError {
@@ -49,6 +49,9 @@ func NotEditable(d *gather.Distribution, checkout string) Findings {
 // Editable judges whether the record, the hook and the imports agree on the expected checkout.
 func Editable(e *gather.Editable, expected gather.Place) Findings {
 	recorded, again := dir(e.Recorded.Path), installEditable(e.Interpreter, e.Dist, expected.Path)
+	if e.OwnVenv != "" && e.Current.Dir == expected.Path && expected.Real != e.Recorded.Real {
+		again = useOwnVenv(e.OwnVenv)
+	}
 	outside := func(p gather.Package) bool { return p.Found != nil && !p.Found.LiesIn(expected) }
 	switch {
 	case e.GoneTarget != "":

@@ -8,6 +8,7 @@ import (
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/internal/files"
+	"selfcheck/report"
 )
 
 // Gate judges a variable against the state that is wanted of it: Unset, Set or Pinned.
@@ -20,7 +21,7 @@ func Gate(v gather.Variable, wanted gather.VariableState) Findings {
 	switch {
 	case v.Within != "":
 		return nothingToCompare.unknown(
-			say("%s is assigned on the line of %s, which only a shell takes for two variables.", subject, name(v.Within)), say("give each variable a line of its own"))
+			say("%s= stands on the line of %s, which some loaders take for an assignment.", subject, name(v.Within)), say("give each variable a line of its own"))
 	case v.State == gather.Referring, v.Composed && v.State == gather.Set && wanted == gather.Pinned:
 		return nothingToCompare.unknown(say("The file builds %s from other variables, so its value depends on who loads the file.", subject), say("check the running process instead, with --pid"))
 	case wanted == gather.Unset && !blank:
@@ -47,6 +48,9 @@ func Bundle(b *gather.Bundle) Findings {
 		return skillsMissing.fail(say("%s has no */SKILL.md in it.", dir(b.Dir)), next)
 	}
 	var findings Findings
+	if len(b.Unlisted) > 0 {
+		findings = skillBroken.warn(say("No loader will list %s, which has a pyproject.toml and no SKILL.md.", report.List[name](b.Unlisted)), say("if it is a skill, bundle it again"))
+	}
 	for _, s := range b.Skills {
 		subject := name(filepath.Base(s.Path))
 		switch {
@@ -60,7 +64,7 @@ func Bundle(b *gather.Bundle) Findings {
 			findings = append(findings, skillBroken.fail(say("%s is empty.", path(s.File)), say("bundle the skill again"))...)
 		case s.Project != nil && s.Project.Err != nil:
 			findings = append(findings, skillBroken.fail(say("The skill %s cannot be installed: %s.", subject, evidence.Fault(s.Project.Err)), say("correct that file"))...)
-		case s.Project != nil && len(s.Modules) == 0:
+		case s.Project != nil && len(s.Modules) == 0 && !s.Project.Virtual:
 			findings = append(findings, skillBroken.fail(say("The skill %s has a pyproject.toml, and no package.", subject), say("bundle its package, in src/ or beside that file"))...)
 		}
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -53,7 +54,8 @@ func heldCode(h *gather.Held) Findings {
 			say("Process %s has %s from %s, but a new interpreter loads %s.", pid, subject,
 				join(" ", path(h.File), parenthesised(join("", name(h.Version)))), join(" ", path(h.Differs), parenthesised(join("", name(h.NewVersion))))), next)
 	case h.NewVersion != "":
-		return liveVersionDiffers.fail(say("Process %s holds %s %s, but %s is now %s.", pid, subject, name(h.Version), path(h.File), name(h.NewVersion)), next)
+		return liveVersionDiffers.fail(say("Process %s holds %s %s, but %s is now %s.", pid, subject, name(h.Version), path(h.File), name(h.NewVersion)),
+			restart(h.Running, cmp.Or(h.Loader, h.Master())))
 	case h.Unreachable:
 		c := h.New.Deciding().Loads
 		return notOnLivePath.fail(
@@ -78,7 +80,7 @@ func heldFiles(h *gather.Held) Findings {
 	}
 	switch {
 	case len(h.Vanished) > 0:
-		return loadedFileGone.fail(say("Process %s has loaded files of %s that are gone: %s.", pid, subject, report.List[path](h.Vanished)), restart(h.Running, h.Master()))
+		return loadedFileGone.fail(say("Process %s has loaded files of %s that are gone: %s.", pid, subject, report.List[path](h.Vanished)), restart(h.Running, cmp.Or(h.Loader, h.Master())))
 	case len(h.Rerouted) > 0:
 		return moved(h.Running, h.Rerouted[0], h.Since)
 	case len(h.Newer) > 0:

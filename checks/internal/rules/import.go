@@ -68,6 +68,9 @@ func otherCheckout(im *gather.Import) Findings {
 		return nil
 	}
 	you, next := evidence.Checkout(here.Root.Path, here.Git), installEditable(im.Interpreter, c.Owner, here.Root.Path)
+	if here.Venv != "" {
+		next = useOwnVenv(here.Venv)
+	}
 	if !c.Installed() {
 		next = say("%s, then %s", remedy(c), next)
 		if hiddenIn(im, here.Root) {

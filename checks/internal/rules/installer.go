@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"path/filepath"
+
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
 )
@@ -47,4 +49,9 @@ func installHere(in *gather.Interpreter, here *gather.Here) message {
 	default:
 		return say("make a venv with %s -m venv .venv, then .venv/bin/python -m pip install -e %s", quoted(path(in.Launch.Interpreter)), root)
 	}
+}
+
+// useOwnVenv is for a checkout that has a venv, where an install into the active one would break another checkout.
+func useOwnVenv(venv string) message {
+	return say("another environment is in use; switch to this checkout's own: source %s", quoted(path(filepath.Join(venv, "bin", "activate"))))
 }

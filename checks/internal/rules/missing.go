@@ -61,7 +61,7 @@ func missing(im *gather.Import) Findings {
 func plainlyMissing(im *gather.Import) Findings {
 	a := im.Absence
 	what := say("%s cannot import %s.", path(im.Launch.Interpreter), module(im.Module))
-	next := say("install the distribution that has it, with %s", pip(im.Interpreter, nil, "install"))
+	next := say("install its distribution: %s NAME", pip(im.Interpreter, nil, "install"))
 	switch {
 	case a.Parent != nil:
 		what = say("%s %s has no %s.", what, join(" ", evidence.Where(a.Parent), parenthesised(evidence.Release(a.Parent.Owner))), module(a.Name))

@@ -19,10 +19,11 @@ func Pollution(p *gather.Pollution, noInterpreter Findings) Findings {
 		whose = say("Process %s", number(p.Of.PID))
 	}
 	has, next := say("%s has PYTHONPATH with %s", whose, report.List[dir](unwanted)), relaunch(p)
+	tidy := say("unset it before the next start, or pass --allow for an entry that is meant")
 	redundant := !slices.ContainsFunc(p.Entries, func(e gather.PathEntry) bool { return !e.Allowed && (!e.Redundant || len(e.Hides) > 0) })
 	switch {
 	case p.Module == "" && redundant:
-		return pythonpathHarmless.warn(say("%s, which its interpreter has on its path anyway.", has), next)
+		return pythonpathHarmless.warn(say("%s, which its interpreter has on its path anyway.", has), tidy)
 	case p.Module == "":
 		return polluted.fail(say("POLLUTED: %s%s.", has, hiding(p)), next)
 	case p.With == nil:
@@ -36,7 +37,7 @@ func Pollution(p *gather.Pollution, noInterpreter Findings) Findings {
 	case p.With.Customizer != "":
 		return hookNotRun.unknown(notRun(p.With.Interpreter), runItYourself)
 	}
-	return pythonpathHarmless.warn(say("%s, but %s loads from %s either way.", has, module(p.Module), evidence.Loaded(p.With)), next)
+	return pythonpathHarmless.warn(say("%s, but %s loads from %s either way.", has, module(p.Module), evidence.Loaded(p.With)), tidy)
 }
 
 func hiding(p *gather.Pollution) message {

@@ -69,7 +69,7 @@ func Environment(p *gather.Process, err error) Findings {
 	if !errors.Is(err, process.ErrWiped) {
 		return unseen(say("The environment of process %s cannot be read", number(p.PID)), err)
 	}
-	next := say("start it with SPT_NOENV=1, which keeps setproctitle from wiping it")
+	next := say("start it with no title, or with SPT_NOENV=1 if it uses setproctitle")
 	if errors.Is(p.MemoryErr, fs.ErrPermission) {
 		next = say("%s; or %s", evidence.MemoryAccess(p), next)
 	}

@@ -70,7 +70,7 @@ func Refresh(b *refresh.Baseline, u *gather.Running, outlives bool, objects []ga
 			say("Worker %s already ran when the baseline was taken, and that describes only process %s.", number(u.PID), number(b.PID)),
 			say("replace all the workers, or take a baseline of each with --pid")))
 	}
-	return slices.Concat(findings, rebuilt(b, u, same, objects), rotated(b, prints))
+	return slices.Concat(findings, rebuilt(b, u, same, objects), rotated(b, same, prints))
 }
 
 func rebuilt(b *refresh.Baseline, u *gather.Running, same bool, objects []gather.Object) Findings {
@@ -86,10 +86,10 @@ func rebuilt(b *refresh.Baseline, u *gather.Running, same bool, objects []gather
 		case !o.Found, !descends && !o.Inherited:
 		case !recorded:
 			findings = append(findings, notRecorded(say("%s", name(o.Name)), "object")...)
-		case was == o.At() && same:
+		case was.Value == o.At() && same:
 			findings = append(findings, likelySameObject.fail(
 				say("%s is still the %s at %s, so the refresh did not rebuild it.", name(o.Name), name(o.Type), name(o.At())), say("make the refresh build it again, or relaunch the process"))...)
-		case was == o.At():
+		case was.Value == o.At():
 			findings = append(findings, likelySameObject.fail(
 				say("%s is still the %s at %s: the new worker has it from its master.", name(o.Name), name(o.Type), name(o.At())), restart(u, u.Master()))...)
 		}
@@ -100,7 +100,7 @@ func rebuilt(b *refresh.Baseline, u *gather.Running, same bool, objects []gather
 	return append(findings, before.unasked("object", "")...)
 }
 
-func rotated(b *refresh.Baseline, prints []refresh.Fingerprint) Findings {
+func rotated(b *refresh.Baseline, same bool, prints []refresh.Fingerprint) Findings {
 	var findings Findings
 	before := records{b.Fingerprints}
 	for _, f := range prints {
@@ -108,9 +108,12 @@ func rotated(b *refresh.Baseline, prints []refresh.Fingerprint) Findings {
 		case f.Digest == "":
 		case !recorded:
 			findings = append(findings, notRecorded(evidence.Pointer(f), "fingerprint")...)
-		case was == f.Digest:
+		case was.Value == f.Digest:
 			findings = append(findings, fingerprintUnchanged.fail(
-				say("%s has the fingerprint %s, as in the baseline.", evidence.Pointer(f), name(was)), say("let the process do one round of work after the refresh; if it stays, relaunch the process"))...)
+				say("%s has the fingerprint %s, as in the baseline.", evidence.Pointer(f), name(was.Value)), say("let the process do one round of work after the refresh; if it stays, relaunch the process"))...)
+		case same && was.File != filepath.Base(f.File) && !strings.Contains(was.File, "<"):
+			findings = append(findings, nothingToCompare.warn(
+				say("%s is held against the baseline's value from another file, %s.", evidence.Pointer(f), name(was.File)), say("name the same file, unless it has been rotated"))...)
 		}
 	}
 	return append(findings, before.unasked("fingerprint", "FILE#")...)
@@ -120,17 +123,17 @@ func rotated(b *refresh.Baseline, prints []refresh.Fingerprint) Findings {
 type records struct{ left []refresh.Record }
 
 // take prefers a record of the same file, though a log may have been rotated to another name.
-func (r *records) take(name, file string) (value string, found bool) {
+func (r *records) take(name, file string) (record refresh.Record, found bool) {
 	i := slices.IndexFunc(r.left, func(record refresh.Record) bool { return record.Names(name) && record.File == file })
 	if i < 0 {
 		i = slices.IndexFunc(r.left, func(record refresh.Record) bool { return record.Names(name) })
 	}
 	if i < 0 {
-		return "", false
+		return record, false
 	}
-	value = r.left[i].Value
+	record = r.left[i]
 	r.left = slices.Delete(slices.Clone(r.left), i, i+1)
-	return value, true
+	return record, true
 }
 
 func (r *records) unasked(flag, prefix string) Findings {

@@ -83,10 +83,12 @@ func Unreadable(what message, err error) Findings {
 		return gitUnavailable.unknown(said, say("run selfcheck as the repository's owner, or add it to git's safe.directory"))
 	case errors.Is(err, git.ErrNotInstalled), errors.Is(err, git.ErrFailed):
 		return gitUnavailable.unknown(said, say("make sure that git status works in that checkout"))
+	case errors.Is(err, files.ErrNotRegular):
+		return unreadable.unknown(said, say("put a regular file in its place; selfcheck reads no pipe or device"))
 	case errors.Is(err, fs.ErrPermission):
 		return permissionDenied.unknown(said, say("run selfcheck as its owner, or with sudo"))
 	}
-	return unreadable.unknown(said, say("repair or remove it, and check again"))
+	return unreadable.unknown(said, say("repair it, and check again"))
 }
 
 func eachUnreadable(what message, errs []error) Findings {

@@ -25,6 +25,10 @@ func Running(u *gather.Running) Findings {
 		findings = append(findings, nothingToCompare.unknown(
 			say("The script of process %s is not in its directory, %s. It was deleted, or the process has changed directory.", number(u.PID), dir(u.Cwd)),
 			say("start it with the script's absolute path"))...)
+	case u.ScriptHidden:
+		findings = append(findings, nothingToCompare.unknown(
+			say("Process %s has replaced its arguments with a title, so its script cannot be found.", number(u.PID)),
+			say("hold its start, %s, against your last change yourself, or start it with no title", report.Time(u.Start)))...)
 	case u.Elsewhere && u.Interprets():
 		findings = append(findings, otherFilesystem(u.Process)...)
 	}
@@ -40,7 +44,9 @@ func since(u *gather.Running, first *process.Process) message {
 }
 
 func restart(u *gather.Running, first *process.Process) message {
-	if first.PID == u.PID {
+	if first.PID == u.PID && len(u.Lineage) > 1 {
+		return say("replace all the workers of process %s, or restart it", number(u.Master().PID))
+	} else if first.PID == u.PID {
 		return say("restart process %s", number(u.PID))
 	}
 	return say("restart the master, process %s; new workers alone would inherit the same", number(first.PID))
