@@ -26,12 +26,14 @@ func newWorld(binary, python string) *world {
 	must(err)
 	binary, err = filepath.Abs(binary)
 	must(err)
-	w := &world{root: root, checkout: root + "/acme", binary: binary, python: python, made: map[string]string{}}
+	w := &world{root: root, checkout: root + "/acme", binary: root + "/selfcheck", python: python, made: map[string]string{}}
 	w.env = []string{"HOME=" + root, "PATH=" + root + "/bin:/usr/bin:/bin", "LANG=C.UTF-8", "PIP_DISABLE_PIP_VERSION_CHECK=1"}
 	write(w.checkout+"/pyproject.toml", "[project]\nname = \"acme\"\nversion = \"1.0\"\n")
 	write(w.checkout+"/src/acme/__init__.py", "__version__ = \"1.0\"\n")
 	write(w.checkout+"/src/acme/core.py", "ANSWER = 1\n")
 	w.commit(w.checkout)
+	// Users run an installed copy, which the kernel maps in fewer faults than the linker's own output.
+	w.output("install", binary, w.binary)
 	return w
 }
 

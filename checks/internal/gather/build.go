@@ -77,6 +77,7 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	if b.Inside && b.Source.Checkout != nil && code.Checkout != nil && !code.Checkout.Is(b.Source.Checkout) {
 		b.Source = r.Place(code.Checkout.Root)
 	}
+	module := r.moduleDir(b, c) // while git runs
 	if b.Source.Checkout != nil {
 		b.Git = r.git.Status(r.ctx, b.Source.Checkout)
 		b.Err = b.Git.Err
@@ -91,7 +92,7 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	// A clean build of HEAD can only be behind by what is uncommitted now.
 	clean := b.Git != nil && git.SameCommit(b.Commit, b.Git.Head) && !v.Dirty() && (c.Go == nil || !c.Go.Modified) && b.CommitFrom != FromTag
 	if b.Err == nil && (b.Inside || b.Commit != "") {
-		sources, err := r.sources(r.moduleDir(b, c), c.Program.File(), b.Git, clean)
+		sources, err := r.sources(module, c.Program.File(), b.Git, clean)
 		b.Newer, b.Err = newerThan(c.Program.Modified, sources), err
 	}
 	return b

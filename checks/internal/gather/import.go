@@ -88,7 +88,7 @@ func (r *Reader) importIn(in *Interpreter, module string) *Import {
 	if in.Err != nil {
 		return im
 	}
-	related := r.dists.Related(in.Dirs(), pyname.Top(module))
+	related := r.dists.Related(in.DirsBeyondStdlib(), pyname.Top(module))
 	var parent *Copy
 	for _, found := range in.Lookups[module].Levels {
 		level := r.level(found, related, parent)

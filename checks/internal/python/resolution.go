@@ -148,3 +148,14 @@ func Loads(suffixes []string, file string) bool {
 func StartsProgram(event string) bool {
 	return slices.Contains([]string{"subprocess.Popen", "os.system", "os.posix_spawn"}, event)
 }
+
+// DirsBeyondStdlib returns the directories on the path that an installer may have written to.
+func (r *Resolution) DirsBeyondStdlib() []string {
+	var dirs []string
+	for _, entry := range r.Path {
+		if entry.Source != FromStdlib {
+			dirs = append(dirs, entry.Dir)
+		}
+	}
+	return dirs
+}
