@@ -72,6 +72,9 @@ func (q *liveQuestion) examine(r *run, p *gather.Process) (followUp, error) {
 	if q.named == 0 && !r.has("port") {
 		q.named = p.PID
 	}
+	if len(q.Modules) > 0 && !r.typed("python") {
+		r.read.ProbeEarly(p, q.Modules...)
+	}
 	if len(q.Modules)+len(q.Objects) > 0 {
 		r.read.ReadMemory(p, q.Query)
 	}

@@ -6,32 +6,25 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
+	"selfcheck/internal/memo"
 )
 
 // An Index finds distributions without parsing more than a question needs.
 // It remembers what it read, and is safe for concurrent use.
 type Index struct {
-	listings memo[[]string]
-	dists    memo[*Dist]
-	related  memo[[]*Dist]
-}
-
-type memo[T any] struct{ results sync.Map }
-
-func (m *memo[T]) get(key string, compute func() T) T {
-	once, _ := m.results.LoadOrStore(key, sync.OnceValue(compute))
-	return once.(func() T)()
+	listings memo.Map[[]string]
+	dists    memo.Map[*Dist]
+	related  memo.Map[[]*Dist]
 }
 
 // Names lists a directory of the import path.
 func (ix *Index) Names(dir string) []string {
-	return ix.listings.get(dir, func() []string { return files.Names(dir) })
+	return ix.listings.Get(dir, func() []string { return files.Names(dir) })
 }
 
 func (ix *Index) metadataIn(dir string) []string {
@@ -42,7 +35,7 @@ func (ix *Index) metadataIn(dir string) []string {
 }
 
 func (ix *Index) load(dir, name string) *Dist {
-	return ix.dists.get(filepath.Join(dir, name), func() *Dist { return load(dir, name) })
+	return ix.dists.Get(filepath.Join(dir, name), func() *Dist { return load(dir, name) })
 }
 
 // Named returns the distributions of a name, in the order of dirs.
@@ -63,7 +56,7 @@ func (ix *Index) Named(dirs []string, distribution string) []*Dist {
 func (ix *Index) Related(dirs []string, top string) []*Dist {
 	var found []*Dist
 	for _, dir := range dirs {
-		found = append(found, ix.related.get(dir+"\x00"+top, func() []*Dist {
+		found = append(found, ix.related.Get(dir+"\x00"+top, func() []*Dist {
 			return ix.filter(dir, func(entry string) bool { return mayHave(dir, entry, top) })
 		})...)
 	}

@@ -3,6 +3,7 @@ package gather
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -78,8 +79,13 @@ func nearestVenv(cwd string) string {
 	return ""
 }
 
-// Interpreter runs the probe, unless selfcheck found the interpreter by itself and distrusts it.
+// Interpreter runs the probe, once for each question, unless selfcheck found
+// the interpreter by itself and distrusts it.
 func (r *Reader) Interpreter(l python.Launch, modules ...string) *Interpreter {
+	return r.probes.Get(fmt.Sprintf("%#v %q", l, modules), func() *Interpreter { return r.probe(l, modules) })
+}
+
+func (r *Reader) probe(l python.Launch, modules []string) *Interpreter {
 	in := &Interpreter{Launch: l, Venv: python.VenvOf(l.Interpreter), Isolated: python.IsEnvironment(prefixOf(l.Interpreter))}
 	if l.Choice.Unasked && files.Exists(l.Interpreter) {
 		in.Err = r.distrust(l.Interpreter)

@@ -15,6 +15,7 @@ import (
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/checks/internal/tree"
 	"selfcheck/internal/host"
+	"selfcheck/internal/memo"
 )
 
 // A Reader serves one run of one assertion, and remembers what it has read.
@@ -25,6 +26,7 @@ type Reader struct {
 	git    *git.Client
 	dists  *dist.Index
 	walker tree.Walker
+	probes memo.Map[*Interpreter]
 }
 
 // NewReader returns a Reader that works until ctx ends and counts the files it visits in seen.

@@ -23,7 +23,19 @@ var (
 // LaunchOf returns the launch that would start a process's Python again.
 func (r *Reader) LaunchOf(p *Process) (python.Launch, error) {
 	r.ReadMemory(p, pymem.Query{})
-	env, line := r.Environment(p), p.pythonLine()
+	return p.launch(r.Environment(p))
+}
+
+// ProbeEarly starts the probe that Held will most likely ask for, so that it
+// runs while memory is read. Memory seldom changes the launch.
+func (r *Reader) ProbeEarly(p *Process, modules ...string) {
+	if l, err := p.launch(Environment{Env: p.Env, Err: p.EnvErr}); err == nil {
+		prefetch(func() { r.Interpreter(l, modules...) })
+	}
+}
+
+func (p *Process) launch(env Environment) (python.Launch, error) {
+	line := p.pythonLine()
 	l := python.Launch{
 		Interpreter: p.Interpreter, Choice: python.Choice{By: "the process", Unasked: true},
 		Cwd: p.Cwd, Env: env.Env, Foreign: true, Script: p.pythonScript(), Options: line.Options,

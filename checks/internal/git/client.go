@@ -10,11 +10,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
+	"selfcheck/internal/memo"
 )
 
 // Why git gave no answer. Its own words are dropped, since they quote paths and config.
@@ -29,12 +29,12 @@ var (
 type Client struct {
 	host     *host.Host
 	runner   *sandbox.Runner
-	statuses *sync.Map // root to func() *Status
+	statuses memo.Map[*Status]
 }
 
 // NewClient returns a Client that starts git through runner.
 func NewClient(h *host.Host, runner *sandbox.Runner) *Client {
-	return &Client{host: h, runner: runner, statuses: &sync.Map{}}
+	return &Client{host: h, runner: runner}
 }
 
 // Resolve returns the commit that a revision names in c.

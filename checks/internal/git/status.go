@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"selfcheck/internal/files"
 )
@@ -33,7 +32,7 @@ const (
 
 // Status runs git status, at most once for each checkout.
 func (g *Client) Status(ctx context.Context, c *Checkout) *Status {
-	once, _ := g.statuses.LoadOrStore(c.Root, sync.OnceValue(func() *Status {
+	return g.statuses.Get(c.Root, func() *Status {
 		args, err := g.filtersOff(ctx, c)
 		var out string
 		if err == nil {
@@ -46,8 +45,7 @@ func (g *Client) Status(ctx context.Context, c *Checkout) *Status {
 		status := parseStatus(c, out)
 		status.Err = err
 		return status
-	}))
-	return once.(func() *Status)()
+	})
 }
 
 func parseStatus(c *Checkout, out string) *Status {
