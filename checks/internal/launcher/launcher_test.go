@@ -160,9 +160,9 @@ func TestPythonSpec(t *testing.T) {
 		"acme@latest":                    {Name: "acme", Latest: true},
 		"acme>=1,<2":                     {Name: "acme", Range: ">=1,<2"},
 		"acme==1.*":                      {Name: "acme", Range: "==1.*"},
-		"./src[cli]":                     {Local: "/work/src"},
+		"./src[cli]":                     {Local: "/project/src"},
 		"file:///my%20src":               {Local: "/my src"},
-		"dist/acme-1.0-py3-none-any.whl": {Name: "acme", Local: "/work/dist/acme-1.0-py3-none-any.whl"},
+		"dist/acme-1.0-py3-none-any.whl": {Name: "acme", Local: "/project/dist/acme-1.0-py3-none-any.whl"},
 		"acme @ git+https://h.test/a.git@3f2a9b1":          {Name: "acme", URL: "https://h.test/a.git", Version: "3f2a9b1"},
 		"git+ssh://git@h.test/a.git@fix/x":                 {URL: "ssh://h.test/a.git", Ref: "fix/x"},
 		"git+https://h.test:8443/a@v1.0":                   {URL: "https://h.test:8443/a", Ref: "v1.0"},
@@ -176,7 +176,7 @@ func TestPythonSpec(t *testing.T) {
 		"git+http://me:word@forge:3000/a@fix/x":            {URL: "http://forge:3000/a", Ref: "fix/x"},
 		"acme --token x":                                   {},
 	} {
-		if got := pythonSpec(written, "/work"); got != want {
+		if got := pythonSpec(written, "/project"); got != want {
 			t.Errorf("%s: got %+v, want %+v", written, got, want)
 		}
 	}
@@ -219,7 +219,7 @@ func TestNPMSpec(t *testing.T) {
 		"github:acme/server#main": {URL: "github:acme/server", Ref: "main"},
 		"acme --token x":          {},
 	} {
-		if got := npmSpec(written, "/work"); got != want {
+		if got := npmSpec(written, "/project"); got != want {
 			t.Errorf("%s: got %+v, want %+v", written, got, want)
 		}
 	}
