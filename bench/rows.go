@@ -34,9 +34,6 @@ var rows = []row{
 	{name: "import", against: "pip show", limit: 0.15, runs: 21, prepare: func(w *world) (job, job) {
 		return w.importAcme(w.editable()), job{{w.editable() + "/bin/pip", "show", "acme"}}
 	}},
-	{name: "import among 1,000 distributions", against: "among one", limit: 3, runs: 51, prepare: func(w *world) (job, job) {
-		return w.importAcme(w.crowded(1000)), w.importAcme(w.crowded(1))
-	}},
 	{name: "binary --source", against: "which, readlink, stat, --version, git", limit: 1, runs: 101, prepare: func(w *world) (job, job) {
 		source := w.goTool()
 		return w.selfcheck("binary", "tool", "--source", source),
@@ -47,6 +44,10 @@ var rows = []row{
 	}},
 	{name: "live --module", against: "python -c pass, git status", limit: 1.75, runs: 101, prepare: func(w *world) (job, job) {
 		return w.selfcheck("live", "--pid", w.server(), "--module", "acme"), w.startPythonAndGit()
+	}},
+	// The large fixtures come last, since writing them keeps the disk and a core busy.
+	{name: "import among 1,000 distributions", against: "among one", limit: 3, runs: 51, prepare: func(w *world) (job, job) {
+		return w.importAcme(w.crowded(1000)), w.importAcme(w.crowded(1))
 	}},
 	{name: "fresh --copy, 10,000 files", against: "diff -rq", limit: 1, runs: 21, prepare: func(w *world) (job, job) {
 		trees := w.trees(10_000)
