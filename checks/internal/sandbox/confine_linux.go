@@ -56,20 +56,27 @@ func landlock() (abi int, err error) {
 	}
 	defer unix.Close(int(ruleset))
 
-	null, err := unix.Open(os.DevNull, unix.O_PATH|unix.O_CLOEXEC, 0)
-	if err != nil {
+	if err := allowNull(ruleset, denied.Handled_access_fs); err != nil {
 		return 0, err
-	}
-	defer unix.Close(null)
-	allowed := unix.LandlockPathBeneathAttr{
-		Allowed_access: denied.Handled_access_fs & (unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE),
-		Parent_fd:      int32(null),
-	}
-	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&allowed)), 0, 0, 0); errno != 0 {
-		return 0, errno
 	}
 	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
 		return 0, errno
 	}
 	return int(version), nil
+}
+
+func allowNull(ruleset uintptr, handled uint64) error {
+	null, err := unix.Open(os.DevNull, unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil //nolint:nilerr // a system without it is no reason to leave children unconfined
+	}
+	defer unix.Close(null)
+	allowed := unix.LandlockPathBeneathAttr{
+		Allowed_access: handled & (unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE),
+		Parent_fd:      int32(null),
+	}
+	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&allowed)), 0, 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
 }

@@ -89,7 +89,8 @@ type Command struct {
 	// Path is absolute. Its links are not resolved, since a venv's python is one.
 	Path string
 	Args []string
-	Dir  string
+	// Dir is NeutralDir when empty.
+	Dir string
 	// Env is all that the child gets.
 	Env host.Env
 	// Stdin is closed when empty.
@@ -121,11 +122,13 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 		return Output{}, err
 	}
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env.Pairs(), stdout.in, stderr.in
-	if c.Stdin != "" {
-		cmd.Stdin = strings.NewReader(c.Stdin)
+	if c.Dir == "" {
+		// A program may take these variables' word for where it is.
+		c.Dir, c.Env = NeutralDir(), c.Env.Without("PWD", "OLDPWD", "INIT_CWD")
 	}
-	cmd.WaitDelay = patience // a grandchild may hold stdin open and not read it
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env.Pairs(), stdout.in, stderr.in
+	cmd.Stdin = strings.NewReader(c.Stdin) // a pipe even when empty, since /dev/null may be missing
+	cmd.WaitDelay = patience               // a grandchild may hold stdin open and not read it
 	r.isolate(cmd)
 
 	confined, err := r.starter.start(ctx, cmd)

@@ -40,8 +40,23 @@ var attempts = map[string]func(target string) error{
 		}
 		return syscall.Kill(id, syscall.SIGCONT)
 	},
-	"tcp":  func(address string) error { return dial("tcp", address) },
-	"unix": func(address string) error { return dial("unix", address) },
+	"tcp":          func(address string) error { return dial("tcp", address) },
+	"unix":         func(address string) error { return dial("unix", address) },
+	"pair-sendto":  throughPair(unix.SOCK_DGRAM, func(fd int, to unix.Sockaddr) error { return unix.Sendto(fd, []byte("x"), 0, to) }),
+	"pair-sendmsg": throughPair(unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, func(fd int, to unix.Sockaddr) error { return unix.Sendmsg(fd, []byte("x"), nil, to, 0) }),
+	"pair-connect": throughPair(unix.SOCK_DGRAM, unix.Connect),
+	// The kernel makes a datagram socket of a raw one.
+	"pair-raw": throughPair(unix.SOCK_RAW, func(fd int, to unix.Sockaddr) error { return unix.Sendto(fd, []byte("x"), 0, to) }),
+}
+
+func throughPair(kind int, reach func(fd int, to unix.Sockaddr) error) func(string) error {
+	return func(address string) error {
+		pair, err := unix.Socketpair(unix.AF_UNIX, kind, 0)
+		if err != nil {
+			return err
+		}
+		return reach(pair[0], &unix.SockaddrUnix{Name: address})
+	}
 }
 
 func dial(network, address string) error {
@@ -81,6 +96,13 @@ func targetOf(t *testing.T, attempt string) string {
 		}
 		t.Cleanup(func() { _, _ = sleeper.Process.Kill(), sleeper.Wait() })
 		return strconv.Itoa(sleeper.Process.Pid)
+	case "pair-sendto", "pair-sendmsg", "pair-connect", "pair-raw":
+		listener, err := net.ListenPacket("unixgram", file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { listener.Close() })
+		return file
 	case "tcp", "unix":
 		listener, err := net.Listen(attempt, map[string]string{"tcp": "127.0.0.1:0", "unix": file}[attempt])
 		if err != nil {
@@ -119,6 +141,28 @@ func TestConfinement(t *testing.T) {
 			// The same attempt succeeding shows that it was confinement that stopped it.
 			try(Unconfined(host.New(nil, "/")), "done", "unconfined")
 		})
+	}
+}
+
+func TestConnectedPairsWorkAndReachOnlyEachOther(t *testing.T) {
+	const code = `
+import asyncio, socket, sys
+asyncio.run(asyncio.sleep(0))
+for kind in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
+    a, b = socket.socketpair(type=kind)
+    try:
+        a.sendto(b"x", sys.argv[1])
+    except OSError:
+        a.send(b"x")
+    print(b.recv(1, socket.MSG_DONTWAIT).decode(), end="")
+`
+	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	out, err := newRunner().Run(t.Context(), Command{Path: string(python), Args: []string{"-B", "-c", code, targetOf(t, "pair-sendto")}})
+	if err != nil || string(out.Stdout) != "xx" {
+		t.Errorf("got %q, %s, %v", out.Stdout, out.Stderr, err)
 	}
 }
 

@@ -15,7 +15,7 @@ var deniedCalls = []uint32{
 	unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR, unix.SYS_SETXATTRAT,
 	unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR, unix.SYS_REMOVEXATTRAT, unix.SYS_FILE_SETATTR,
 	unix.SYS_TRUNCATE,                 // Landlock covers it only from ABI 3
-	unix.SYS_SOCKET, unix.SYS_CONNECT, // one of a pair of sockets can be connected elsewhere
+	unix.SYS_SOCKET, unix.SYS_CONNECT, // for socketpair, see denyFilter
 	unix.SYS_IO_URING_SETUP, // a second way to all of these
 	unix.SYS_SETSID,         // a daemon would outlive the process group
 }
@@ -34,7 +34,9 @@ const (
 	foreignCalls = 0x40000000
 
 	// Offsets in struct seccomp_data.
-	callField, archField, secondArgField = 0, 4, 24
+	callField, archField, firstArgField, secondArgField = 0, 4, 16, 24
+	// The rest of a socket's type is flags.
+	socketTypeMask = 0xf
 )
 
 func seccomp(landlockABI int) error {
@@ -68,6 +70,16 @@ func denyFilter(calls []uint32) []unix.SockFilter {
 	for _, call := range calls {
 		filter = append(filter, skipIf(unix.BPF_JEQ, call, 0, 1), deny)
 	}
+	// Event loops need a pair of sockets. One of a datagram pair can send to any address, and
+	// a filter cannot see the address in sendmsg, so only pairs that stay connected are allowed.
+	pairs := []unix.SockFilter{
+		load(firstArgField), skipIf(unix.BPF_JEQ, unix.AF_UNIX, 1, 0), deny,
+		load(secondArgField), {Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: socketTypeMask},
+		skipIf(unix.BPF_JEQ, unix.SOCK_STREAM, 0, 1), allow,
+		skipIf(unix.BPF_JEQ, unix.SOCK_SEQPACKET, 0, 1), allow,
+		deny,
+	}
+	filter = append(append(filter, skipIf(unix.BPF_JEQ, unix.SYS_SOCKETPAIR, 0, uint8(len(pairs)))), pairs...)
 	filter = append(filter, skipIf(unix.BPF_JEQ, unix.SYS_IOCTL, 1, 0), allow, load(secondArgField))
 	for _, request := range deniedRequests {
 		filter = append(filter, skipIf(unix.BPF_JEQ, request, 0, 1), deny)
