@@ -36,14 +36,16 @@ var (
 // knownErrors have texts that are the program's or the system's own, with no input in them.
 var knownErrors = []error{
 	files.ErrTooLarge, files.ErrNotRegular, sandbox.ErrTooMuchOutput, tree.ErrTooManyFiles,
-	git.ErrNotInstalled, git.ErrOwnership, git.ErrFailed, git.ErrNoRevision,
-	process.ErrGone, process.ErrZombie, process.ErrReplaced, process.ErrUnsupported, process.ErrWiped,
+	git.ErrNotInstalled, git.ErrOwnership, git.ErrFailed, git.ErrNoRevision, git.ErrNoDevNull,
+	process.ErrGone, process.ErrZombie, process.ErrReplaced, process.ErrUnsupported, process.ErrWiped, process.ErrNoProc,
 	pymem.ErrNotPython, pymem.ErrUnknownVersion, pymem.ErrUnstable, pymem.ErrUnsupported,
 }
 
 // Reason words an error without quoting it, since errors quote their input.
 func Reason(err error) message {
 	switch {
+	case errors.Is(err, git.ErrNoAnswer):
+		return say("%s", name(git.ErrNoAnswer.Error()))
 	case errors.Is(err, context.DeadlineExceeded):
 		return say("it took longer than --timeout allows")
 	case errors.Is(err, fs.ErrPermission):

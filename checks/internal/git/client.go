@@ -23,6 +23,9 @@ var (
 	ErrOwnership    = errors.New("git distrusts the repository's owner")
 	ErrFailed       = errors.New("git failed")
 	ErrNoRevision   = errors.New("no such revision")
+	ErrNoDevNull    = errors.New("git cannot start, because /dev/null is missing")
+	// ErrNoAnswer comes joined with context.DeadlineExceeded.
+	ErrNoAnswer = errors.New("git did not answer within --timeout")
 )
 
 // A Client runs git for one check. It is safe for concurrent use.
@@ -62,6 +65,12 @@ func (g *Client) Tag(ctx context.Context, c *Checkout, version string) (string, 
 // Tracks reports whether git tracks path or a link on its way to a file.
 // When git cannot tell, it says yes, because callers ask before running path.
 func (g *Client) Tracks(ctx context.Context, path string) bool {
+	tracked, err := g.Tracked(ctx, path)
+	return tracked || err != nil
+}
+
+// Tracked is Tracks with the reason why git cannot tell.
+func (g *Client) Tracked(ctx context.Context, path string) (bool, error) {
 	chain, _ := files.Chain(path)
 	// A linked bin directory would pair the system's Python with a repository's start-up hooks.
 	for dir := range files.Upwards(filepath.Dir(path)) {
@@ -69,19 +78,21 @@ func (g *Client) Tracks(ctx context.Context, path string) bool {
 			chain = append(chain, links[:len(links)-1]...)
 		}
 	}
-	return slices.ContainsFunc(chain, func(hop string) bool {
+	for _, hop := range chain {
 		dir := files.Real(filepath.Dir(hop))
 		c := Find(dir)
 		if c == nil {
-			return false
+			continue
 		}
 		rel := files.Rel(c.Root, filepath.Join(dir, filepath.Base(hop)))
 		if !c.mayTrack(rel) {
-			return false
+			continue
 		}
-		out, err := g.run(ctx, c, "", "ls-files", "-z", "--", ":(literal,icase)"+rel)
-		return err != nil || out != ""
-	})
+		if out, err := g.run(ctx, c, "", "ls-files", "-z", "--", ":(literal,icase)"+rel); err != nil || out != "" {
+			return out != "", err
+		}
+	}
+	return false, nil
 }
 
 // WouldIgnore returns those of the paths in c that its ignore rules match,
@@ -107,15 +118,21 @@ func (g *Client) run(ctx context.Context, c *Checkout, stdin string, args ...str
 	if program == "" {
 		return "", ErrNotInstalled
 	}
-	safely := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never"}
-	out, err := g.runner.Run(ctx, sandbox.Command{Path: program, Args: append(safely, args...), Dir: c.Root, Env: g.env(), Stdin: stdin})
+	inTime := ctx.Err() == nil
+	// The git on PATH may be a wrapper or a shim, which must not start in the checkout.
+	safely := []string{"-C", c.Root, "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never"}
+	out, err := g.runner.Run(ctx, sandbox.Command{Path: program, Args: append(safely, args...), Env: g.env(), Stdin: stdin})
 	switch {
+	case inTime && errors.Is(err, context.DeadlineExceeded):
+		return "", errors.Join(ErrNoAnswer, err)
 	case err != nil:
 		return "", err
 	case out.ExitCode == 0 || out.ExitCode == 1:
 		return string(out.Stdout), nil
 	case bytes.Contains(out.Stderr, []byte("safe.directory")):
 		return "", ErrOwnership
+	case runtime.GOOS != "windows" && !files.Exists(os.DevNull):
+		return "", ErrNoDevNull
 	}
 	return "", ErrFailed
 }
@@ -138,7 +155,10 @@ const systemConfig = "/etc/gitconfig"
 
 // env leaves out GIT_DIR and its kin, which would point git at another repository.
 func (g *Client) env() host.Env {
-	return g.host.Env.Only("PATH", "XDG_CONFIG_HOME", "SYSTEMROOT", "DEVELOPER_DIR").With(host.Env{
+	// A relative entry would lead into the checkout.
+	path := slices.DeleteFunc(g.host.Env.List("PATH"), func(dir string) bool { return !filepath.IsAbs(dir) })
+	return g.host.Env.Only("XDG_CONFIG_HOME", "SYSTEMROOT", "DEVELOPER_DIR").With(host.Env{
+		"PATH": strings.Join(path, string(filepath.ListSeparator)),
 		"HOME": g.runner.Account().Home, "LC_ALL": "C", "GIT_CONFIG_SYSTEM": systemConfig,
 		"GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0",
 		"GIT_TRACE2": "0", "GIT_TRACE2_EVENT": "0", "GIT_TRACE2_PERF": "0",

@@ -16,6 +16,9 @@ import (
 func Listeners(port int) ([]int, error) { return listenersAmong(allPIDs(), port) }
 
 func listenersAmong(pids []int, port int) ([]int, error) {
+	if !hasProc() {
+		return nil, ErrNoProc
+	}
 	v4, err := os.ReadFile("/proc/net/tcp")
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ var (
 	ErrZombie      = errors.New("the process has exited and awaits its parent")
 	ErrReplaced    = errors.New("the process now runs another program")
 	ErrUnsupported = errors.New("the system does not reveal it")
+	ErrNoProc      = errors.New("/proc is not mounted")
 	ErrWiped       = errors.New("the process has overwritten its environment block")
 )
 

@@ -24,11 +24,17 @@ const (
 
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
+// hasProc is also false for the /proc of a PID namespace that we are not in.
+func hasProc() bool { return files.Exists("/proc/self/stat") }
+
 // readProc reads a file that every process has.
 func readProc(pid int, name string) ([]byte, error) {
 	data, err := os.ReadFile(procPath(pid, name))
 	if !files.Absent(err) && !errors.Is(err, unix.ESRCH) {
 		return data, err
+	}
+	if !hasProc() {
+		return nil, ErrNoProc
 	}
 	// Mounted with hidepid, /proc denies that other users' processes exist.
 	if _, err := unix.Getpgid(pid); err == nil && !files.Exists(procPath(pid, "")) {

@@ -10,6 +10,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/process"
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/checks/internal/tree"
 	"selfcheck/internal/files"
@@ -75,6 +76,12 @@ func Unreadable(what message, err error) Findings {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, git.ErrNoAnswer):
+		return timedOut.unknown(said, say("see whether git status ends in that checkout, or allow a longer --timeout, such as --timeout 2m"))
+	case errors.Is(err, git.ErrNoDevNull):
+		return gitUnavailable.unknown(said, say("mount /dev in this container or chroot"))
+	case errors.Is(err, process.ErrNoProc):
+		return unsupported.unknown(said, say("mount it in this container or chroot: mount -t proc proc /proc"))
 	case errors.Is(err, context.DeadlineExceeded):
 		return timedOut.unknown(said, say("run again with a longer --timeout, such as --timeout 2m"))
 	case errors.Is(err, files.ErrTooLarge), errors.Is(err, sandbox.ErrTooMuchOutput), errors.Is(err, tree.ErrTooManyFiles):
