@@ -77,8 +77,12 @@ func (f Finder) toolVersions(s *Shim, installs, shims, name string) *Shim {
 
 var miseFiles = []string{"mise.local.toml", ".mise.local.toml", "mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml"}
 
+func toolVariable(manager, tool string) string {
+	return strings.ToUpper(manager + "_" + strings.ReplaceAll(tool, "-", "_") + "_VERSION")
+}
+
 func (f Finder) selection(manager, tool string) (versions []string, by string) {
-	variable := strings.ToUpper(manager + "_" + strings.ReplaceAll(tool, "-", "_") + "_VERSION")
+	variable := toolVariable(manager, tool)
 	if value := f.Env[variable]; value != "" {
 		return strings.Fields(value), variable
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"selfcheck/checks/internal/sandbox"
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/internal/secret"
 )
@@ -50,14 +52,19 @@ func Unloadable(err error) bool {
 
 const versionCallLimit = 2 * time.Second
 
-// AskVersion runs a program with one argument.
+// AskVersion runs a program with one argument. It does so in a neutral
+// directory, since a tool such as yarn runs what the current one's config names.
 func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Program, arg string) (Version, error) {
 	ctx, cancel := context.WithTimeout(ctx, versionCallLimit)
 	defer cancel()
-	env := f.Env.With(host.Env{"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1"})
+	p, env, err := f.Pinned(p)
+	if err != nil {
+		return Version{}, err
+	}
+	env = env.With(host.Env{"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1"})
 	maps.DeleteFunc(env, func(name, _ string) bool { return secret.PossibleName(name) })
 	go grammar() // compiled while the program starts
-	out, err := runner.Run(ctx, sandbox.Command{Path: p.Path(), Args: []string{arg}, Dir: f.Cwd, Env: env})
+	out, err := runner.Run(ctx, f.call(p, arg, env))
 
 	answers := []string{string(out.Stdout), string(out.Stderr)}
 	if out.ExitCode != 0 {
@@ -74,6 +81,27 @@ func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Progr
 		}
 	}
 	return Version{}, cmp.Or(err, ErrNoVersion)
+}
+
+// call keeps a script with the interpreter that it has here, which a relative
+// shebang or PATH entry would lose in another directory.
+func (f Finder) call(p *Program, arg string, env host.Env) sandbox.Command {
+	direct := sandbox.Command{Path: p.Path(), Args: []string{arg}, Env: env}
+	s := p.Script
+	if s == nil || s.Runs == nil || filepath.IsAbs(s.Interpreter) {
+		return direct
+	}
+	if IsPath(s.Interpreter) {
+		return sandbox.Command{Path: s.Runs.Path(), Args: slices.Concat(s.Args, []string{p.Path(), arg}), Env: env}
+	}
+	entries := env.List("PATH")
+	for i, entry := range entries {
+		if dir := files.Join(f.Cwd, entry); !filepath.IsAbs(entry) && files.Same(dir, filepath.Dir(s.Runs.Path())) {
+			entries[i] = dir
+			env["PATH"] = strings.Join(entries, string(filepath.ListSeparator))
+		}
+	}
+	return direct
 }
 
 var grammar = sync.OnceValue(func() (g struct{ token, bare, inToken, beside *regexp.Regexp }) {

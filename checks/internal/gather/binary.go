@@ -85,7 +85,7 @@ func (r *Reader) version(p *command.Program, id command.Identity, call VersionCa
 	case call.Off:
 		v.Err = ErrNotAsked
 	case call.Unasked:
-		v.Err = r.distrust(p.Path())
+		v.Err = r.distrustChain(p)
 	}
 	if v.Err == nil {
 		v.Version, v.Err = call.Finder.AskVersion(r.ctx, r.runner, p, call.Arg)
@@ -98,6 +98,14 @@ func (r *Reader) version(p *command.Program, id command.Identity, call VersionCa
 		return Version{Version: command.ParseVersion(id.Go.ModuleVersion), From: FromGoModule}
 	}
 	return v
+}
+
+// distrustChain also covers the interpreters that a script would start.
+func (r *Reader) distrustChain(p *command.Program) error {
+	if err := r.distrust(p.Path()); err != nil || p.Script == nil || p.Script.Runs == nil {
+		return err
+	}
+	return r.distrustChain(p.Script.Runs)
 }
 
 // A Rival is another copy of a command, later on PATH.

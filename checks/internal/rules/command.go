@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/git"
 	"selfcheck/report"
 )
 
@@ -153,6 +154,10 @@ func Version(c *gather.Command, v gather.Version, arg, wanted string) Findings {
 			say("build or download it again for this machine"))
 	case errors.Is(v.Err, gather.ErrNotAsked):
 		why, next = say("--no-exec forbids asking"), say("leave out --no-exec")
+	case errors.Is(v.Err, command.ErrSelection):
+		why, next = say("%s", name(command.ErrSelection.Error())), say("if you trust this directory, run it yourself with %s", name(arg))
+	case errors.Is(v.Err, git.ErrNoAnswer):
+		return Unreadable(say("It cannot be told whether %s came with a clone", program), v.Err)
 	case errors.Is(v.Err, context.DeadlineExceeded):
 		why = say("%s did not end in time (2 s at most)", name(arg))
 	case !errors.Is(v.Err, command.ErrNoVersion):
