@@ -47,6 +47,9 @@ func Held(h *gather.Held) facts {
 		}
 		shown = slices.Concat(shown, facts{fact("on disk", say("%s: %s", module(h.Module), fresh))}, Git(h.New.Git))
 	}
+	if len(h.Grown) > 0 {
+		shown = append(shown, fact("searched first", say("%s, with new entries since the start; a copy removed before them would not show", report.List[dir](h.Grown))))
+	}
 	unchanged := h.Dated - len(h.Newer) - len(h.Rerouted) - len(h.Vanished) - len(h.Doubtful) - len(h.Errs)
 	return append(shown, fact("files", when(h.Dated > 0, say("%s: %s of %s unchanged since the start", module(h.Module), number(unchanged), number(h.Dated)))))
 }

@@ -30,7 +30,10 @@ type Age struct {
 	Rerouted []Move
 	// NewHook is a .pth file that was written after the interpreter read them all.
 	NewHook string
-	Errs    []error
+	// Shrunk and Grown are directories that are searched first, and changed after the
+	// start. The last change to one of Grown was a new entry. Memory makes both needless.
+	Shrunk, Grown []string
+	Errs          []error
 }
 
 func installTime(d *dist.Dist) time.Time {
@@ -156,6 +159,7 @@ func (r *Reader) dateOnDisk(h *Held) {
 		h.date(path, w)
 	}
 	h.NewHook = newHook(h.New.Deciding().Loads, h.Master())
+	h.findRemovals(h.Master().Start)
 }
 
 // unseenWindow allows that, unless a server preloads, only its workers load the application.

@@ -24,6 +24,8 @@ type Held struct {
 	// New is nil when the process's launch is not known.
 	New *Import
 	Age
+	// assumesCwd reports that New was found only by adding the current directory, at a position that is a guess.
+	assumesCwd bool
 
 	// The rest is read from memory.
 
@@ -64,7 +66,7 @@ func (r *Reader) Held(u *Running, l python.Launch, usable bool, modules ...strin
 		// A server such as gunicorn adds the current directory, as only its memory would show.
 		if u.Memory == nil && usable && in.Err == nil && h.found() == nil && l.Script != "" {
 			if fromCwd := r.Import(withoutScript(l), module); fromCwd.Found != nil && !fromCwd.Found.Empty {
-				h.New = fromCwd
+				h.New, h.assumesCwd = fromCwd, true
 			}
 		}
 		if u.Memory != nil {

@@ -103,5 +103,9 @@ func heldFiles(h *gather.Held) Findings {
 			say("Process %s was forked from one that is gone, so it cannot be told whether %s was loaded before the last change to %s.", pid, subject, report.List[path](h.Doubtful)),
 			join("; ", say("start it without daemonizing, and check again"), proof))
 	}
+	if len(h.Shrunk) > 0 {
+		return noMemory(h.Process, say("%s is searched before the %s on disk, and may have lost a copy after %s. It cannot be told which one is loaded",
+			dir(h.Shrunk[0]), subject, since(h.Running, h.Master())))
+	}
 	return eachUnreadable(say("A file of %s cannot be dated", subject), h.Errs)
 }

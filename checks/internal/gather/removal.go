@@ -1,0 +1,93 @@
+package gather
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/python"
+	"selfcheck/internal/files"
+)
+
+// Without memory, the copy that a new interpreter finds stands for the loaded
+// one. That is wrong if an earlier copy has been removed, of which nothing is
+// left but the date of the directory that held it.
+
+// findRemovals looks at the directories that are searched before the copy that was found.
+func (h *Held) findRemovals(since time.Time) {
+	c := h.New.Deciding().Loads
+	for _, dir := range h.searchedBefore(c) {
+		info, err := os.Stat(dir)
+		if err != nil || !isAfter(info.ModTime(), since) {
+			continue
+		}
+		// An installer adds as it removes, but never leaves two copies in one site directory.
+		otherSite := dist.IsSite(dir) && !files.Same(dir, c.Site())
+		if otherSite || !lastGained(dir, info.ModTime()) {
+			h.Shrunk = append(h.Shrunk, dir)
+		} else {
+			h.Grown = append(h.Grown, dir)
+		}
+	}
+}
+
+// searchedBefore returns the directories in which another copy would have won over c.
+func (h *Held) searchedBefore(c *Copy) []string {
+	if c.Kind == python.BuiltIn || c.Kind == python.Frozen {
+		return nil
+	}
+	var entries []string
+	for _, entry := range h.New.Path {
+		own := c.Entry != nil && entry.Dir == c.Entry.Dir
+		if own && !h.assumesCwd {
+			break
+		}
+		if !own && entry.Source != python.FromStdlib {
+			entries = append(append(entries, entry.Dir), deadPthEntries(entry.Dir)...)
+		}
+	}
+	// A namespace package has a portion in each entry, and the entry itself may be what was removed.
+	parts := strings.Split(h.New.Deciding().Name, ".")
+	var dirs []string
+	for _, entry := range entries {
+		if dir := nearestPresent(filepath.Join(entry, filepath.Join(parts[:len(parts)-1]...))); !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// deadPthEntries returns the directories that a site directory's .pth files name, and that are gone.
+func deadPthEntries(site string) []string {
+	if !dist.IsSite(site) {
+		return nil
+	}
+	var dead []string
+	for _, file := range files.Glob(site, "*.pth") {
+		for _, line := range dist.ReadPth(file) {
+			if line.Dir != "" && !files.Exists(line.Dir) {
+				dead = append(dead, line.Dir)
+			}
+		}
+	}
+	return dead
+}
+
+func nearestPresent(path string) string {
+	for dir := range files.Upwards(path) {
+		if files.Exists(dir) {
+			return dir
+		}
+	}
+	return path
+}
+
+// lastGained reports whether a new entry, such as a log, accounts for a directory's last change.
+func lastGained(dir string, modified time.Time) bool {
+	return slices.ContainsFunc(files.Names(dir), func(name string) bool {
+		return !isAfter(modified, created(filepath.Join(dir, name)))
+	})
+}
