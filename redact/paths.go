@@ -2,6 +2,7 @@ package redact
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"path"
 	"slices"
@@ -15,6 +16,7 @@ import (
 type paths struct {
 	homes    []home
 	dirs     map[string]bool
+	files    map[string]bool
 	modules  map[string]bool
 	standIns map[string]string // by the directory that they replace
 	counts   map[string]int    // of stand-ins, by kind
@@ -35,7 +37,7 @@ const (
 
 func newPaths(o Options) *paths {
 	p := &paths{
-		dirs: map[string]bool{}, modules: map[string]bool{},
+		dirs: map[string]bool{}, files: map[string]bool{}, modules: map[string]bool{},
 		standIns: map[string]string{}, counts: map[string]int{}, kinds: map[string]string{},
 	}
 	for i, given := range o.Homes {
@@ -51,7 +53,7 @@ func newPaths(o Options) *paths {
 		}
 	}
 	for _, dir := range o.Dirs {
-		p.dirs[normal(dir)] = true
+		p.dirs[p.expanded(dir)] = true
 	}
 	for _, module := range o.Modules {
 		for part := range strings.SplitSeq(module, ".") {
@@ -61,12 +63,24 @@ func newPaths(o Options) *paths {
 	return p
 }
 
+// NoteFiles says that these paths name files, whether or not they still exist,
+// so that their own names are shown. Call it before anything is redacted.
+func (r *Redactor) NoteFiles(names ...string) {
+	if r.paths == nil {
+		return
+	}
+	for _, name := range names {
+		r.paths.files[r.paths.expanded(name)] = true
+	}
+}
+
 func encodings(dir string) []string {
 	if strings.Count(dir, "/") < 2 {
 		return nil // "-root" is as likely the end of a word
 	}
 	return []string{
-		strings.NewReplacer("/", "-", ".", "-", "_", "-").Replace(dir),
+		strings.NewReplacer("/", "-", ".", "-", "_", "-", " ", "-", ":", "-").Replace(dir),
+		url.PathEscape(dir), url.QueryEscape(dir),
 		strings.ReplaceAll(dir, "/", "%2F"), strings.ReplaceAll(dir, "/", "%2f"),
 	}
 }
@@ -74,6 +88,7 @@ func encodings(dir string) []string {
 // normal gives a Windows path forward slashes, and cleans any path.
 func normal(name string) string {
 	if hasDrive(name) || strings.HasPrefix(name, `\\`) {
+		name = strings.ToUpper(name[:1]) + name[1:]
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
 	return path.Clean(name)
@@ -96,14 +111,18 @@ func (p *paths) homeOf(name string) (home, bool) {
 	return home{}, false
 }
 
+func (p *paths) expanded(name string) string {
+	if strings.HasPrefix(name, "~/") && len(p.homes) > 0 {
+		name = p.homes[0].dir + name[1:]
+	}
+	return normal(name)
+}
+
 func (p *paths) hide(name string) string {
 	if name == "" {
 		return ""
 	}
-	if strings.HasPrefix(name, "~/") && len(p.homes) > 0 {
-		name = p.homes[0].dir + name[1:]
-	}
-	name = normal(name)
+	name = p.expanded(name)
 	public := p.publicPrefix(name)
 	if root, kind := p.root(name, public); root != "" {
 		return p.standIn(root, kind) + p.maskEncodedHomes(name[len(root):])
@@ -122,7 +141,14 @@ func (p *paths) hide(name string) string {
 	return p.standIn(private, kindDir) + name[len(private):]
 }
 
+// standIn gives every spelling of a directory the same name. Links other than
+// a home are not followed, since a pack must be able to say where one leads.
 func (p *paths) standIn(dir, kind string) string {
+	if h, inHome := p.homeOf(dir); inHome {
+		dir = h.shown + dir[len(h.dir):]
+	} else if hasDrive(dir) {
+		dir = lower(dir)
+	}
 	if p.standIns[dir] == "" {
 		p.counts[kind]++
 		p.standIns[dir] = "<" + kind + ">"
@@ -137,12 +163,14 @@ func (p *paths) standIn(dir, kind string) string {
 // above a public prefix or a home is none: Homebrew, pyenv and dotfiles are
 // repositories too, and their inner names are not a project's.
 func (p *paths) root(name, public string) (root, kind string) {
+	inSystem := slices.Contains(systemDirs, public) // where /usr/local and the like have the layout of a venv
 	for dir := name; len(dir) > len(public) && dir != path.Dir(dir) && !p.holdsHome(dir); dir = path.Dir(dir) {
 		kind := p.kindOf(dir)
-		if kind == "" && looksLikeVenv(dir, name[len(dir):]) {
+		if kind == "" && !inSystem && looksLikeVenv(dir, name[len(dir):]) {
 			kind = kindVenv
 		}
-		if kind == kindCheckout || kind == kindVenv && public == "" {
+		privateVenv := kind == kindVenv && (public == "" || !isToolsOwn(dir))
+		if kind == kindCheckout || privateVenv {
 			return dir, kind
 		}
 	}
@@ -218,7 +246,7 @@ func (p *paths) isFile(name string) bool {
 			return !info.IsDir()
 		}
 	}
-	return words.In(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) || words.In(path.Base(path.Dir(name)), "bin sbin shims Scripts")
+	return p.files[name] || namedLikeFile(name) || words.In(path.Base(path.Dir(name)), "bin sbin shims Scripts")
 }
 
 // maskEncodedHomes hides a path that a tool has flattened into one name.

@@ -54,14 +54,14 @@ type shownTool struct {
 // Redact passes every value of the pack through one redactor.
 func (p *Pack) Redact(o redact.Options) *Redacted {
 	o.Secrets = slices.Concat(o.Secrets, p.Secrets)
-	survey(&o, p.Subject, p.Expected, p.Observed)
+	values := []Value{p.Subject, p.Expected, p.Observed}
 	for _, e := range p.Evidence {
-		survey(&o, e.value)
+		values = append(values, e.value)
 	}
 	for _, a := range p.Anomalies {
-		survey(&o, a.Message, a.Hint)
+		values = append(values, a.Message, a.Hint)
 	}
-	r := redact.New(o)
+	r := redactorFor(o, values...)
 	show := func(v Value) string { return Join("", v).show(r) }
 
 	// Stand-ins are numbered in the order of these calls: the expected place first.

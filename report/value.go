@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,9 @@ type Value interface {
 type (
 	// Path names a file, or something that may be either a file or a directory.
 	Path string
+	// File names what is known to be a file. Its own name is shown even when it
+	// is gone, wherever the pack has the same path.
+	File string
 	// Dir names a directory. Its own name is private even when it is gone.
 	Dir string
 	// Module is a dotted import name.
@@ -39,6 +43,7 @@ type (
 )
 
 func (v Path) show(r *redact.Redactor) string       { return r.Path(string(v)) }
+func (v File) show(r *redact.Redactor) string       { return r.Path(string(v)) }
 func (v Dir) show(r *redact.Redactor) string        { return r.Path(string(v)) }
 func (v Module) show(r *redact.Redactor) string     { return r.Name(string(v)) }
 func (v Name) show(r *redact.Redactor) string       { return clip(r.Name(string(v))) }
@@ -96,7 +101,7 @@ func (m Message) show(r *redact.Redactor) string {
 func Join(separator constant, parts ...Value) Message {
 	var joined Message
 	for _, part := range parts {
-		if message, ok := part.(Message); ok && message.Empty() || part == nil || part == Value(Name("")) || part == Value(Path("")) {
+		if saysNothing(part) {
 			continue
 		}
 		if !joined.Empty() {
@@ -106,6 +111,13 @@ func Join(separator constant, parts ...Value) Message {
 		joined.args = append(joined.args, part)
 	}
 	return joined
+}
+
+func saysNothing(v Value) bool {
+	if message, ok := v.(Message); ok {
+		return message.Empty()
+	}
+	return slices.Contains([]Value{nil, Name(""), Path(""), File("")}, v)
 }
 
 // ListLimit is how many items of a long list are shown.
@@ -143,19 +155,29 @@ func (q quoted) show(r *redact.Redactor) string {
 	return prefix + "'" + strings.ReplaceAll(rest, "'", `'\''`) + "'"
 }
 
-// survey tells the redactor what the values know about their paths before it
+// redactorFor tells a redactor what the values know about their paths before it
 // meets the first one, so that equal paths come out equal.
-func survey(o *redact.Options, values ...Value) {
-	for _, value := range values {
-		switch v := value.(type) {
-		case Dir:
-			o.Dirs = append(o.Dirs, string(v))
-		case Module:
-			o.Modules = append(o.Modules, string(v))
-		case quoted:
-			survey(o, v.Value)
-		case Message:
-			survey(o, v.args...)
+func redactorFor(o redact.Options, values ...Value) *redact.Redactor {
+	var files []string
+	var survey func(...Value)
+	survey = func(values ...Value) {
+		for _, value := range values {
+			switch v := value.(type) {
+			case File:
+				files = append(files, string(v))
+			case Dir:
+				o.Dirs = append(o.Dirs, string(v))
+			case Module:
+				o.Modules = append(o.Modules, string(v))
+			case quoted:
+				survey(v.Value)
+			case Message:
+				survey(v.args...)
+			}
 		}
 	}
+	survey(values...)
+	r := redact.New(o)
+	r.NoteFiles(files...)
+	return r
 }

@@ -17,10 +17,10 @@ func Running(u *gather.Running) Findings {
 		Unreadable(say("The script cannot be dated"), u.ScriptErr))
 	switch {
 	case u.ScriptGone:
-		findings = append(findings, loadedFileGone.fail(say("Process %s runs the script %s, which is gone.", number(u.PID), path(u.Script)), restart(u, u.Master()))...)
+		findings = append(findings, loadedFileGone.fail(say("Process %s runs the script %s, which is gone.", number(u.PID), report.File(u.Script)), restart(u, u.Master()))...)
 	case !u.ScriptChanged.IsZero():
 		findings = append(findings, likelyStaleScript.fail(
-			say("%s changed at %s, after %s.", path(u.Script), report.Time(u.ScriptChanged), since(u, u.Master())), restart(u, u.Master()))...)
+			say("%s changed at %s, after %s.", report.File(u.Script), report.Time(u.ScriptChanged), since(u, u.Master())), restart(u, u.Master()))...)
 	case u.ScriptLost:
 		findings = append(findings, nothingToCompare.unknown(
 			say("The script of process %s is not in its directory, %s. It was deleted, or the process has changed directory.", number(u.PID), dir(u.Cwd)),
@@ -58,16 +58,16 @@ func moved(u *gather.Running, m gather.Move, first *process.Process) Findings {
 	case m.Dir != "":
 		return likelyStalePath.fail(say("The directory %s got its name after %s, so the process has its code from another.", dir(m.Dir), since(u, first)), next)
 	case m.Link == "" && m.Now == "":
-		return loadedFileGone.fail(say("Process %s was started as %s, which is gone. It runs %s.", number(u.PID), path(m.Name), path(m.Was)), next)
+		return loadedFileGone.fail(say("Process %s was started as %s, which is gone. It runs %s.", number(u.PID), report.File(m.Name), report.File(m.Was)), next)
 	case m.Link == "" && m.Library:
-		return libraryReplaced.fail(say("Process %s has mapped the file that is now %s, and other bytes have the name %s.", number(u.PID), path(m.Was), path(m.Name)), next)
+		return libraryReplaced.fail(say("Process %s has mapped the file that is now %s, and other bytes have the name %s.", number(u.PID), report.File(m.Was), report.File(m.Name)), next)
 	case m.Link == "":
-		return programReplaced.fail(say("Process %s was started as %s. That file is now %s, and another has its name.", number(u.PID), path(m.Name), path(m.Was)), next)
+		return programReplaced.fail(say("Process %s was started as %s. That file is now %s, and another has its name.", number(u.PID), report.File(m.Name), report.File(m.Was)), next)
 	case m.Was == "":
-		return likelyLinkMoved.fail(say("The link %s was made after %s. Through it, %s now leads to %s.", path(m.Link), since(u, first), path(m.Name), path(m.Now)), next)
+		return likelyLinkMoved.fail(say("The link %s was made after %s. Through it, %s now leads to %s.", path(m.Link), since(u, first), report.File(m.Name), report.File(m.Now)), next)
 	}
 	return linkMoved.fail(
-		say("Process %s reached %s through the link %s, which has since moved and leads to %s.", number(u.PID), path(m.Was), path(m.Link), path(m.Now)), next)
+		say("Process %s reached %s through the link %s, which has since moved and leads to %s.", number(u.PID), report.File(m.Was), path(m.Link), report.File(m.Now)), next)
 }
 
 func images(u *gather.Running) Findings {
@@ -84,7 +84,7 @@ func images(u *gather.Running) Findings {
 	var findings Findings
 	pid, next := number(u.PID), restart(u, u.Master())
 	for _, state := range []process.ImageState{process.Replaced, process.Gone, process.Overwritten, process.Unverified} {
-		switch listed := report.List[path](by[state]); {
+		switch listed := report.List[report.File](by[state]); {
 		case len(by[state]) == 0:
 		case state == process.Replaced:
 			findings = append(findings, kind[state].fail(say("Process %s runs old code: other bytes have replaced %s.", pid, listed), next)...)

@@ -1,0 +1,102 @@
+package redact
+
+import (
+	"net/url"
+	"strings"
+
+	"selfcheck/internal/files"
+	"selfcheck/internal/words"
+)
+
+// hideInText hides each path that stands in free text. It reads a path once,
+// and a bounded stretch around any other character.
+func (p *paths) hideInText(text string) string {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, `\u002F`, "/"), `\u002f`, "/")
+	var out strings.Builder
+	done := 0
+	for i := 0; i < len(text); i++ {
+		if strings.IndexByte(`/\~$%.`, text[i]) < 0 && !hasDrive(text[i:]) {
+			continue
+		}
+		shown, end := p.encodedAt(text, i)
+		if end == i {
+			shown, end = p.plainAt(text, i)
+		}
+		if end > i {
+			out.WriteString(text[done:i])
+			out.WriteString(shown)
+			done, i = end, end-1
+		}
+	}
+	return p.maskEncodedHomes(out.String() + text[done:])
+}
+
+// plainAt returns what to show for text[i:end]. With no path there, end is i.
+func (p *paths) plainAt(text string, i int) (shown string, end int) {
+	start, ok := p.startAt(text, i)
+	if !ok {
+		return "", i
+	}
+	end = start.endOf(text, i)
+	tail := strings.TrimRight(text[i+start.length:end], `./\`)
+	written, punctuation := text[i:i+start.length+len(tail)], text[i+start.length+len(tail):end]
+	name := start.meaning + tail
+	if start.backslashes {
+		name = strings.ReplaceAll(name, `\`, "/")
+	} else {
+		name = strings.ReplaceAll(name, `\ `, " ")
+	}
+	if decoded, err := url.PathUnescape(name); err == nil && strings.HasSuffix(text[:i], "/") {
+		name = decoded // the path of a URL
+	}
+	switch {
+	case written[0] == '/' && followsMethod(text[:i]):
+		shown = maskRoute(written)
+	case strings.LastIndexByte(name, '/') == 0 && !files.Exists(name):
+		shown = written // a slash command or a closing tag
+	default:
+		shown = p.hideWritten(written, name)
+	}
+	return shown + punctuation, end
+}
+
+// encodedAt is plainAt for a path whose separators are percent-encoded.
+func (p *paths) encodedAt(text string, i int) (shown string, end int) {
+	before, rest := text[max(0, i-lookAround):i], text[i:]
+	if !hasFoldedPrefix(rest, "%2F") && !hasFoldedPrefix(rest, "%5C") {
+		return "", i
+	}
+	hasHost := hasFoldedPrefix(rest, "%2F%2F") && !hasFoldedPrefix(rest, "%2F%2F%2F")
+	if hasHost || !startsToken(before) && !encodedDelimiter().MatchString(before) {
+		return "", i
+	}
+	written := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(c rune) bool { return c == '%' || isNameRune(c) }))]
+	name, err := url.QueryUnescape(written)
+	if err != nil {
+		name = strings.NewReplacer("%2F", "/", "%2f", "/").Replace(written)
+	}
+	name = strings.ReplaceAll(name, `\`, "/")
+	if strings.Count(name, "/") < 2 {
+		return written, i + len(written)
+	}
+	return p.hideWritten(written, name), i + len(written)
+}
+
+var encodedDelimiter = lazy(`(?i)%(?:3A|3D|20|22|27|2C)$`)
+
+// hideWritten leaves a path that holds nothing private as it was written.
+func (p *paths) hideWritten(written, name string) string {
+	if len(name) > longestPath {
+		return Mask
+	}
+	if shown := p.hide(name); shown != normal(name) {
+		return escape(shown, false) // decoding may have made control characters
+	}
+	return written
+}
+
+// followsMethod reports whether what comes after before is the route of an HTTP request.
+func followsMethod(before string) bool {
+	method, spaced := strings.CutSuffix(before[max(0, len(before)-len(" OPTIONS ")):], " ")
+	return spaced && words.In(method[strings.LastIndexAny(method, ` "'`)+1:], "GET POST PUT PATCH DELETE HEAD OPTIONS")
+}
