@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -16,22 +17,35 @@ import (
 // the nearest .selfcheck.toml, then the current project, then a built-in profile.
 func applyDefaults(check *checks.Check, request *checks.Request, named string) error {
 	h, settings := request.Host, request.Settings
+	moduleInVenv := settings["module"].Values != nil && takes(check, "python")
 	var known []builtIn
-	if named != "" || check.Infer != nil {
+	if named != "" || check.Infer != nil || moduleInVenv {
 		known = builtIns(h)
 	}
-	profiles, err := statedProfiles(h, named, known)
+	asked := slices.IndexFunc(known, func(b builtIn) bool { return strings.EqualFold(b.name, named) })
+	profiles, err := profileFiles(h, named, asked >= 0, known)
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(check.SubjectUnless, func(flag string) bool { return settings[flag].Values != nil }); i >= 0 {
-		if subjectOf(settings) != "" {
-			return usage(say("%s and --%s cannot be used together", report.Name(check.Subject), report.Name(check.SubjectUnless[i])), say("leave one of them out"))
-		}
+	unless := slices.IndexFunc(check.SubjectUnless, func(flag string) bool { return settings[flag].Values != nil })
+	switch {
+	case unless >= 0 && subjectOf(settings) != "":
+		return usage(say("%s and --%s cannot be used together", report.Name(check.Subject), report.Name(check.SubjectUnless[unless])), say("leave one of them out"))
+	case unless >= 0 && !moduleInVenv:
 		return nil
 	}
+
+	if asked >= 0 {
+		if err := known[asked].apply(check, settings, false); err != nil {
+			return err
+		}
+	}
 	for _, p := range profiles {
-		adopt(check, settings, forProject(check, h, p[check.Name], subjectOf(settings)))
+		if unless >= 0 {
+			adoptInterpreter(check, settings, p)
+		} else {
+			adopt(check, settings, forProject(check, h, p[check.Name], subjectOf(settings)))
+		}
 	}
 	if check.Infer != nil && (subjectOf(settings) == "" || settings["source"].Values == nil) {
 		inferred, err := check.Infer(h, subjectOf(settings))
@@ -43,25 +57,41 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 	request.VenvStamps = map[string]string{}
 	for _, b := range known {
 		maps.Copy(request.VenvStamps, b.stamps)
-		if files.IsDir(b.venv) && named == "" {
-			p, _ := b.profile(true) // a test parses each one
-			adopt(check, settings, p[check.Name])
+		if named != "" {
+			continue
+		}
+		if err := b.apply(check, settings, true); err != nil {
+			return err
 		}
 	}
-	needs := say("%s needs a %s", report.Name(check.Name), report.Name(check.Subject))
-	switch {
-	case check.Subject == "" || subjectOf(settings) != "":
+	if check.Subject == "" || subjectOf(settings) != "" || unless >= 0 {
 		return nil
-	case named != "":
+	}
+	needs := say("%s needs a %s", report.Name(check.Name), report.Name(check.Subject))
+	if named != "" {
 		return usage(say("%s, and the profile %s has no [%s] with a subject", needs, profileLabel(h, named), report.Name(check.Name)), example(check))
 	}
 	return usage(say("%s, and nothing here says which", needs), example(check))
 }
 
-func statedProfiles(h *host.Host, named string, known []builtIn) ([]profile, error) {
+// adoptInterpreter serves a --module that stands in for the subject. It takes
+// the python of the assertion's table or of [import], unless that is for other code.
+func adoptInterpreter(check *checks.Check, settings map[string]checks.Setting, p profile) {
+	module := settings["module"].Values[0]
+	for _, table := range []string{check.Name, "import"} {
+		d := p[table]
+		own := cmp.Or(strings.Join(d.Flags["module"], ""), d.Subject)
+		if own == "" || isOwnSubject(assertion("import"), module, own) {
+			adopt(check, settings, checks.Defaults{Flags: map[string][]string{"python": d.Flags["python"]}, Origin: d.Origin})
+		}
+	}
+}
+
+// profileFiles reads the file that --profile names, if it names no built-in profile, and then the nearest one.
+func profileFiles(h *host.Host, named string, isBuiltIn bool, known []builtIn) ([]profile, error) {
 	var profiles []profile
-	if named != "" {
-		p, err := namedProfile(h, named, known)
+	if named != "" && !isBuiltIn {
+		p, err := namedFile(h, named, known)
 		if err != nil {
 			return nil, err
 		}
@@ -75,17 +105,15 @@ func statedProfiles(h *host.Host, named string, known []builtIn) ([]profile, err
 	return append(profiles, p), err
 }
 
-func namedProfile(h *host.Host, named string, known []builtIn) (profile, error) {
-	var names []string
-	for _, b := range known {
-		names = append(names, b.name)
-		if strings.EqualFold(b.name, named) {
-			return b.profile(false)
-		}
-	}
+func namedFile(h *host.Host, named string, known []builtIn) (profile, error) {
 	if file := h.Abs(named); files.Exists(file) {
 		return readProfile(checks.Origin{File: file})
 	}
+	var names []string
+	for _, b := range known {
+		names = append(names, b.name)
+	}
+	slices.Sort(names)
 	return nil, usage(say(`--profile: "%s" is neither a file nor a built-in profile`, profileLabel(h, named)),
 		say("name a TOML file, or one of: %s", report.List[report.Name](names)))
 }

@@ -1,17 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"embed"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"selfcheck/checks"
 	"selfcheck/internal/files"
-	"selfcheck/internal/host"
 	"selfcheck/internal/tomlfile"
 	"selfcheck/report"
 )
@@ -90,61 +86,4 @@ func parseTable(check *checks.Check, table tomlfile.Table, origin checks.Origin)
 	d.Subject = strings.Join(d.Flags[checks.SubjectKey], "")
 	delete(d.Flags, checks.SubjectKey)
 	return d, nil
-}
-
-//go:embed profiles/*.toml
-var builtInFiles embed.FS
-
-// A builtIn is a profile for a runtime with a venv in a well-known place. Its
-// file has one table more than a user's: [builtin] lists the places, first
-// choice first, and the stamp that each distribution's installer keeps there.
-type builtIn struct {
-	name   string
-	doc    tomlfile.Table
-	venv   string
-	stamps map[string]string
-}
-
-func builtIns(h *host.Host) []builtIn {
-	var all []builtIn
-	entries, _ := builtInFiles.ReadDir("profiles") // a test reads these same files
-	for _, entry := range entries {
-		text, _ := builtInFiles.ReadFile("profiles/" + entry.Name())
-		b := builtIn{name: strings.TrimSuffix(entry.Name(), ".toml"), stamps: map[string]string{}}
-		b.doc, _ = tomlfile.Parse(entry.Name(), string(text))
-		b.venv = chooseVenv(h, b.doc.Strings("builtin", "venvs"))
-		for _, distribution := range b.doc.Keys("builtin", "stamps") {
-			b.stamps[distribution] = b.doc.String("builtin", "stamps", distribution)
-		}
-		delete(b.doc, "builtin")
-		all = append(all, b)
-	}
-	return all
-}
-
-// chooseVenv returns the first place that exists, or that a variable names outright.
-func chooseVenv(h *host.Host, places []string) string {
-	var first string
-	for _, place := range places {
-		variable, rest, _ := strings.Cut(place, "/")
-		if strings.HasPrefix(variable, "$") && h.Env[variable[1:]] == "" {
-			continue
-		}
-		venv := h.Abs(os.Expand(place, func(name string) string { return h.Env[name] }))
-		if rest == "" || files.IsDir(venv) {
-			return venv
-		}
-		first = cmp.Or(first, venv)
-	}
-	return first
-}
-
-func (b builtIn) profile(unasked bool) (profile, error) {
-	p, err := parseProfile(b.doc, checks.Origin{BuiltIn: b.name, Unasked: unasked})
-	for name, defaults := range p {
-		if slices.ContainsFunc(assertion(name).Flags, func(flag checks.Flag) bool { return flag.Name == "python" }) {
-			defaults.Flags["python"] = []string{b.venv}
-		}
-	}
-	return p, err
 }
