@@ -140,7 +140,8 @@ func slashStartsPath(before, rest string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	switch {
 	case last == '/':
-		return strings.HasSuffix(before, "///") || !strings.HasSuffix(before, ":/") && startsAtRoot(rest)
+		withoutHost := strings.HasSuffix(before, "://") || strings.HasSuffix(before, ":///")
+		return withoutHost || !strings.HasSuffix(before, ":/") && startsAtRoot(rest)
 	case last == '>':
 		return !shownStandIn().MatchString(before)
 	case startsToken(before):
@@ -155,23 +156,24 @@ var (
 	shownStandIn = lazy(`<(?:REDACTED|user|(?:checkout|venv|dir|home)(?:-\d+)?)>$`)
 	fileHost     = lazy(`file://[\w.$-]+$`)
 	// A control character or a terminal's sequence, spelled out.
-	spelledControl = lazy(`(?:\\(?:x1[bB]|u001[bB]|033|e)(?:\[[0-9;?]*[A-Za-z]|\(B)|\\(?:[abfnrtv]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|[0-7]{3}))$`)
+	spelledControl = lazy(`^(?:\\(?:x1[bB]|u001[bB]|033|e)(?:\[[0-9;?]*[A-Za-z]|\(B)|\\(?:[abfnrtv]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|[0-7]{3}))$`)
 )
 
 // startsToken reports whether before ends in anything but a name. An option
 // that takes its value with no space (-I, -isystem) and a diff's sign are no names.
 func startsToken(before string) bool {
 	lead := strings.TrimRightFunc(before, isNameRune)
-	word := before[len(lead):]
+	word, backslash := before[len(lead):], strings.LastIndexByte(before, '\\')
 	switch {
-	case strings.Contains(before, `\`) && spelledControl().MatchString(before):
+	case backslash >= 0 && spelledControl().MatchString(before[backslash:]):
 		return true
 	case strings.HasSuffix(lead, "/"):
 		return false
 	case word == "" || word == "+" || word == "..." && !strings.HasSuffix(lead, `\`):
 		return true
 	}
-	return word[0] == '-' && !strings.HasSuffix(lead, ">") && !strings.ContainsFunc(strings.TrimLeft(word, "-"), func(c rune) bool { return !unicode.IsLetter(c) })
+	isOption := word[0] == '-' && strings.TrimRightFunc(strings.TrimLeft(word, "-"), unicode.IsLetter) == ""
+	return isOption && !strings.HasSuffix(lead, ">")
 }
 
 func isNameRune(c rune) bool {

@@ -34,9 +34,14 @@ func TestPathIsFoundInAnySurroundings(t *testing.T) {
 }
 
 func TestPathAfterASchemeOrAWord(t *testing.T) {
-	for _, before := range []string{"sqlite://", "sqlite:///", "unix://", "file://", "file://host", "vscode://file", "找不到", "[INFO]", "/"} {
-		if got := scanned(testHome, before+"/srv/bank/a.py"); got != before+"<dir>/a.py" {
-			t.Errorf("after %s: %s", before, got)
+	for name, leads := range map[string][]string{
+		"/bank/x/a.py":   {"sqlite://", "sqlite:///", "unix://", "file://", "file://host", "vscode://file"},
+		"/srv/bank/a.py": {"找不到", "[INFO]", "/"}, // here only a usual first name tells it from a relative path
+	} {
+		for _, before := range leads {
+			if got := scanned(testHome, before+name); got != before+"<dir>/a.py" {
+				t.Errorf("after %s: %s", before, got)
+			}
 		}
 	}
 }
