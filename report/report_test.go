@@ -131,7 +131,7 @@ func TestValues(t *testing.T) {
 		"a, b, c, d, e, ... (6 in all)":    List[Name](strings.Fields("a b c d e f")),
 		"a; b":                             Join("; ", Name("a"), nil, Name(""), Message{}, Name("b")),
 		"%s and b":                         Say("%s and %s", Name("%s"), Name("b")),
-		`~/'.cache/uv/it'\''s here'`:         Quoted(Path("/home/mwhitlock/.cache/uv/it's here")),
+		`~/'.cache/uv/it'\''s here'`:       Quoted(Path("/home/mwhitlock/.cache/uv/it's here")),
 		"https://example.invalid":          Server("https://me:pw@example.invalid/mcp/key?x=1"),
 		"https://example.invalid/acme.git": Repository("https://me:pw@example.invalid/acme.git?x=1"),
 		"<dir>":                            Dir("/srv/bank.py"),
