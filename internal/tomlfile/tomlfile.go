@@ -14,7 +14,8 @@ import (
 // A Table answers with zero values for what is absent or of another type.
 type Table map[string]any
 
-// Read parses a file. A fault is a *files.SyntaxError.
+// Read parses a file. A fault is a *files.SyntaxError, and also
+// files.ErrTooLarge if the file is only over a limit.
 func Read(path string) (Table, error) {
 	text, err := files.ReadText(path)
 	if err != nil {
@@ -26,7 +27,7 @@ func Read(path string) (Table, error) {
 // Parse is Read for text that is already at hand.
 func Parse(path, text string) (Table, error) {
 	if line := excessive(text); line > 0 {
-		return nil, &files.SyntaxError{Path: path, Line: line, Want: "TOML of a sane depth and size"}
+		return nil, files.OverLimit(path, line, "20,000 keys and a sane depth for TOML")
 	}
 	var table Table
 	if err := toml.Unmarshal([]byte(text), &table); err != nil {

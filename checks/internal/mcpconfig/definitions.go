@@ -84,7 +84,7 @@ func (s *search) definitions(c *client) []*definition {
 		}
 		for _, d := range s.entries(c, l, doc) {
 			if weight(d.fields) > maxEntry {
-				fault := &files.SyntaxError{Path: l.file, Want: "a config with entries of at most 2 MiB"}
+				fault := files.OverLimit(l.file, 0, "2 MiB for an entry")
 				s.reportBroken(Broken{Client: c.name, File: l.file, Err: fault, Mentions: true})
 				continue
 			}

@@ -2,6 +2,7 @@ package mcpconfig
 
 import (
 	"bytes"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,14 +82,14 @@ func (s *search) load(at location, fallback format) *document {
 		doc.quirks[byteOrderMark] = 1
 	}
 	doc.mentions = bytes.Contains(data, []byte(s.Name))
-	if fault := doc.parse(data, formatOf(at.file, fallback)); fault != nil {
+	doc.err = doc.parse(data, formatOf(at.file, fallback))
+	if fault, ok := errors.AsType[*files.SyntaxError](doc.err); ok {
 		fault.Path = at.file
-		doc.err = fault
 	}
 	return doc
 }
 
-func (d *document) parse(data []byte, f format) *files.SyntaxError {
+func (d *document) parse(data []byte, f format) error {
 	switch f {
 	case tomlFormat:
 		return d.parseTOML(data)

@@ -60,11 +60,11 @@ func decoded(value any) any {
 	return value
 }
 
-func (d *document) parseJSON(data []byte) *files.SyntaxError {
+func (d *document) parseJSON(data []byte) error {
 	blank, tooDeep := d.surveyJSON(data)
 	switch {
 	case tooDeep > 0:
-		return &files.SyntaxError{Line: tooDeep, Want: "JSON of a sane depth"}
+		return files.OverLimit("", tooDeep, "500 levels for JSON")
 	case blank:
 		return nil
 	case d.quirks[comment] > 0 || d.quirks[trailingComma] > 0:

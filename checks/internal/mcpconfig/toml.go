@@ -1,17 +1,11 @@
 package mcpconfig
 
-import (
-	"errors"
+import "selfcheck/internal/tomlfile"
 
-	"selfcheck/internal/files"
-	"selfcheck/internal/tomlfile"
-)
-
-func (d *document) parseTOML(data []byte) *files.SyntaxError {
+func (d *document) parseTOML(data []byte) error {
 	root, err := tomlfile.Parse("", string(data))
-	if fault, ok := errors.AsType[*files.SyntaxError](err); ok {
-		return fault
+	if err == nil {
+		d.root = map[string]any(root)
 	}
-	d.root = map[string]any(root)
-	return nil
+	return err
 }

@@ -10,12 +10,21 @@ import (
 	"selfcheck/internal/files"
 )
 
+// maxYAML bounds a parser whose tree takes a hundred times the bytes of its text, or more.
+const maxYAML = 1 << 20
+
 // aliasAllowance is how far aliases may take a file beyond its own size.
 const aliasAllowance = 1 << 20
 
-func (d *document) parseYAML(data []byte) *files.SyntaxError {
+func (d *document) parseYAML(data []byte) error {
+	if len(data) > maxYAML {
+		return files.OverLimit("", 0, "1 MiB for YAML")
+	}
 	var top yaml.Node
 	if err := yaml.Unmarshal(data, &top); err != nil {
+		if strings.Contains(err.Error(), "exceeded max depth") {
+			return files.OverLimit("", 0, "500 levels for YAML")
+		}
 		fault := &files.SyntaxError{Want: "valid YAML"}
 		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &fault.Line) // it has no typed error
 		return fault
@@ -26,7 +35,7 @@ func (d *document) parseYAML(data []byte) *files.SyntaxError {
 	tree := yamlTree{quirks: d.quirks, budget: 2*len(data) + aliasAllowance}
 	d.root = tree.value(top.Content[0], 0)
 	if tree.overflow > 0 {
-		return &files.SyntaxError{Line: tree.overflow, Want: "YAML of a sane depth and size"}
+		return files.OverLimit("", tree.overflow, "500 levels, and on what aliases expand to, for YAML")
 	}
 	if _, ok := d.root.(map[string]any); !ok && d.root != nil {
 		return &files.SyntaxError{Line: top.Content[0].Line, Want: "a YAML mapping"}
@@ -43,13 +52,17 @@ type yamlTree struct {
 	overflow int
 }
 
-func (t *yamlTree) value(node *yaml.Node, depth int) any {
-	t.budget -= 1 + len(node.Value)
+func (t *yamlTree) overspent(node *yaml.Node, depth int) bool {
 	if t.overflow == 0 && (t.budget < 0 || depth > maxDepth) {
 		t.overflow = node.Line
 	}
+	return t.overflow > 0
+}
+
+func (t *yamlTree) value(node *yaml.Node, depth int) any {
+	t.budget -= 1 + len(node.Value)
 	switch {
-	case t.overflow > 0:
+	case t.overspent(node, depth):
 		return nil
 	case node.Kind == yaml.AliasNode:
 		return t.value(node.Alias, depth+1)
@@ -83,6 +96,10 @@ func (t *yamlTree) mapping(node *yaml.Node, depth int) map[string]any {
 		}
 		bases := asList(value)
 		for j := len(bases) - 1; j >= 0; j-- {
+			t.budget -= len(asObject(bases[j]))
+			if t.overspent(key, depth) {
+				return nil
+			}
 			maps.Copy(inherited, asObject(bases[j]))
 		}
 	}

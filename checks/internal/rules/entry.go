@@ -21,14 +21,18 @@ func Configs(server string, found mcpconfig.Result) Findings {
 	var findings Findings
 	for _, broken := range found.Broken {
 		answered := slices.ContainsFunc(found.Servers, func(s mcpconfig.Server) bool { return s.Client == broken.Client })
-		_, malformed := errors.AsType[*files.SyntaxError](broken.Err)
+		_, wasRead := errors.AsType[*files.SyntaxError](broken.Err)
 		finding := configUnparsable.unknown(
 			say("%s, so %s takes no server from it.", evidence.Fault(broken.Err), name(broken.Client)), say("correct the file there, and check again"))
-		if !malformed {
+		if errors.Is(broken.Err, files.ErrTooLarge) {
+			finding = overLimit.unknown(
+				say("A config of %s cannot be searched: %s. The client may well accept it.", name(broken.Client), evidence.Fault(broken.Err)),
+				say("copy the entry into a smaller file, and name that with --config and --client"))
+		} else if !wasRead {
 			finding = Unreadable(say("A config of %s cannot be searched", name(broken.Client)), broken.Err)
 		}
 		switch {
-		case len(found.Servers) == 0, answered && (broken.Mentions || !malformed):
+		case len(found.Servers) == 0, answered && (broken.Mentions || !wasRead):
 		case broken.Mentions:
 			finding[0].Severity = report.SeverityWarning
 		default:
