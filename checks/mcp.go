@@ -99,6 +99,7 @@ func (r *run) mcpEntry(entry mcpconfig.Server, expected *gather.Place) *report.P
 	one.Observed = evidence.Started(s)
 	one.Show(slices.Concat(evidence.Server(s), evidence.References(s.Entry.Audit))...)
 	one.Flag(rules.Server(s, expected, rules.ClientView{Running: r.has("client-pid"), PathKnown: r.has("client-pid") || r.has("search-path")})...)
+	one.ShowReferences(evidence.Expansions(s))
 	return one
 }
 

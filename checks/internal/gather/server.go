@@ -98,9 +98,6 @@ func (r *Reader) server(entry mcpconfig.Server, unasked bool) *Server {
 	}}
 	s.Target = resolver.Resolve(launcher.Call{Name: entry.Command, Args: entry.Args, Env: entry.Env, Cwd: entry.Cwd})
 	s.auditShell()
-	if s.Kind != launcher.Code && s.Kind != launcher.Python && len(s.Commands) > 0 {
-		s.hideFilledIn()
-	}
 	switch s.Kind {
 	case launcher.Code:
 		r.serverFile(s)

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,25 +35,4 @@ func (s *Server) auditShell() {
 		}
 	}
 	s.Entry.Audit = append(slices.DeleteFunc(s.Entry.Audit, isText), items...)
-}
-
-// hideFilledIn keeps the value of a variable out of the pack, when it was taken
-// for the name of something that is not there.
-func (s *Server) hideFilledIn() {
-	sought := []string{s.Detail, filepath.Base(s.Path), s.LastCommand().Name}
-	if s.LastCommand().Program != nil {
-		sought = sought[:2]
-	}
-	if s.Package != nil {
-		sought = append(sought, s.Package.Name)
-	}
-	for _, item := range s.Entry.Audit {
-		for _, ref := range item.References {
-			for word := range strings.FieldsSeq(s.Entry.Env[ref.Variable] + " " + s.Entry.ClientEnv[ref.Variable]) {
-				if !filepath.IsAbs(word) && slices.Contains(sought, word) {
-					s.Secrets = append(s.Secrets, word)
-				}
-			}
-		}
-	}
 }

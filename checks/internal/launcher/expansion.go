@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"selfcheck/checks/internal/foreign"
 	"selfcheck/internal/files"
 )
 
@@ -104,8 +105,11 @@ var shellVariables = strings.Fields("BASH_SOURCE EUID HOSTNAME HOSTTYPE MACHTYPE
 // Get and Each make the interpreter an expand.Environ.
 func (s *interpreter) Get(name string) expand.Variable {
 	value, set := s.Env[name]
+	own, assigned := s.local[name]
 	if !set {
-		value, set = s.local[name]
+		value, set = own, assigned
+	} else if !assigned && s.spent <= maxExpansion {
+		s.foreign.Add(foreign.Source{Variable: name}, value)
 	}
 	switch {
 	case s.spent > maxExpansion:

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"selfcheck/checks/internal/foreign"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
@@ -55,6 +56,8 @@ type interpreter struct {
 	sourcing bool
 	// spent counts the bytes that variables have expanded to.
 	spent int
+	// foreign is told of the values that the text itself does not spell out.
+	foreign *foreign.Ledger
 }
 
 func parseShell(text string) (*syntax.File, error) {
@@ -176,6 +179,9 @@ func (s *interpreter) assign(cmd syntax.Command, assigns host.Env) {
 		if _, inherited := s.Env[name]; inherited || s.exportAll || declares && clause.Variant.Value == "export" {
 			exported[name] = value
 		}
+	}
+	if s.sourcing {
+		s.foreign.AddVariables(assigns)
 	}
 	s.Env, s.local = s.Env.With(exported), s.local.With(assigns)
 }

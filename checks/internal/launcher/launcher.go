@@ -11,6 +11,7 @@ import (
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/foreign"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -83,6 +84,10 @@ type Target struct {
 	IsShellScript bool
 	// Expands reports whether the code fills in ${NAME} in its own arguments.
 	Expands bool
+	// HandsOver reports that the code is given another command, and so may only be a wrapper.
+	HandsOver bool
+	// Foreign is the text that shells and runners took from variables and other files.
+	Foreign foreign.Ledger
 }
 
 // A Resolver follows calls.
@@ -101,6 +106,8 @@ type walk struct {
 	Resolver
 	Target
 	calls int
+	// last is the call whose arguments the code gets.
+	last Call
 }
 
 // Resolve follows one call to its end.
@@ -110,6 +117,7 @@ func (r Resolver) Resolve(c Call) *Target {
 	if w.Kind == NoDirectory || w.Kind == NoScript || w.Kind == NoEnvFile {
 		w.Path = asMeant(w.Path)
 	}
+	w.HandsOver = (w.Kind == Code || w.Kind == Python) && w.handsOver()
 	return &w.Target
 }
 
@@ -129,7 +137,7 @@ func (w *walk) follow(c Call) Kind {
 		return w.at(NoDirectory, c.Cwd)
 	}
 	c.Cwd = files.Real(c.Cwd)
-	w.Cwd = c.Cwd
+	w.Cwd, w.last = c.Cwd, c
 	name := baseName(c.Name)
 	if slices.Contains(windowsLaunchers, name) {
 		w.via(name)
@@ -191,7 +199,8 @@ func runnerNamed(name string) runner {
 var opaqueRunners = strings.Fields(`arch asdf aws-vault bundle bunx bwrap caffeinate cargo chamber conda cross-env devbox direnv doppler dotenv
 	dotenv-cli dotenvx env-cmd envchain firejail fish flatpak fnm go gradle gunicorn hatch infisical jbang ksh kubectl mamba mcp-proxy mcpo
 	micromamba mise mix mvn nc nice nix nix-shell nodemon nohup nu op pdm pipenv pixi pnpm pnpx poetry pwsh pyenv rye setsid snap socat sops
-	ssh stdbuf sudo supergateway swift time timeout uvicorn volta watchexec xcrun yarn @dotenvx/dotenvx @smithery/cli`)
+	ssh stdbuf sudo supergateway swift time timeout uvicorn volta watchexec xcrun yarn @dotenvx/dotenvx @smithery/cli
+	busybox chroot chrt doas flock ionice ltrace nsenter numactl prlimit runuser setpriv strace su systemd-run taskset unshare valgrind xargs`)
 
 func isShell(name string) bool { return slices.Contains([]string{"sh", "bash", "dash", "zsh"}, name) }
 

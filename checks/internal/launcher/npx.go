@@ -38,6 +38,7 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 	if len(written) == 0 {
 		written, bin = rest[:1], ""
 	}
+	w.last.Args = args
 	spec := npmSpec(written[0], c.Cwd)
 	switch runs := cmp.Or(bin, spec.Name); {
 	case runs == "mcp-remote":

@@ -31,7 +31,7 @@ func (w *walk) shell(name string, c Call, _ *command.Program) Kind {
 	if len(rest) == 0 {
 		return Opaque
 	}
-	s := &interpreter{Call: c, parameters: rest[1:]}
+	s := &interpreter{Call: c, foreign: &w.Foreign, parameters: rest[1:]}
 	next, err := s.run(rest[0])
 	w.noteShell(rest[0], s)
 	return w.afterShell(c, letters, next, err)
@@ -100,7 +100,9 @@ func (w *walk) shellScript(word, letters string, c Call) Kind {
 	if err == nil && !startsOtherCode(text) {
 		return w.at(Code, files.Real(path))
 	}
-	fresh := interpreter{Call: c, parameters: append([]string{path}, c.Args...)}
+	w.last = c
+	w.Foreign.AddWritten(text)
+	fresh := interpreter{Call: c, foreign: &w.Foreign, parameters: append([]string{path}, c.Args...)}
 	s := fresh
 	next, err := s.run(text)
 	if _, absent := errors.AsType[*absentError](err); err != nil && !absent {

@@ -39,10 +39,11 @@ func (w *walk) uv(_ string, c Call, _ *command.Program) Kind {
 }
 
 // uvCall applies the flags that change where and with what a command starts.
-func uvCall(o options, c Call) Call {
+func (w *walk) uvCall(o options, c Call) Call {
 	c.Cwd = files.Join(c.Cwd, cmp.Or(o.last("--directory"), c.Env["UV_WORKING_DIR"]))
 	for _, file := range slices.Backward(o.all("--env-file")) {
 		loaded, _ := envfile.Read(files.Join(c.Cwd, file)) // it only adds what is not set yet
+		w.Foreign.AddVariables(loaded)
 		c.Env = loaded.With(c.Env)
 	}
 	return c
@@ -50,7 +51,7 @@ func uvCall(o options, c Call) Call {
 
 func (w *walk) uvRun(o options, c Call) Kind {
 	w.via("uv run")
-	c = uvCall(o, c)
+	c = w.uvCall(o, c)
 	start := files.Join(c.Cwd, cmp.Or(o.last("--project"), c.Env["UV_PROJECT"]))
 	switch {
 	case !files.IsDir(c.Cwd):
@@ -65,6 +66,7 @@ func (w *walk) uvRun(o options, c Call) Kind {
 	}
 	w.Cwd = files.Real(c.Cwd)
 	next, script, inline := uvCommand(o, c)
+	w.last = next
 	added := addedSpecs(o, c.Cwd)
 	root, venv := uvEnvironment(o, c, start)
 	apart := o.has("--isolated", "--with-requirements")

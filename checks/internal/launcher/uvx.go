@@ -17,7 +17,7 @@ func (w *walk) uvx(_ string, c Call, _ *command.Program) Kind {
 
 func (w *walk) uvTool(o options, c Call) Kind {
 	w.via("uvx")
-	c = uvCall(o, c)
+	c = w.uvCall(o, c)
 	switch {
 	case !files.IsDir(c.Cwd):
 		return w.at(NoDirectory, c.Cwd)
@@ -32,6 +32,7 @@ func (w *walk) uvTool(o options, c Call) Kind {
 	if o.has("--from") {
 		next.Name = c.Args[0]
 	}
+	w.last = next
 	added := addedSpecs(o, c.Cwd)
 	if i := slices.IndexFunc(added, func(s Spec) bool { return s.Local != "" && s.isNamed(spec.Name) }); i >= 0 {
 		spec = added[i]

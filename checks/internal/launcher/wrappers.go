@@ -15,7 +15,7 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	o := options{}
 	rest := o.cut(c.Args, "-u --unset -C --chdir -S --split-string -P")
 	if line := o.last("-S", "--split-string"); line != "" {
-		s := &interpreter{Call: c}
+		s := &interpreter{Call: c, foreign: &w.Foreign}
 		words, err := s.split(line)
 		w.noteShell(line, s)
 		if err != nil {

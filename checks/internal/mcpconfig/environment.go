@@ -114,6 +114,7 @@ func (l *launcher) envFile() host.Env {
 	for name, value := range env {
 		l.secrets.addFrom(name, value)
 	}
+	l.server.Foreign.AddVariables(env)
 	return env.With(nil)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/envfile"
+	"selfcheck/checks/internal/foreign"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
@@ -18,17 +19,25 @@ type outcome struct {
 	text string
 	// settled marks a path that the client fills in, which needs no audit.
 	settled bool
-	// file and err are those of a file reference that cannot be read.
+	// fetched marks text that comes from a variable or a file.
+	fetched bool
+	// file is that of a file reference, and err is why it cannot be read.
 	file string
 	err  error
 }
 
 // expand returns text as the client would pass it on in a field.
 func (l *launcher) expand(text string, in field) string {
+	if in&(commandField|argsField|cwdField|urlField) != 0 {
+		l.server.Foreign.AddWritten(replaceTokens(text, func(token) string { return " " }))
+	}
 	text = replaceTokens(text, func(t token) string {
 		o := l.resolveReference(t, in)
 		if o.err != nil {
 			l.missing(o.file, "file reference", o.err, true)
+		}
+		if o.fetched && in != headersField {
+			l.server.Foreign.Add(foreign.Source{Variable: o.Variable, File: o.file}, o.text)
 		}
 		return o.text
 	})
@@ -67,7 +76,7 @@ func (l *launcher) resolveReference(t token, in field) outcome {
 		var data []byte
 		data, o.err = files.Head(o.file, maxEntry)
 		if o.err == nil {
-			o.text = strings.TrimSpace(files.Text(data))
+			o.text, o.fetched = strings.TrimSpace(files.Text(data)), true
 		}
 	default:
 		o = l.variable(t, in, rule, o)
@@ -102,7 +111,7 @@ func (l *launcher) variable(t token, in field, rule expansion, o outcome) outcom
 	case t.syntax == defaulted && value == "":
 		o.text = l.expand(t.fallback, in)
 	case set:
-		o.text = value
+		o.text, o.fetched = value, true
 	case l.dialect.entryOnly && slices.Contains(asTexts(dig(l.def.fields, l.client.schema.stored)), t.name):
 		// The client's store of secrets has it, or the launch says so itself.
 	case l.dialect.entryOnly:

@@ -8,6 +8,7 @@ package mcpconfig
 import (
 	"slices"
 
+	"selfcheck/checks/internal/foreign"
 	"selfcheck/internal/host"
 )
 
@@ -48,7 +49,8 @@ type Result struct {
 // Broken is a file that could not be read or parsed.
 type Broken struct {
 	Client, File string
-	// Err is a *files.SyntaxError or an error of the operating system.
+	// Err is a *files.SyntaxError or an error of the operating system. It is
+	// also files.ErrTooLarge when the limit is selfcheck's own, and not the client's.
 	Err error
 	// Mentions reports whether the raw text holds the server's name.
 	Mentions bool
@@ -117,6 +119,8 @@ type Server struct {
 
 	MissingFiles []MissingFile
 	Audit        []Item
+	// Foreign is the text that the client took from variables and other files.
+	Foreign foreign.Ledger
 }
 
 // Off says why a client would not start a server.

@@ -14,6 +14,8 @@ import (
 
 func serverCode(s *gather.Server, expected *gather.Place) Findings {
 	var findings Findings
+	placeNamed := expected != nil
+	fileNamed := placeNamed && (expected.Real == s.File.Real || expected.IsOtherWorktree(s.File))
 	if s.Copy != nil {
 		findings = staleCache(s)
 		// A faithful build of the expected source is that source.
@@ -23,10 +25,15 @@ func serverCode(s *gather.Server, expected *gather.Place) Findings {
 	}
 	if s.Main != nil {
 		findings = append(serverImport(s, s.Main, expected), findings...)
-	} else if s.IsShellScript && (expected == nil || expected.Real != s.File.Real && !expected.IsOtherWorktree(s.File)) {
+		if s.HandsOver && !placeNamed {
+			findings = causeOr(findings, possibleWrapper(s))
+		}
+	} else if s.IsShellScript && !fileNamed {
 		findings = append(opaqueLauncher.unknown(
 			say("The entry starts %s, a shell script that does more than set up one command, so what it starts cannot be told.", path(s.File.Path)),
 			say("check that code directly, with selfcheck mcp --module or selfcheck binary; if the script is the server, name it with --expect")), findings...)
+	} else if s.HandsOver && !fileNamed {
+		findings = append(possibleWrapper(s), findings...)
 	} else if expected != nil && !expected.Holds(s.File) {
 		findings = append(unexpectedFile(s, *expected), findings...)
 	}
@@ -42,6 +49,12 @@ func serverCode(s *gather.Server, expected *gather.Place) Findings {
 		findings = append(findings, lowered(Output(s.Output), report.SeverityWarning)...)
 	}
 	return findings
+}
+
+func possibleWrapper(s *gather.Server) Findings {
+	return opaqueLauncher.unknown(
+		say("The entry starts %s and seems to hand it another command, so it may be a wrapper that selfcheck does not follow.", evidence.Started(s)),
+		say("check that command's code directly, with selfcheck mcp --module or selfcheck binary; if this is the server itself, name it with --expect"))
 }
 
 // unsaid drops the warnings on a package's __main__ that the package already has.
