@@ -46,6 +46,8 @@ func (f expansionFinder) value(value Value) Value {
 		return v
 	case Path:
 		return withReferences(f, v, string(v))
+	case File:
+		return withReferences(f, v, string(v))
 	case Dir:
 		return withReferences(f, v, string(v))
 	case Module:

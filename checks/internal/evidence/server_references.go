@@ -12,7 +12,7 @@ func Expansions(s *gather.Server) func(report.Value, string) []report.Expansion 
 	return func(v report.Value, text string) []report.Expansion {
 		var spans []foreign.Span
 		switch v.(type) {
-		case report.Path, report.Dir:
+		case report.Path, report.File, report.Dir:
 			spans = ledger.FindInPath(text)
 		case report.Server:
 			spans = ledger.Find(text)
