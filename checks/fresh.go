@@ -20,7 +20,8 @@ var freshCheck = &Check{
 	Symptom: "I reinstalled, and old code still runs",
 	Doc: `Compares the installed files of NAME with their source and with RECORD, by
 content, never by version or date. The source is --source, else the directory
-that the installer recorded, else the current checkout.
+that the installer recorded, else the current checkout. In another worktree or
+clone than the recorded one, it is the current checkout.
 
 With --copy it compares any two trees. With --built it fails when a source
 file is newer than a build output.`,
@@ -68,6 +69,9 @@ func runFresh(r *run) error {
 	}
 
 	switch {
+	case s != nil && s.Denied != nil:
+		r.Observed = say("the source cannot be read")
+		return halt(rules.SourceDenied(d, s))
 	case s != nil && s.Gone && (d.Dist.Kind != dist.FromGit || !r.has("expect-commit")):
 		r.Observed = say("the source is gone")
 		return halt(rules.SourceGone(d, s))
@@ -100,6 +104,8 @@ func (r *run) chooseSource(d *gather.Distribution, given string) (dir string, fr
 		return given, say("as given")
 	case given != "" && !inferred:
 		return given, say("from the profile")
+	case given == "" && r.read.InOtherCheckout(d):
+		given = d.Current.Dir
 	case recorded != "" && (given == "" || !files.IsDir(recorded)):
 		return recorded, say("recorded at install")
 	case given == "" && d.Current != nil:

@@ -28,8 +28,6 @@ var divergences = map[string]string{
 	"_rawffi.alt":     "unknown:dynamic-package",
 	// PyPy loads it from that file before it starts, and keeps no __file__.
 	"_structseq": "another file",
-	// Conda rewrites an extension's library path after RECORD is made.
-	"setproctitle._setproctitle": "pass:record-mismatch",
 }
 
 // TestRealOrigins holds import against a real import of every module of one

@@ -25,9 +25,10 @@ parser.add_argument("name")
 parser.add_argument("version")
 parser.add_argument("source", type=Path, help="the directory that holds the packages")
 parser.add_argument("--project", type=Path, help="record this directory in direct_url.json")
-parser.add_argument("--editable", choices=["path", "finder"], help="write a hook in place of the files")
+parser.add_argument("--editable", choices=["path", "finder", "start"], help="write a hook in place of the files")
 parser.add_argument("--commit", help="record a git install")
 parser.add_argument("--installer", default="pip")
+parser.add_argument("--absolute", action="store_true", help="write absolute paths into RECORD")
 parser.add_argument("--requires", action="append", default=[])
 parser.add_argument("--script", action="append", default=[], metavar="NAME=MODULE")
 args = parser.parse_args()
@@ -37,12 +38,14 @@ source, stem = args.source.absolute(), args.name.replace("-", "_")
 info = f"{stem}-{args.version}.dist-info"
 if args.editable == "path":
     content = {f"__editable__.{stem}.pth": str(source)}
-elif args.editable == "finder":
+elif args.editable:
     packages = {init.parent.name: str(init.parent) for init in source.glob("*/__init__.py")}
-    content = {
-        f"__editable__.{stem}.pth": f"import __editable___{stem}_finder as f; f.install()",
-        f"__editable___{stem}_finder.py": FINDER.format(mapping=packages),
-    }
+    finder = f"__editable___{stem}_finder"
+    content = {f"{finder}.py": FINDER.format(mapping=packages)}
+    if args.editable == "start":
+        content[f"__editable__.{stem}.start"] = f"{finder}:install"
+    else:
+        content[f"__editable__.{stem}.pth"] = f"import {finder} as f; f.install()"
 else:
     content = {str(file.relative_to(source)): file.read_text() for file in source.rglob("*") if file.is_file()}
 
@@ -62,6 +65,7 @@ for script in args.script:
     content[f"../../../bin/{command}"] = f"#!{args.venv.absolute()}/bin/python\nfrom {module} import main\nmain()\n"
 
 rows = []
+base = f"{site.absolute()}/" if args.absolute else ""
 for name, text in content.items():
     file = site / name
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -69,5 +73,5 @@ for name, text in content.items():
     if text.startswith("#!"):
         file.chmod(0o755)
     digest = base64.urlsafe_b64encode(hashlib.sha256(text.encode()).digest()).decode().rstrip("=")
-    rows.append(f"{name},sha256={digest},{len(text)}\n")
-(site / info / "RECORD").write_text("".join(rows) + f"{info}/RECORD,,\n")
+    rows.append(f"{base}{name},sha256={digest},{len(text)}\n")
+(site / info / "RECORD").write_text("".join(rows) + f"{base}{info}/RECORD,,\n")

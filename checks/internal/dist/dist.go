@@ -33,7 +33,7 @@ type Dist struct {
 	Requires, Extras []string
 	// Scripts maps each command to the module of its entry point, and EntryPoints to its module:function.
 	Scripts, EntryPoints map[string]string
-	// Record is nil when the installer kept no list of files.
+	// Record is the list of files that conda or dpkg keeps, else RECORD, and nil when there is neither.
 	Record Record
 	Hooks  []Hook
 	// Damage holds an error for each metadata file that could not be understood.
@@ -41,6 +41,7 @@ type Dist struct {
 
 	// declared are the import names that the metadata states.
 	declared []string
+	pkg      *systemPackage
 }
 
 // Kind says how a distribution was installed.
@@ -59,18 +60,15 @@ const (
 	Leftover
 )
 
-// Patched reports whether the installer changes files after hashing them.
-func (d *Dist) Patched() bool {
-	return slices.Contains([]string{"conda", "debian", "dpkg", "rpm"}, d.Installer)
-}
-
 func load(site, name string) *Dist {
 	d := &Dist{Dir: filepath.Join(site, name), Site: site, Scripts: map[string]string{}, EntryPoints: map[string]string{}}
 	d.Name, d.Version = splitName(name)
+	var pkg *systemPackage
 	switch filepath.Ext(name) {
 	case ".dist-info":
 		d.readMetadata(filepath.Join(d.Dir, "METADATA"))
 		d.Installer = strings.ToLower(strings.TrimSpace(files.Lines(d.optional("INSTALLER"))[0]))
+		pkg = d.findPackage(filepath.Join(d.Dir, "METADATA"))
 		d.readRecord()
 		d.readDirectURL()
 		d.readHooks()
@@ -80,12 +78,16 @@ func load(site, name string) *Dist {
 		d.Site, d.Dir = d.Dir, filepath.Join(d.Dir, "EGG-INFO")
 	default:
 		d.readEggInfo()
+		pkg = d.findPackage(d.eggMetadata())
 	}
 	if d.Installer == "" && filepath.Base(site) == "dist-packages" && !strings.Contains(site, "/local/") {
 		d.Installer = "debian"
 	}
 	d.declared = append(d.declared, strings.Fields(strings.ReplaceAll(d.optional("top_level.txt"), "/", "."))...)
 	d.parseEntryPoints(d.optional("entry_points.txt"))
+	if pkg != nil {
+		d.adopt(pkg)
+	}
 	return d
 }
 
@@ -206,12 +208,16 @@ func LocalPath(address string) string {
 	return filepath.Clean(parsed.Path)
 }
 
-func (d *Dist) readEggInfo() {
-	metadata := d.Dir
+// eggMetadata returns the file with the name and version. distutils writes no directory around it.
+func (d *Dist) eggMetadata() string {
 	if files.IsDir(d.Dir) {
-		metadata = filepath.Join(d.Dir, "PKG-INFO")
+		return filepath.Join(d.Dir, "PKG-INFO")
 	}
-	d.readMetadata(metadata)
+	return d.Dir
+}
+
+func (d *Dist) readEggInfo() {
+	d.readMetadata(d.eggMetadata())
 	inExtra := false
 	for _, line := range files.Lines(d.optional("requires.txt")) {
 		if strings.HasPrefix(line, "[") {

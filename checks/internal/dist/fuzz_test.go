@@ -38,8 +38,8 @@ func FuzzPth(f *testing.F) {
 	file, _ := filepath.Abs("a.pth")
 	f.Fuzz(func(t *testing.T, text string) {
 		written := strings.Split(text, "\n")
-		for _, line := range parsePth(file, text) {
-			if (line.Code == "") != filepath.IsAbs(line.Dir) || !strings.HasPrefix(written[line.Number-1], line.Code) {
+		for _, line := range slices.Concat(parseStartUp(file, text, false), parseStartUp(file, text, true)) {
+			if (line.Code == "") != filepath.IsAbs(line.Dir) || !strings.Contains(written[line.Number-1], line.Code) {
 				t.Fatalf("got %#v for %q", line, written[line.Number-1])
 			}
 		}

@@ -2,7 +2,10 @@ package dist
 
 import (
 	"encoding/hex"
+	"errors"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,36 +16,6 @@ import (
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 )
-
-// A Line is a line of a .pth file that does something.
-type Line struct {
-	File   string
-	Number int
-	// Dir is the directory that the line adds to the path. Else Code is what it runs.
-	Dir, Code string
-}
-
-// ReadPth reads a .pth file as site does. Like site, it makes nothing of a
-// file that it cannot read.
-func ReadPth(file string) []Line {
-	text, _ := files.ReadText(file)
-	return parsePth(file, text)
-}
-
-func parsePth(file, text string) []Line {
-	var lines []Line
-	for i, line := range files.Lines(text) {
-		line = strings.TrimRight(line, " \t\r")
-		switch {
-		case line == "" || line[0] == '#':
-		case strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t"):
-			lines = append(lines, Line{File: file, Number: i + 1, Code: line})
-		default:
-			lines = append(lines, Line{File: file, Number: i + 1, Dir: files.Join(filepath.Dir(file), line)})
-		}
-	}
-	return lines
-}
 
 // A Hook is how an editable install reaches its checkout: a line that adds a
 // directory, or one that installs a finder.
@@ -69,8 +42,8 @@ func (d *Dist) readHooks() {
 	for _, file := range d.HookFiles() {
 		for _, line := range ReadPth(file) {
 			hook := Hook{Line: line}
-			if words := strings.Fields(strings.ReplaceAll(line.Code, ";", " ")); len(words) > 1 && d.Lists(filepath.Join(d.Site, words[1]+".py")) {
-				hook.Finder = filepath.Join(d.Site, words[1]+".py")
+			if finder := filepath.Join(d.Site, pyname.Path(line.module())+".py"); d.Lists(finder) {
+				hook.Finder = finder
 				source, err := files.ReadText(hook.Finder)
 				if err != nil {
 					d.Damage = append(d.Damage, err)
@@ -82,16 +55,22 @@ func (d *Dist) readHooks() {
 	}
 }
 
-// HookFiles returns the .pth files that RECORD lists.
+// HookFiles returns the .pth and .start files that RECORD lists.
 func (d *Dist) HookFiles() []string {
 	var hooks []string
 	for rel := range d.Record {
-		if strings.HasSuffix(rel, ".pth") && !strings.Contains(rel, "/") {
+		if isStartUpFile(rel) && !strings.Contains(rel, "/") {
 			hooks = append(hooks, filepath.Join(d.Site, rel))
 		}
 	}
 	slices.Sort(hooks)
 	return hooks
+}
+
+// Gone reports whether a path leads nowhere, as opposed to a place that may not be looked at.
+func Gone(path string) bool {
+	_, err := os.Stat(path)
+	return err != nil && !errors.Is(err, fs.ErrPermission)
 }
 
 func (d *Dist) isHookFile(rel string) bool {
@@ -149,20 +128,25 @@ func (d *Dist) Reaches(origin, dir, finder string) bool {
 	})
 }
 
+// Targets returns the recorded source, and the places that the hooks lead to.
+func (d *Dist) Targets() []string {
+	targets := []string{d.Source}
+	for _, hook := range d.Hooks {
+		targets = append(targets, hook.Targets()...)
+	}
+	return targets
+}
+
 // GoneTarget returns a place that this editable install needs and that no
 // longer exists, or "".
 func (d *Dist) GoneTarget() string {
 	if d.Kind != Editable {
 		return ""
 	}
-	needed := []string{d.Source}
-	for _, hook := range d.Hooks {
-		needed = append(needed, hook.Targets()...)
-	}
-	for _, path := range needed {
+	for _, path := range d.Targets() {
 		// A map names a single module without its suffix.
 		isModule := func(name string) bool { return pyname.OfFile(name) == filepath.Base(path) }
-		if path != "" && !files.Exists(path) && !slices.ContainsFunc(files.Names(filepath.Dir(path)), isModule) {
+		if path != "" && Gone(path) && !slices.ContainsFunc(files.Names(filepath.Dir(path)), isModule) {
 			return path
 		}
 	}

@@ -107,8 +107,11 @@ func mayHave(dir, entry, top string) bool {
 	}
 	for line := range bytes.Lines(record) {
 		file, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`"`)), []byte(","))
+		if _, inSite, ok := bytes.Cut(file, []byte("-packages/")); ok {
+			file = inSite // an absolute path
+		}
 		rest, named := bytes.CutPrefix(file, []byte(top))
-		if named && (len(rest) == 0 || rest[0] == '/' || rest[0] == '.') || bytes.HasSuffix(file, []byte(".pth")) {
+		if named && (len(rest) == 0 || rest[0] == '/' || rest[0] == '.') || isStartUpFile(string(file)) {
 			return true
 		}
 	}
@@ -147,5 +150,11 @@ func (ix *Index) Stashed(dir, top string) string {
 
 // SitesUnder returns the site directories of an installation prefix.
 func SitesUnder(prefix string) []string {
-	return slices.Concat(files.Glob(filepath.Join(prefix, "lib"), "py*/*-packages"), files.Glob(prefix, "Lib/site-packages"))
+	sites := slices.Concat(files.Glob(filepath.Join(prefix, "lib"), "py*/*-packages"), files.Glob(prefix, "Lib/site-packages"))
+	// conda links lib/python3.1 to the real directory, which need not be read twice.
+	return slices.DeleteFunc(slices.Clone(sites), func(site string) bool {
+		return isLink(filepath.Dir(site)) && slices.ContainsFunc(sites, func(other string) bool {
+			return !isLink(filepath.Dir(other)) && files.Same(site, other)
+		})
+	})
 }

@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"crypto/md5"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/base64"
@@ -32,6 +33,14 @@ func (d Digest) Conflicts(other Digest) bool {
 
 var algorithms = map[string]func() hash.Hash{"sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New}
 
+func (d Digest) newHash() hash.Hash {
+	// RECORD may not use it, but dpkg has no other.
+	if d.algorithm == "md5" {
+		return md5.New()
+	}
+	return algorithms[d.algorithm]()
+}
+
 func (d *Dist) readRecord() {
 	file := filepath.Join(d.Dir, "RECORD")
 	text, err := files.ReadText(file)
@@ -44,6 +53,7 @@ func (d *Dist) readRecord() {
 	}
 	if err == nil {
 		d.Record, err = parseRecord(file, text)
+		d.relativize()
 	}
 	// Every installer lists RECORD itself, and most list it last or nearly so.
 	if err == nil && !d.Patched() && d.Installer != "" && !d.listsOwnMetadata() {
@@ -51,6 +61,29 @@ func (d *Dist) readRecord() {
 	}
 	if err != nil {
 		d.Damage = append(d.Damage, err)
+	}
+}
+
+// relativize rewrites the absolute paths that the standard allows and Poetry
+// writes. They start at the site directory as it was named then, which may be
+// another link to it, or its place before a move.
+func (d *Dist) relativize() {
+	site, metadata := d.Site, "/"+filepath.Base(d.Dir)+"/METADATA"
+	var absolute []string
+	for file := range d.Record {
+		if !filepath.IsAbs(file) {
+			continue
+		}
+		absolute = append(absolute, file)
+		if dir, ok := strings.CutSuffix(file, metadata); ok {
+			site = dir
+		}
+	}
+	for _, file := range absolute {
+		if rel, err := filepath.Rel(site, file); err == nil {
+			d.Record[filepath.ToSlash(rel)] = d.Record[file]
+			delete(d.Record, file)
+		}
 	}
 }
 
@@ -138,7 +171,7 @@ func (d *Dist) Altered(file string) (bool, error) {
 		return false, err
 	}
 	defer content.Close()
-	got := algorithms[want.algorithm]()
+	got := want.newHash()
 	_, err = io.Copy(got, content)
 	return err == nil && string(got.Sum(nil)) != want.sum, err
 }

@@ -24,6 +24,8 @@ func Installs(d *gather.Distribution) message {
 		return say("no answer from %s", path(d.Launch.Interpreter))
 	case len(d.Sharers) > 0:
 		return report.List[name](d.Sharers)
+	case d.Denied != nil:
+		return say("none in what can be read")
 	case d.Dist == nil:
 		return say("not installed")
 	}

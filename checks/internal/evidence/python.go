@@ -188,6 +188,8 @@ func Loaded(im *gather.Import) message {
 	switch {
 	case im.Err != nil:
 		return say("no answer from %s", path(im.Launch.Interpreter))
+	case im.Found == nil && im.Denied != nil:
+		return say("not found in what can be read")
 	case im.Found == nil:
 		return say("not found")
 	}

@@ -112,17 +112,12 @@ func (a *Absence) consider(related []*dist.Dist, module string) {
 }
 
 func deadLine(im *Import, related []*dist.Dist) *dist.Line {
-	for _, entry := range im.Path {
-		if entry.Source != python.FromSite && entry.Source != python.FromUserSite {
-			continue
-		}
-		for _, file := range files.Glob(entry.Dir, "[^.]*.pth") {
-			for _, line := range dist.ReadPth(file) {
-				// Conda names a site directory that need not exist.
-				dead := line.Dir != "" && !dist.IsSite(line.Dir) && !files.Exists(line.Dir)
-				if dead && !slices.ContainsFunc(related, func(d *dist.Dist) bool { return d.Lists(file) }) {
-					return &line
-				}
+	for _, file := range im.startUpFiles() {
+		for _, line := range dist.ReadPth(file) {
+			// Conda names a site directory that need not exist.
+			dead := line.Dir != "" && !dist.IsSite(line.Dir) && dist.Gone(line.Dir)
+			if dead && !slices.ContainsFunc(related, func(d *dist.Dist) bool { return d.Lists(file) }) {
+				return &line
 			}
 		}
 	}

@@ -25,6 +25,8 @@ type Distribution struct {
 	Current *project.Python
 	// Import is set when the name alone leads to no single distribution.
 	Import *Import
+	// Denied names an unreadable place that may hold the install, when none was found.
+	Denied error
 }
 
 // Distribution finds an install by its own name or by an import name.
@@ -50,6 +52,9 @@ func (r *Reader) Distribution(l python.Launch, name string) *Distribution {
 		d.Dist, d.Namesakes = found[0], found[1:]
 	} else {
 		d.Sharers = names
+	}
+	if len(found) == 0 {
+		d.Denied = deniedOnPath(d.Interpreter)
 	}
 	d.Current = r.currentProject(l.Cwd, d.Dist)
 	return d
@@ -99,6 +104,16 @@ func (r *Reader) currentProject(cwd string, d *dist.Dist) *project.Python {
 		}
 	}
 	return r.twinProject(here, d)
+}
+
+// InOtherCheckout reports whether the user is in one checkout of the project,
+// and the install came from another worktree or clone that is still there.
+func (r *Reader) InOtherCheckout(d *Distribution) bool {
+	if d.Current == nil || !files.IsDir(d.Dist.Source) {
+		return false
+	}
+	here, recorded := r.Place(d.Current.Dir).Checkout, r.Place(d.Dist.Source).Checkout
+	return here != nil && recorded != nil && !here.Is(recorded)
 }
 
 func isProjectOf(p *project.Python, d *dist.Dist) bool {

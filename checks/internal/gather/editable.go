@@ -29,6 +29,8 @@ type Editable struct {
 	OwnVenv string
 	// GoneTarget is a place that the install needs and that no longer exists.
 	GoneTarget string
+	// Denied names such a place, or a hook's file, that may not be read.
+	Denied error
 	// Hooked reports whether anything at all leads from the environment to a checkout.
 	Hooked bool
 	// Astray are the hooks that lead out of the recorded checkout.
@@ -57,6 +59,7 @@ type Package struct {
 // Editable examines an editable install.
 func (r *Reader) Editable(d *Distribution) *Editable {
 	e := &Editable{Distribution: d, Recorded: r.Place(d.Dist.Source), GoneTarget: d.Dist.GoneTarget(), Hooked: len(d.Dist.Hooks) > 0}
+	e.Denied = deniedToInstall(d.Dist)
 	if d.Current != nil {
 		e.OwnVenv = unusedVenv(d.Current.Dir, d.Interpreter)
 	}

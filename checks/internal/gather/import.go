@@ -31,6 +31,8 @@ type Import struct {
 	Here *Here
 	// Rewriter is a parent that redirects its submodules as it runs, or "".
 	Rewriter string
+	// Denied names an unreadable place that could change the answer.
+	Denied error
 	Integrity
 }
 
@@ -104,6 +106,7 @@ func (r *Reader) importIn(in *Interpreter, module string) *Import {
 	} else {
 		im.Absence = r.absence(im, related)
 	}
+	im.Denied = deniedToImport(im, related)
 	return im
 }
 
@@ -193,7 +196,12 @@ func (r *Reader) here(im *Import) *Here {
 	if cwd.Checkout != nil && source == "" {
 		root, source = cwd.Checkout.Root, project.Read(cwd.Checkout.Root).Locate(deciding.Name)
 	}
-	// In a monorepo, only the other worktree shows where the module lives.
+	// In a monorepo, only the install's record or the other worktree shows where the module lives.
+	if loads := deciding.Loads; source == "" && loads != nil && loads.Owner != nil {
+		if twin := r.twinProject(cwd, loads.Owner); twin != nil && twin.Locate(deciding.Name) != "" {
+			root, source = twin.Dir, twin.Locate(deciding.Name)
+		}
+	}
 	if loads := deciding.Loads; source == "" && loads != nil && cwd.IsOtherWorktree(loads.At) {
 		if twin := filepath.Join(root, files.Rel(loads.At.Checkout.Root, files.Real(loads.Place()))); files.Exists(twin) {
 			source = twin

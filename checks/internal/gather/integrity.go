@@ -105,7 +105,7 @@ func integrityOf(im *Import) Integrity {
 func recordedButGone(dists []*dist.Dist, module string) *Recorded {
 	for _, d := range dists {
 		for _, rel := range d.Record.Below(module) {
-			if file := filepath.Join(d.Site, rel); pyname.OfFile(rel) == module && !strings.HasSuffix(rel, ".pyc") && !files.Exists(file) {
+			if file := filepath.Join(d.Site, rel); pyname.OfFile(rel) == module && !strings.HasSuffix(rel, ".pyc") && dist.Gone(file) {
 				return &Recorded{d, file}
 			}
 		}

@@ -17,7 +17,9 @@ import (
 // A Source is the tree that an install should equal.
 type Source struct {
 	Place
-	Gone    bool
+	Gone bool
+	// Denied is set when the tree may not be read, and then nothing more is known of it.
+	Denied  error
 	Project *project.Python
 	Git     *git.Status
 	// Packages maps each installed package to its place in the source, if it has one.
@@ -39,8 +41,9 @@ func (s *Source) Repository() *git.Checkout {
 
 // Source finds the packages of a distribution in dir, and hashes them.
 func (r *Reader) Source(d *dist.Dist, dir string) *Source {
-	s := &Source{Place: r.Place(dir), Gone: !files.IsDir(dir), Packages: map[string]string{}}
-	if s.Gone {
+	s := &Source{Place: r.Place(dir), Denied: denied(dir), Packages: map[string]string{}}
+	s.Gone = s.Denied == nil && !files.IsDir(dir)
+	if s.Gone || s.Denied != nil {
 		return s
 	}
 	status := start(func() *git.Status { return r.Status(s.Place) })
@@ -77,7 +80,10 @@ func (r *Reader) Source(d *dist.Dist, dir string) *Source {
 
 // Installed compares the packages of an installed copy with their source.
 func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
-	c := &Comparison{Source: s.Path, Copy: d.Site}
+	c := &Comparison{Source: s.Path, Copy: d.Site, Err: s.Denied}
+	if c.Err != nil {
+		return c
+	}
 	for _, module := range packagesOf(d) {
 		installed, source := installedAt(d, module), s.Packages[module]
 		if installed == "" {
@@ -159,8 +165,8 @@ func isCompiled(rel string) bool {
 
 func (r *Reader) otherOwners(d *dist.Dist, module string) func(file string) bool {
 	return func(file string) bool {
-		return !d.Lists(file) && slices.ContainsFunc(r.dists.Related([]string{d.Site}, pyname.Top(module)), func(other *dist.Dist) bool {
+		return !d.Lists(file) && (slices.ContainsFunc(r.dists.Related([]string{d.Site}, pyname.Top(module)), func(other *dist.Dist) bool {
 			return other.Lists(file)
-		})
+		}) || d.ManagerLists(file))
 	}
 }

@@ -47,7 +47,7 @@ type answer struct {
 }
 
 // minFields guards against an answer that a hook has garbled.
-var minFields = map[string]int{"python": 6, "hook": 1, "refused": 1, "module": 1, "level": 1, "copy": 5, "error": 1, "cached": 2}
+var minFields = map[string]int{"python": 6, "hook": 1, "refused": 1, "module": 1, "level": 1, "copy": 5, "error": 1, "closed": 1, "cached": 2}
 
 func parseAnswer(l Launch, stdout []byte) (*Resolution, error) {
 	if version, ok := bytes.CutPrefix(stdout, []byte(tooOld)); ok && len(version) < 10 && len(bytes.Trim(version, "0123456789.")) == 0 {
@@ -100,6 +100,12 @@ func (a *answer) take(tag string, fields []string) {
 		for i, dir := range fields {
 			a.Path = append(a.Path, a.explain(dir, i == 0))
 		}
+	case "denied":
+		for _, dir := range fields {
+			a.DeniedEntries = append(a.DeniedEntries, a.explain(dir, dir == a.Launch.first()))
+		}
+	case "closed":
+		a.level.Denied = files.Join(a.Launch.Cwd, fields[0])
 	case "module":
 		a.lookup = &Lookup{}
 		a.Lookups[fields[0]] = a.lookup
@@ -148,7 +154,7 @@ func (a *answer) hookOf(dir string) (Source, dist.Line) {
 	if a.pth == nil {
 		a.pth = []dist.Line{}
 		for _, site := range slices.Compact(append(slices.Clone(a.sites), a.userSite)) {
-			for _, file := range files.Glob(site, "[^.]*.pth") {
+			for _, file := range dist.StartUpFiles(site) {
 				a.pth = append(a.pth, dist.ReadPth(file)...)
 			}
 		}

@@ -68,6 +68,14 @@ def add_pythonpath(stdlib: "list[str]") -> None:
     sys.path[at:] = entries + [entry for entry in sys.path[at:] if entry not in entries]
 
 
+class EntryPoints:
+    """Stands in for the pkgutil with which site finds what a .start file names."""
+
+    def resolve_name(self, name: str, **options: bool) -> object:
+        mark(name)
+        return __import__("pkgutil").resolve_name(name, **options)
+
+
 def start_up(stdlib: "list[str]") -> None:
     """Run site on the clean path, so that no hook imports from PYTHONPATH."""
     customize = site.execsitecustomize
@@ -79,6 +87,8 @@ def start_up(stdlib: "list[str]") -> None:
         customize()
 
     site.execsitecustomize = marked_customize
+    if sys.version_info >= (3, 15):
+        vars(site)["pkgutil"] = EntryPoints()
     for base in REQUEST["userbase"]:
         site.USER_BASE = base
     if not REQUEST["nosite"]:
@@ -178,6 +188,14 @@ def staleness(spec: "ModuleSpec", source: bytes) -> str:
     return judged[spec.name]
 
 
+def denied(directory: str) -> bool:
+    try:
+        os.scandir(os.path.join(directory, ".")).close()  # the dot needs leave to enter as well
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
 def walk(module: str) -> None:
     say("module", module)
     name, stubs = "", []
@@ -195,6 +213,8 @@ def walk(module: str) -> None:
         if source and os.path.exists(spec.cached or ""):
             say("cached", spec.cached, staleness(spec, source))
         path = dirs or []
+        for directory in filter(denied, path):
+            say("closed", directory)
         if name not in sys.modules:  # the path of a nested namespace is looked up in its parent
             stubs.append(name)
             sys.modules[name] = type(sys)(name)
@@ -231,8 +251,10 @@ def main() -> None:
     say("python", sys.implementation.name, version, sys.executable, sys.prefix, sys.base_prefix, site.USER_SITE)
     say("suffixes", *machinery.EXTENSION_SUFFIXES)
     say("stdlib", *stdlib)
-    say("sites", *site.getsitepackages([*site.PREFIXES, sys.prefix]))
+    sites = site.getsitepackages([*site.PREFIXES, sys.prefix])
+    say("sites", *sites)
     say("path", *sys.path)
+    say("denied", *filter(denied, dict.fromkeys(sys.path + sites)))
     for finder in sys.meta_path:
         if finder is not guard and not isinstance(finder, type):
             part("finders")["disarm"](finder)

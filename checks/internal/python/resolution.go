@@ -19,6 +19,8 @@ type Resolution struct {
 	Suffixes []string
 	// Path is sys.path.
 	Path []Entry
+	// DeniedEntries are the entries and site directories that the interpreter may not read.
+	DeniedEntries []Entry
 	// Lookups holds each module asked for, and each standard module whose
 	// name also stands ahead of the standard library.
 	Lookups map[string]*Lookup
@@ -30,7 +32,7 @@ type Resolution struct {
 type Entry struct {
 	Dir    string
 	Source Source
-	// Line is the .pth line that added the entry, if one did.
+	// Line is the .pth or .start line that added the entry, if one did.
 	Line dist.Line
 }
 
@@ -60,6 +62,8 @@ type Level struct {
 	Copies []*Copy
 	// Raised is the type of the exception with which a finder ended the search.
 	Raised string
+	// Denied is a directory of the package that the interpreter may not read, or "".
+	Denied string
 	// Shared reports whether the package adds its namesakes to its path, as pkgutil.extend_path does.
 	Shared bool
 	// Cache is the bytecode that Python accepts though it has other source, or "".

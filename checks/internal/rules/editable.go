@@ -23,6 +23,9 @@ func Installed(d *gather.Distribution) Findings {
 		return nothingToCompare.unknown(
 			say("%s is shared by several distributions: %s.", module(d.Name), report.List[name](d.Sharers)), say("name one of them"))
 	}
+	if d.Denied != nil {
+		return Unreadable(say("Whether %s is installed cannot be told", name(d.Name)), d.Denied)
+	}
 	what := say("No distribution named %s, or with a module of that name, is installed for %s.", name(d.Name), path(d.Launch.Interpreter))
 	next := say("name another environment with --python, or install it: %s %s", pip(d.Interpreter, nil, "install"), name(d.Name))
 	if im := d.Import; im.Found != nil {
@@ -54,6 +57,8 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 	}
 	outside := func(p gather.Package) bool { return p.Found != nil && !p.Found.LiesIn(expected) }
 	switch {
+	case e.Denied != nil:
+		return Unreadable(say("The editable install of %s cannot be followed", name(e.Dist.Name)), e.Denied)
 	case e.GoneTarget != "":
 		findings := stranded(e.Interpreter, e.Dist, e.GoneTarget, message{})
 		if e.Project != nil || expected.Real != e.Recorded.Real {
@@ -71,7 +76,7 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 		return anotherCheckout.fail(say("%s is installed from %s, not from %s.", name(e.Dist.Name), recorded, dir(expected.Path)), again)
 	case !e.Hooked && len(e.Imports)+len(e.Dist.HookFiles()) > 0:
 		return hookMissing.fail(
-			say("%s is recorded as an editable install of %s, but no .pth line in %s leads there.", name(e.Dist.Name), recorded, dir(e.Dist.Site)),
+			say("%s is recorded as an editable install of %s, but no .pth or .start line in %s leads there.", name(e.Dist.Name), recorded, dir(e.Dist.Site)),
 			reinstall(e.Interpreter, e.Dist))
 	case len(e.Imports) == 0:
 		return nothingToCompare.unknown(
@@ -82,6 +87,8 @@ func Editable(e *gather.Editable, expected gather.Place) Findings {
 	for _, p := range e.Imports {
 		own := soundness(p.Import)
 		switch {
+		case p.Denied != nil:
+			own = denied(p.Import)
 		case p.Bypassed != "":
 			own = hookMismatch.fail(say("%s loads from %s, through %s, and not from its source %s.",
 				module(p.Module), evidence.Where(p.Found), evidence.Route(p.Found), path(p.Bypassed)),

@@ -20,6 +20,9 @@ func Trees(c *gather.Comparison) Findings {
 
 // InstalledCopy judges an install against its source.
 func InstalledCopy(d *gather.Distribution, s *gather.Source, c *gather.Comparison) Findings {
+	if s.Denied != nil {
+		return SourceDenied(d, s)
+	}
 	if len(d.Dist.Modules()) == 0 {
 		return nothingToCompare.unknown(say("%s lists no module of %s.", path(d.Dist.Dir), name(d.Dist.Name)), say("compare its files with --copy DIR --source DIR"))
 	}
@@ -70,8 +73,15 @@ func Audit(d *gather.Distribution, a *gather.Audit) Findings {
 	if len(a.Unowned) > 0 {
 		next = say("delete the files that are in no distribution; then %s", next)
 	}
-	return append(recordMismatch.failUnless(d.Dist.Patched(),
+	// The scripts of a system's package may add files as it is installed.
+	onlyAdded := d.Dist.BySystem() && len(a.Altered)+len(a.Missing) == 0
+	return append(recordMismatch.failUnless(d.Dist.Patched() || onlyAdded,
 		say("The files in %s are not those that %s installed. %s", dir(d.Dist.Site), evidence.Release(d.Dist), listed), next), findings...)
+}
+
+// SourceDenied reports a source that may not be read.
+func SourceDenied(d *gather.Distribution, s *gather.Source) Findings {
+	return Unreadable(say("%s cannot be compared with its source", name(d.Dist.Name)), s.Denied)
 }
 
 // SourceGone reports a recorded source that no longer exists.

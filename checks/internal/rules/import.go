@@ -17,6 +17,9 @@ func Import(im *gather.Import, expected *gather.Place) Findings {
 	if im.Err != nil {
 		return Interpreter(im.Interpreter)
 	}
+	if im.Denied != nil {
+		return denied(im)
+	}
 	var place Findings
 	switch {
 	case im.Found == nil:
@@ -33,6 +36,10 @@ func Import(im *gather.Import, expected *gather.Place) Findings {
 		place = causeOr(slices.DeleteFunc(shadows(im), func(report.Anomaly) bool { return !hiddenIn(im, *expected) }), unexpected(im, *expected))
 	}
 	return slices.Concat(causeOr(place, soundness(im)), hiddenStandardModules(im), damage(im.Interpreter, im.Claimants))
+}
+
+func denied(im *gather.Import) Findings {
+	return Unreadable(say("Where %s loads from cannot be told", module(im.Module)), im.Denied)
 }
 
 func hiddenIn(im *gather.Import, place gather.Place) bool {
@@ -120,7 +127,7 @@ func altered(im *gather.Import) Findings {
 	}
 	owner := im.Found.Owner
 	return recordMismatch.failUnless(owner.Patched(),
-		say("%s is not the file that %s installed: it differs from its RECORD hash.", path(im.Found.Origin), evidence.Release(owner)),
+		say("%s is not the file that %s installed: it differs from its hash in %s.", path(im.Found.Origin), evidence.Release(owner), path(owner.RecordFile())),
 		reinstall(im.Interpreter, owner))
 }
 

@@ -29,7 +29,7 @@ func reinstall(in *gather.Interpreter, d *dist.Dist) message {
 	switch {
 	case d.Installer == "conda":
 		return say("conda install --force-reinstall %s", name(d.Name))
-	case d.Patched():
+	case d.BySystem():
 		return say("reinstall the system package that has %s", name(d.Name))
 	case d.Kind == dist.Editable && d.Source != "":
 		return say("%s --force-reinstall --no-deps", installEditable(in, d, d.Source))

@@ -13,6 +13,8 @@ func missing(im *gather.Import) Findings {
 	a, subject := im.Absence, module(im.Module)
 	raised := im.Levels[len(im.Levels)-1].Raised
 	switch {
+	case im.Denied != nil:
+		return denied(im)
 	case a.Sibling != nil:
 		return parentElsewhere.fail(
 			say("%s is missing, because its parent loads from %s, through %s. It is in %s, which that hides.",
