@@ -1,151 +1,273 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 
-	"selfcheck/internal/files"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
 
-// maskAssignments hides the value in name=value, "name": "value" and
-// --name value, where the name suggests a secret.
-func maskAssignments(text string) string {
-	var out strings.Builder
-	done := 0
-	for i := 0; i < len(text); i++ {
-		nameStart := i
-		for i < len(text) && (isAlnum(text[i]) || text[i] == '_' || text[i] == '-' || text[i] == '.') {
-			i++
-		}
-		if i == nameStart {
-			continue
-		}
-		name := text[nameStart:i]
-		start, assigned := valueStart(text, nameStart, i)
-		if !assigned || !secret.PossibleName(name) && (!startsEscape(text, nameStart) || !secret.PossibleName(name[1:])) {
-			continue
-		}
-		start, end := valueSpan(text, nameStart, name, start)
-		if value := text[start:end]; !isOpenValue(value) {
-			out.WriteString(text[done:start] + Mask)
-			done, i = end, end-1
-		}
-	}
-	return out.String() + text[done:]
+// assignments finds the names that suggest a secret, and hides the whole value
+// of each. It takes the lines of one document in order.
+//
+// The work is linear because every step either consumes what it reads or looks
+// no further than lookahead.
+type assignments struct {
+	text string
+	out  strings.Builder
+	done int // text[:done] is in out
+
+	carried carriedValue
+	// pairLines counts the lines on which a "value" still belongs to a "name" that was a secret's.
+	pairLines int
+	// inDependencies is set within a TOML table of requirements, whose keys are packages and extras.
+	inDependencies bool
 }
 
-func startsEscape(text string, i int) bool { return i > 0 && text[i-1] == '\\' }
+const lookahead = 200
 
-// valueStart steps over what joins the name in text[nameStart:i] to its value.
-func valueStart(text string, nameStart, i int) (start int, assigned bool) {
-	name := text[nameStart:i]
-	afterName := strings.TrimLeft(text[i:], `\"']`)
-	rest := strings.TrimLeft(afterName, " \t")
+// A name is a word of the line that may label a secret.
+type name struct {
+	text       string
+	start, end int
+}
+
+func (a *assignments) mask(line string) string {
+	a.text, a.done = line, 0
+	a.out.Reset()
+	a.pairLines--
+	i := a.resume()
+	if a.listsDependencies() {
+		return line
+	}
+	for i < len(line) {
+		if end := nameEnd(line, i); end > i {
+			i = max(end, a.visit(name{line[i:end], i, end}))
+		} else {
+			i++
+		}
+	}
+	if a.done == 0 {
+		return line
+	}
+	return a.out.String() + line[a.done:]
+}
+
+func (a *assignments) hide(start, end int) {
+	if start = max(start, a.done); start < end {
+		a.out.WriteString(a.text[a.done:start])
+		a.out.WriteString(Mask)
+		a.done = end
+	}
+}
+
+func (a *assignments) ahead(i int) string  { return a.text[i:min(len(a.text), i+lookahead)] }
+func (a *assignments) behind(i int) string { return a.text[max(0, i-lookahead):i] }
+
+// visit hides what belongs to n, and returns where to read on.
+func (a *assignments) visit(n name) int {
+	if len(n.text) < 2 || len(n.text) > lookahead || isDigit(n.text[0]) && isDigit(n.text[1]) && isDigit(n.text[len(n.text)-1]) {
+		return n.end
+	}
+	if strings.HasSuffix(a.behind(n.start), `\`) && strings.IndexByte("nrt", n.text[0]) >= 0 && !secret.PossibleName(n.text) {
+		n = name{n.text[1:], n.start + 1, n.end} // the n of \n
+	}
+	folded := strings.ToLower(n.text)
+	switch folded {
+	case "name", "key", "parameterkey", "type", "id", "header", "variable":
+		if end := a.visitPairName(n); end > 0 {
+			return end
+		}
+	case "value", "values", "parametervalue", "default", "defaultvalue":
+		if a.pairLines > 0 || a.isNamedLater(n) {
+			a.pairLines = 0
+			return a.maskValueOf(n)
+		}
+	case "stringdata", "secretstring":
+		return a.maskValueOf(n)
+	}
+	if n.text == "PASS" && strings.HasPrefix(a.text[n.end:], ":") { // a test's result
+		return n.end
+	}
+	if !secret.PossibleName(n.text) && (n.text != "PWD" || !secret.PossibleSetting(n.text, strings.TrimLeft(a.ahead(n.end), `\"'=: `))) {
+		return n.end
+	}
+	return a.maskValueOf(n)
+}
+
+var (
+	pairName  = lazy(`^\\*["']?\s*[:=>]\s*\\*["']?([A-Za-z_][\w./:-]*)\\*["']?`)
+	pairValue = lazy(`(?i)^(?:</\w+>)?[\s,;]*[\\"'<]*(?:parameter)?value\b`)
+	laterName = lazy(`^[^{}<>]*?[\s,]\\*["']?(?i:name|key)\\*["']?\s*[:=]\s*\\*["']([\w./:-]+)`)
+)
+
+// visitPairName reads the first half of name=DB_PASSWORD value=x. It returns 0
+// where n is to be judged like any other name.
+func (a *assignments) visitPairName(n name) int {
+	rest := a.ahead(n.end)
+	if !startsWithAny(strings.TrimLeft(rest, `\"' `), ":=>") {
+		return 0
+	}
+	match := pairName().FindStringSubmatch(rest)
+	if match == nil {
+		return 0
+	}
+	label, end := match[1], n.end+len(match[0])
+	hasValue := pairValue().MatchString(a.ahead(end))
+	if !secret.PossibleName(label) {
+		if strings.EqualFold(n.text, "name") {
+			a.pairLines = 0
+		}
+		if hasValue && !looksGenerated(label) {
+			return end
+		}
+		return 0
+	}
+	a.pairLines = 4
+	switch isVariable := label == strings.ToUpper(label) && !looksGenerated(label); {
+	case strings.HasPrefix(a.text[end:], ">"):
+		return a.maskElementText(end + 1)
+	case hasValue, isVariable && !startsWithAny(a.text[end:], "=:"):
+		return end
+	}
+	return 0
+}
+
+// isNamedLater reports whether a pair gives its value first, and then a secret's name.
+func (a *assignments) isNamedLater(n name) bool {
+	rest := a.text[n.end:min(len(a.text), n.end+2*lookahead)]
+	if !containsAny(lower(rest), []string{"name", "key"}) {
+		return false
+	}
+	match := laterName().FindStringSubmatch(rest)
+	return match != nil && secret.PossibleName(match[1])
+}
+
+var (
+	// operator steps over the end of a quoted name or an index, and then a type.
+	operator = lazy(`^(?:\\*["'])?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'][\w.\[\]<>|,' ]{0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
+		`\s*(?:[=!]==?|=>|->|<-|[:?+]=|=|:|%3[DdAa]))`)
+	comparedLiteral = lazy(`["']([^"']+)["'] [=!]==? $`)
+	openingTag      = lazy(`^(?: [^<>]*[^<>/])?>`)
+	tagStart        = lazy(`<(?:\w+:)?$`)
+)
+
+// maskValueOf works out how n is joined to a value, if it is.
+func (a *assignments) maskValueOf(n name) int {
+	before, rest := a.behind(n.start), a.ahead(n.end)
+	if strings.HasSuffix(before, "= ") {
+		if match := comparedLiteral().FindStringSubmatchIndex(before); match != nil {
+			a.hide(n.start-len(before)+match[2], n.start-len(before)+match[3])
+		}
+	}
+	if tag := openingTag().FindString(rest); tag != "" && tagStart().MatchString(before) {
+		if skipSpaces(a.text, n.end+len(tag)) == len(a.text) {
+			a.openBlock(n, false)
+		}
+		return a.maskElementText(n.end + len(tag))
+	}
+	if joint := operator().FindString(rest); joint != "" {
+		return a.maskAssigned(n, joint)
+	}
+	afterQuote := strings.TrimLeft(rest, `\"'`)
+	next := n.end + len(rest) - len(afterQuote)
+	switch isFlag := n.text[0] == '-'; {
+	case strings.HasPrefix(rest, "(") && quoteAt(a.text, n.end+1) != "":
+		return a.maskGroup(n.end, 0)
+	case strings.HasPrefix(afterQuote, ",") && next > n.end && (isFlag || opensPair(before, n)):
+		return a.maskArgument(n, skipSpaces(a.text, next+1))
+	case startsWithAny(afterQuote, " \t"):
+		if start := skipSpaces(a.text, next); isFlag {
+			return a.maskArgument(n, start)
+		} else if start, ok := a.spacedValue(n, start); ok {
+			return a.maskArgument(n, start)
+		}
+	}
+	return n.end
+}
+
+// opensPair reports whether a quoted name starts a tuple or a call, as in a list of headers.
+func opensPair(before string, n name) bool {
+	before = strings.TrimSuffix(strings.TrimRight(before, `\"'`), "b")
+	return strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[") && words.LastIn(n.text, "authorization cookie key")
+}
+
+func (a *assignments) maskArgument(n name, start int) int {
+	if strings.HasPrefix(strings.TrimLeft(a.ahead(start), `"'`), "--") {
+		return start
+	}
+	return a.maskValue(n, start, wordValue)
+}
+
+var setter = lazy(`(?i)(?:^|[\s"'#])(?:env|arg|setx|set|setenv|define|config|\w+_header|login\s+\S+|machine\s+\S+)(?:\s+[-/]+[a-z]+)*\s+["']?$`)
+
+// spacedValue tells a value that only a space joins to its name from the next word of a sentence.
+func (a *assignments) spacedValue(n name, start int) (int, bool) {
+	for _, verb := range []string{"is: ", "is ", "was ", "set to ", "to ", "Bearer "} {
+		if strings.HasPrefix(a.text[start:], verb) {
+			start = skipSpaces(a.text, start+len(verb))
+			break
+		}
+	}
+	word, vague := firstWord(a.ahead(start)), secret.VagueName(n.text)
 	switch {
-	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, ":="):
-		rest = rest[2:]
-	case strings.HasPrefix(rest, "%3D"), strings.HasPrefix(rest, "%3d"):
-		rest = rest[3:]
-	case strings.HasPrefix(rest, ",") && opensPair(text[:nameStart]):
-		rest = rest[1:]
-	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "://"):
-		return 0, false
-	case strings.HasPrefix(rest, "="):
-		// In NAME= other, the value is empty.
-		if rest == afterName && strings.HasPrefix(rest, "= ") {
-			return 0, false
-		}
-		rest = rest[1:]
-	case strings.HasPrefix(rest, ":") && name != "PASS":
-		rest = rest[1:]
-	case name[0] == '-' && (rest != afterName || strings.HasPrefix(rest, ",")):
-		// A comma joins them in a printed argument list.
-		rest = strings.TrimLeft(strings.TrimPrefix(rest, ","), " ")
-		if strings.HasPrefix(strings.TrimLeft(rest, `"'`), "--") {
-			return 0, false
-		}
-	default:
-		return 0, false
+	case word == "" || startsWithAny(word, "(<[{/~=>-") || strings.HasSuffix(word, ":") || strings.Contains(word, "://"):
+		return start, false
+	case setter().MatchString(a.behind(n.start)) && (!vague || !isWord(word) || n.text == strings.ToUpper(n.text)):
+		return start, true
+	case quoteAt(a.text, start) != "":
+		return start, !vague || looksGenerated(strings.Trim(word, `"',;`))
+	case !vague && a.startsLine(n) && start+len(word) == len(a.text):
+		return start, n.text == "password" || words.AnyIn(n.text, "requirepass") || !strings.ContainsAny(word, "./") && !isWord(word) && looksChosen(word)
 	}
-	return len(text) - len(strings.TrimLeft(rest, " \t")), true
+	word = strings.TrimRight(word, `.,;"')`)
+	if strings.ContainsAny(word, ".=:@") || strings.Contains(word, "/") && !secret.LikelyKey(word) {
+		return start, false
+	}
+	isFingerprint := words.IsHex(word) && vague && !words.LastIn(n.text, "token")
+	return start, looksGenerated(word) && !isFingerprint || words.LastIn(n.text, "password") && looksChosen(word)
 }
 
-// opensPair reports whether a name starts a printed tuple, as in a list of headers.
-func opensPair(before string) bool {
-	return slices.ContainsFunc([]string{`("`, `('`, `(b'`}, func(opening string) bool { return strings.HasSuffix(before, opening) })
+// startsLine reports whether n comes first on its line, as a key of a config file does.
+func (a *assignments) startsLine(n name) bool {
+	return n.start < lookahead && words.In("^"+strings.Trim(a.text[:n.start], " \t-+#>\"'"), "^ ^export")
 }
 
-func valueSpan(text string, nameStart int, name string, start int) (int, int) {
-	if strings.HasPrefix(text[start:], "b'") {
-		start++
+// maskAssigned hides what follows the operator in joint.
+func (a *assignments) maskAssigned(n name, joint string) int {
+	after := n.end + len(joint)
+	start := skipSpaces(a.text, after)
+	rest, isColon, isQuoted := a.ahead(start), strings.HasSuffix(joint, ":"), startsWithAny(joint, `\"'`)
+	spaced := start > after || strings.HasSuffix(joint, " ")
+	switch {
+	case isColon && !spaced && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "//")):
+		return after
+	case joint == "=" && spaced && quoteAt(a.text, start) == "" && !looksGenerated(firstWord(rest)): // NAME= command
+		return after
+	case blockHeader().MatchString(rest) && (isColon || spaced || strings.HasPrefix(rest, "<<")):
+		a.openBlock(n, strings.ContainsAny(rest, "|><"))
+		a.carried.heredocEnd = heredocEnd(rest)
+		return len(a.text)
+	case isColon && !isQuoted && a.isLabel(n, rest, spaced):
+		return after
+	case isQuoted && isColon:
+		return a.maskValue(n, start, fieldValue)
+	case spaced && a.startsLine(n):
+		return a.maskValue(n, start, lineValue)
 	}
-	for _, quote := range []string{`"`, `'`, `\"`} {
-		if strings.HasPrefix(text[start:], quote) {
-			start += len(quote)
-			return start, closingQuote(text, start, quote)
-		}
-	}
-	end := wordEnd(text, start)
-	first, next := lower(text[start:end]), len(text)-len(strings.TrimLeft(text[end:], " "))
-	switch authorization := strings.HasSuffix(lower(name), "authorization"); {
-	case strings.HasSuffix(lower(name), "cookie"), authorization && words.In(first, "digest oauth"):
-		return start, len(text)
-	case next > end && words.In(first, "bearer basic token bot apikey"):
-		return next, wordEnd(text, next)
-	case authorization && isPlainWords(first) && !isOpenValue(first): // a scheme of the service's own
-		return start, wordEnd(text, next)
-	case nameStart > 0 && text[nameStart-1] == ';' && !strings.Contains(first, ";") && !isOpenValue(text[start:end]):
-		// In a connection string, a value may hold spaces.
-		return start, end + max(0, strings.IndexByte(text[end:], ';'))
-	}
-	return start, end
+	return a.maskValue(n, start, assignedValue)
 }
 
-func wordEnd(text string, start int) int {
-	if length := strings.IndexAny(text[start:], " \t"); length >= 0 {
-		return start + length
+// isLabel reports whether the colon after n belongs to a message, a package or a type.
+func (a *assignments) isLabel(n name, rest string, spaced bool) bool {
+	before, first := a.behind(n.start), firstWord(rest)
+	word := strings.TrimRight(first, ",:;.)")
+	if !spaced {
+		isLogger := strings.HasSuffix(before, ":") && (secret.VagueName(n.text) || strings.Contains(n.text, ".") && !secret.PhraseName(n.text))
+		return words.In(word, architectures) || coordinates().MatchString(first) || isLogger && !looksGenerated(word)
 	}
-	return len(text)
-}
-
-func closingQuote(text string, i int, quote string) int {
-	for ; i < len(text); i++ {
-		if strings.HasPrefix(text[i:], quote) {
-			return i
-		}
-		if text[i] == '\\' {
-			i++
-		}
-	}
-	return len(text)
-}
-
-var reference = lazy(`^\$(?:[A-Z_][A-Z0-9_]*|\{[\w:]+\})$`)
-
-// isOpenValue reports whether a value under a secret name hides nothing.
-func isOpenValue(value string) bool {
-	value = strings.TrimRight(value, `"',;)`)
-	return value == "" || value == Mask || strings.HasPrefix(value, Mask+";") || words.In(lower(value), "true false none null") ||
-		value[0] == '$' && reference().MatchString(value)
-}
-
-// SecretValues returns the values of the variables whose names suggest a
-// secret, and the password of a URL under any name. A path is left out: it says
-// where a secret is, and other evidence may lie there too.
-func SecretValues(variables map[string]string) []string {
-	var secrets []string
-	for name, value := range variables {
-		if secret.PossibleName(name) && !isOpenValue(value) && (!isAbsolute(value) || !files.Exists(value)) {
-			secrets = append(secrets, value)
-		}
-		for _, span := range urlSpans(value) {
-			// A password such as postgres is also a word that a pack needs.
-			if user, password, _ := strings.Cut(splitURL(value[span[0]:span[1]]).user, ":"); password != "" && password != user {
-				secrets = append(secrets, password)
-			}
-		}
-	}
-	return secrets
+	second := strings.TrimRight(firstWord(strings.TrimLeft(rest[len(first):], " ")), ",:;.")
+	isProgram := strings.HasSuffix(before, "/") || words.In(n.text, "passwd chpasswd gpasswd")
+	isSentence := isWord(word) && isWord(second) && !words.In(lower(word), schemes) && !words.LastIn(n.text, "authorization")
+	return words.In(word, typeNames) && second == "" || words.In(word, typeNames) && word != first || isSentence && (isProgram || secret.VagueName(n.text))
 }

@@ -80,11 +80,16 @@ func spellings(secret string) []string {
 
 // Text redacts free text and makes it one line.
 func (r *Redactor) Text(text string) string {
-	return r.line(escape(r.scrub(undisguise(text)), false))
+	var doc document
+	lines := strings.Split(r.scrub(undisguise(text)), "\n")
+	for i, line := range lines {
+		content := strings.TrimSuffix(line, "\r")
+		lines[i] = doc.maskSecrets(escape(content, true)) + line[len(content):]
+	}
+	return r.hidePrivateNames(escape(strings.Join(lines, "\n"), false))
 }
 
-func (r *Redactor) line(text string) string {
-	text = maskPatterns(text)
+func (r *Redactor) hidePrivateNames(text string) string {
 	if r.paths != nil {
 		text = r.paths.inText(text)
 	}

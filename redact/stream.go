@@ -18,14 +18,11 @@ func (r *Redactor) Copy(dst io.Writer, src io.Reader) error {
 	lines := bufio.NewScanner(flushingReader{src, out})
 	lines.Buffer(make([]byte, 64<<10), maxLine)
 	lines.Split(splitLines)
-	var key keyBlock
+	var doc document
 	for lines.Scan() {
 		whole := lines.Text()
 		line := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
-		redacted := Mask
-		if !key.covers(line) {
-			redacted = r.line(escape(r.scrub(undisguise(line)), true))
-		}
+		redacted := r.hidePrivateNames(doc.maskSecrets(escape(r.scrub(undisguise(line)), true)))
 		if strings.HasSuffix(whole, "\n") {
 			redacted += whole[len(line):]
 		}
@@ -37,6 +34,19 @@ func (r *Redactor) Copy(dst io.Writer, src io.Reader) error {
 		return err
 	}
 	return out.Flush()
+}
+
+// A document remembers the secrets that run on from one line to the next.
+type document struct {
+	key   keyBlock
+	named assignments
+}
+
+func (d *document) maskSecrets(line string) string {
+	if d.key.covers(line) {
+		return Mask
+	}
+	return d.named.mask(maskShapes(maskURLs(line)))
 }
 
 // keyBlock follows a PEM private key across lines.

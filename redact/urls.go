@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"path"
 	"strings"
 
 	"selfcheck/internal/secret"
@@ -26,7 +27,14 @@ func splitURL(raw string) urlParts {
 	return u
 }
 
-var digestFragment = lazy(`^#sha256=[0-9a-f]{64}$`)
+// pin matches the queries and fragments by which a lock file names a file or a commit.
+var pin = lazy(`^(?:[?#&](?:(?:sha\d+|md5)[=:][0-9a-f]+|(?:rev|tag|branch|ref|egg|subdirectory|commit)=[\w./%\[\]-]+))*(?:#[0-9a-f]{32,64})?$`)
+
+// isPin takes a bare hex fragment for a digest only after an archive or a repository.
+func isPin(u urlParts) bool {
+	isSource := strings.HasPrefix(u.scheme, "git") || words.In(path.Ext(u.path), ".git .tgz .gz .bz2 .conda .zip .whl") || u.host == "github.com"
+	return (isSource || strings.Contains(u.query, "=")) && pin().MatchString(u.query)
+}
 
 // Server cuts the URL of a remote server down to its scheme and host.
 func Server(raw string) string {
@@ -50,6 +58,7 @@ func Repository(raw string) string {
 // urlSpans finds the URLs in text, other than those of local files.
 func urlSpans(text string) [][2]int {
 	var spans [][2]int
+	wordEnd := 0 // kept between URLs, so that a word of many is searched once
 	for from := 0; ; {
 		found := strings.Index(text[from:], "://")
 		if found < 0 {
@@ -64,12 +73,14 @@ func urlSpans(text string) [][2]int {
 		if start == colon || strings.HasSuffix(text[start:colon], "file") || strings.HasPrefix(text[from:], "/") {
 			continue
 		}
-		length := strings.IndexAny(text[from:], " \t\"`")
-		if length < 0 {
-			length = len(text) - from
+		if wordEnd < from {
+			wordEnd = indexAny(text, from, " \t\"`")
 		}
+		length := wordEnd - from
 		if next := strings.Index(text[from:from+length], "://"); next >= 0 && !strings.Contains(text[from:from+next], "?") {
-			length = max(0, strings.LastIndexAny(text[from:from+next], ",;'()=\\"))
+			if length = strings.LastIndexAny(text[from:from+next], ",;'()=\\"); length < 0 {
+				length = max(0, strings.LastIndexAny(text[from:from+next], "/|"))
+			}
 		}
 		from += len(strings.TrimRight(text[from:from+length], ".,;:)]}'"))
 		spans = append(spans, [2]int{start, from})
@@ -90,7 +101,7 @@ func maskURLs(text string) string {
 			out.WriteString(Mask + "@")
 		}
 		out.WriteString(u.host + maskRoute(u.path))
-		if len(u.query) > 1 && !digestFragment().MatchString(u.query) {
+		if len(u.query) > 1 && !isPin(u) {
 			u.query = u.query[:1] + Mask
 		}
 		out.WriteString(u.query)
@@ -103,9 +114,19 @@ func maskURLs(text string) string {
 func maskRoute(route string) string {
 	parts := strings.Split(route, "/")
 	for i, part := range parts {
-		if i > 0 && secret.PossibleKey(part) && !words.In(parts[i-1], "commit commits blob tree compare archive raw") {
+		if i > 0 && secret.PossibleKey(part) && !namesContent(parts, i) {
 			parts[i] = Mask
 		}
 	}
 	return strings.Join(parts, "/")
+}
+
+// namesContent reports whether parts[i] is a commit, a digest or a package, by what is around it.
+func namesContent(parts []string, i int) bool {
+	if words.In(parts[i-1], "commit commits blob tree compare archive raw zipball tarball tar.gz legacy.zip") {
+		return true
+	}
+	isPyPIDigest := i > 2 && len(parts[i-1]) == 2 && len(parts[i-2]) == 2 && words.IsHex(parts[i-2]+parts[i-1]+parts[i])
+	isNpmPackage := i+2 < len(parts) && parts[i+1] == "-" && strings.HasPrefix(parts[i+2], parts[i])
+	return isPyPIDigest || isNpmPackage
 }

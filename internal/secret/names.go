@@ -14,7 +14,7 @@ import (
 
 const (
 	secretWords = "key pass pwd pw passwd passphrase credential credentials creds auth authorization " +
-		"cookie dsn pat bearer signature sig jwt secrets"
+		"cookie dsn pat bearer signature sig jwt secrets passcode mnemonic psk"
 	// After a secret word, these say that the value is only about the secret.
 	aboutWords = "file files path dir directory url uri name names env var type mode method error sock socket limit count " +
 		"length size timeout ttl enabled required helper provider backend store endpoint host port user username " +
@@ -23,29 +23,83 @@ const (
 	mostlyAboutWords = "scheme strategy storage prefix variable domain issuer audience realm scope scopes region algorithm " +
 		"lifetime interval seconds ms budget disabled field column command cmd source version id"
 	switchWords = "no use skip enable disable allow require with without max min num"
+	// These end like a secret word by accident.
+	lookalikes = "bypass compass surpass overpass underpass trespass encompass multipass lowpass highpass bandpass subpass askpass " +
+		"monkey donkey turkey hockey jockey whiskey hotkey turnkey valkey sortkey pubkey publickey hostkey gpgkey oldpwd tiktoken"
+	// A person chooses such a secret, so it may be words.
+	phraseWords = "password passwords passwd pwd pw pass passphrase phrase mnemonic secret"
 )
 
 var (
-	endings = []string{"token", "secret", "password", "apikey", "secretkey", "accesskey", "privatekey"}
+	endings = []string{"token", "secret", "password", "passwd", "passphrase", "apikey", "secretkey", "accesskey", "privatekey"}
+	// Joined to another word, these are less sure: DBPASS, SSHKEY.
+	shortEndings = []string{"pass", "pwd", "key", "creds"}
 	// cues spare most names the splitting.
-	cues = []string{"key", "token", "secret", "pas", "pw", "cred", "auth", "cookie", "dsn", "pat", "bearer", "sig", "jwt"}
+	cues = []string{"key", "token", "secret", "pas", "pw", "cred", "auth", "cookie", "dsn", "pat", "bearer", "sig", "jwt", "mnem", "psk", "phrase"}
 )
 
 // PossibleName reports whether the name of a variable, flag, header or key
-// suggests that its value is a secret.
+// suggests that its value is a secret. PWD does so only by its value; see PossibleSetting.
 func PossibleName(name string) bool {
-	folded := strings.ToLower(name)
-	if name == "PWD" || !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(folded, cue) }) {
-		return false
-	}
-	all := words.Split(strings.Join(strings.FieldsFunc(name, words.IsDigit), " ")) // KEY2 is a key
-	return len(all) > 0 && !words.In(all[len(all)-1], aboutWords) && slices.ContainsFunc(all, func(word string) bool {
-		return words.In(word, secretWords) ||
-			slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
-	})
+	all := wordsIfCued(name)
+	return slices.ContainsFunc(all, func(word string) bool {
+		singular := strings.TrimSuffix(word, "s")
+		return isSecretWord(word) || isSecretWord(singular) || isJoined(word) || isJoined(singular)
+	}) || len(all) > 1 && all[len(all)-1] == "phrase" && words.In(all[len(all)-2], "seed recovery")
 }
 
-// LikelyName leaves out the settings about a secret, such as AUTH_SCHEME and --no-auth.
+// LikelyName leaves out the settings about a secret, such as AUTH_SCHEME and
+// --no-auth, and plurals that are as often something else, such as SORT_KEYS.
 func LikelyName(name string) bool {
-	return PossibleName(name) && !words.In(words.Split(name)[0], switchWords) && !words.LastIn(name, mostlyAboutWords)
+	all := wordsIfCued(name)
+	sure := slices.ContainsFunc(all, isSecretWord) || PossibleName(name) && words.AnyIn(name, "api access passwords apikeys dbpass dbpwd")
+	return sure && !words.In(all[0], switchWords) && !words.LastIn(name, mostlyAboutWords)
+}
+
+// PossibleSetting is PossibleName for a name whose value is known. PWD is a
+// password to ODBC, and a directory to a shell.
+func PossibleSetting(name, value string) bool {
+	if name == "PWD" {
+		value = strings.TrimLeft(value, `\"'`)
+		hasDrive := len(value) > 2 && value[1] == ':' && (value[2] == '\\' || value[2] == '/')
+		return value != "" && !hasDrive && !strings.ContainsAny(value[:1], "/~<$")
+	}
+	return PossibleName(name)
+}
+
+// PhraseName reports whether the secret under a possible name may hold spaces.
+func PhraseName(name string) bool {
+	return words.LastIn(name, phraseWords) || strings.HasSuffix(strings.ToLower(name), "password")
+}
+
+// VagueName reports whether a possible name is as often a word of a sentence,
+// a logger or a package.
+func VagueName(name string) bool {
+	return words.LastIn(name, "auth jwt sig signature signatures keys tokens cookies") ||
+		words.In(strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]), "key token pass pat bearer credential credentials authorization")
+}
+
+// DescribesSecret reports whether a name, beside or below a secret's, is only about it.
+func DescribesSecret(name string) bool {
+	return words.LastIn(name, aboutWords) || !PossibleName(name) && words.LastIn(name, mostlyAboutWords)
+}
+
+// wordsIfCued splits a name that could be a secret's, and gives nil for any other.
+func wordsIfCued(name string) []string {
+	folded := strings.ToLower(name)
+	if name == "PWD" || !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(folded, cue) }) {
+		return nil
+	}
+	all := words.Split(strings.Join(strings.FieldsFunc(name, words.IsDigit), " ")) // KEY2 is a key
+	if len(all) == 0 || words.In(all[len(all)-1], aboutWords) {
+		return nil
+	}
+	return all
+}
+
+func isSecretWord(word string) bool { return words.In(word, secretWords) || endsInAny(word, endings) }
+func isJoined(word string) bool     { return endsInAny(word, shortEndings) }
+
+func endsInAny(word string, suffixes []string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) }) && !words.In(word, lookalikes)
 }

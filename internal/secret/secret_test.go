@@ -7,9 +7,9 @@ import (
 
 func TestNames(t *testing.T) {
 	for names, want := range map[string][2]bool{
-		"API_KEY apiKey KEY2 db2pass --client-secret X-Auth-Token": {true, true},
-		"SECRET_ID AUTH_SCHEME --no-auth PASSWORD_COMMAND":         {true, false},
-		"PWD TOKEN_FILE TOKEN_FILE2 authMode KEYBOARD 2":           {false, false},
+		"API_KEY apiKey KEY2 db2pass --client-secret X-Auth-Token API_KEYS DBPASS":         {true, true},
+		"SECRET_ID AUTH_SCHEME --no-auth PASSWORD_COMMAND SORT_KEYS SSHKEY":                {true, false},
+		"PWD TOKEN_FILE TOKEN_FILE2 authMode KEYBOARD 2 OLDPWD BYPASS MONKEYS GIT_ASKPASS": {false, false},
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := [2]bool{PossibleName(name), LikelyName(name)}; got != want {
