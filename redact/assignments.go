@@ -66,14 +66,18 @@ func (a *assignments) behind(i int) string { return a.text[max(0, i-lookahead):i
 
 // visit hides what belongs to n, and returns where to read on.
 func (a *assignments) visit(n name) int {
-	if len(n.text) < 2 || len(n.text) > lookahead || isDigit(n.text[0]) && isDigit(n.text[1]) && isDigit(n.text[len(n.text)-1]) {
+	if len(n.text) < 2 || len(n.text) > lookahead {
 		return n.end
 	}
 	if strings.HasSuffix(a.behind(n.start), `\`) && strings.IndexByte("nrt", n.text[0]) >= 0 && !secret.PossibleName(n.text) {
 		n = name{n.text[1:], n.start + 1, n.end} // the n of \n
 	}
-	folded := strings.ToLower(n.text)
-	switch folded {
+	var folded [len("parametervalue")]byte // on the stack, since every word of a log comes by
+	length := 0
+	for ; len(n.text) <= len(folded) && length < len(n.text); length++ {
+		folded[length] = n.text[length] | 0x20
+	}
+	switch string(folded[:length]) {
 	case "name", "key", "parameterkey", "type", "id", "header", "variable":
 		if end := a.visitPairName(n); end > 0 {
 			return end

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func corpus(t *testing.T, file string) []string {
+func corpus(t testing.TB, file string) []string {
 	data, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		t.Fatal(err)
@@ -62,5 +62,16 @@ func TestEnvironmentNamesInOtherSpellings(t *testing.T) {
 	})...), "Hn9Jd4Rt7YbQ swordfish 100000 /gone")
 	if want := "<REDACTED> <REDACTED> 100000 /gone"; got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+// A value may be cut off anywhere, as a log's last line is.
+func TestCorpusCutShort(t *testing.T) {
+	for _, text := range append(corpus(t, "hide.txt"), corpus(t, "keep.txt")...) {
+		for end := range text {
+			if got := copied(t, New(Options{ShowPaths: true}), text[:end]); strings.Count(got, "\n") != strings.Count(text[:end], "\n") {
+				t.Errorf("%q became %q", text[:end], got)
+			}
+		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 // A shape is a secret that can be told by its look. Where the expression has
 // a group, only that group is masked.
 type shape struct {
-	// cues are lower-case strings of which a match holds one. They spare most
+	// cues are strings, of two bytes or more and in any case, of which a match holds one. They spare most
 	// runs the compiling, and most lines the matching.
 	cues []string
 	expr func() *regexp.Regexp
@@ -31,6 +31,7 @@ const edge = `(?:^|[^A-Za-z0-9]|\\[nrt])`
 
 const quotedText = `"[^"]*"|'(?:[^']|'')*'`
 
+// There can be up to 64 shapes; see cuedShapes.
 var shapes = []shape{
 	{cues: []string{"private key"}, expr: lazy(`(?i)-----BEGIN[\w -]{0,100}?PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)},
 	{cues: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, expr: lazy(`(?:gh[pousr]|github_pat)_\w{20,}`)},
@@ -60,8 +61,6 @@ var shapes = []shape{
 	{cues: []string{"htpasswd "}, expr: lazy(`htpasswd -\w*b\w* \S+ \S+ (` + quotedText + `|\S+)`)},
 	{cues: []string{":5432:"}, expr: lazy(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
 	{cues: []string{"$2", "$6$", "$5$", "$y$", "$argon", "$apr1"}, expr: lazy(`\$(?:2[aby]|[56y]|argon2i?d?|apr1)\$[\w./$=,+]{20,}`)},
-	// Last, since HoldsSecret leaves it out.
-	{cues: []string{"@", "%40"}, expr: lazy(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress},
 }
 
 func isPlainWords(match string) bool {
@@ -101,14 +100,66 @@ func (s shape) mask(text string) string {
 	return out.String() + text[done:]
 }
 
-func maskShapes(text string) string {
-	folded := lower(text)
-	for _, s := range shapes {
-		if containsAny(folded, s.cues) {
-			text = s.mask(text)
+type shapeCue struct {
+	text  string
+	shape int
+}
+
+// A cueIndex lists the cues by their first two bytes, so that one pass over a line finds them all.
+type cueIndex [1 << 10][]shapeCue
+
+func (index *cueIndex) at(text string, i int) *[]shapeCue {
+	return &index[int(text[i]&31)<<5|int(text[i+1]&31)] // the low bits are the same in both cases
+}
+
+var shapeCues = sync.OnceValue(func() *cueIndex {
+	index := new(cueIndex)
+	for i, s := range shapes {
+		for _, cue := range s.cues {
+			*index.at(cue, 0) = append(*index.at(cue, 0), shapeCue{cue, i})
+		}
+	}
+	return index
+})
+
+// cuedShapes returns a bit for each shape that text holds a cue of.
+func cuedShapes(text string) (cued uint64) {
+	index := shapeCues()
+	for i := 0; i+1 < len(text); i++ {
+		for _, cue := range *index.at(text, i) {
+			if end := i + len(cue.text); end <= len(text) && strings.EqualFold(text[i:end], cue.text) {
+				cued |= 1 << cue.shape
+			}
+		}
+	}
+	return cued
+}
+
+func maskCredentials(text string) string {
+	cued := cuedShapes(text)
+	for i := range shapes {
+		if cued&(1<<i) != 0 {
+			text = shapes[i].mask(text)
 		}
 	}
 	return maskTokens(text)
+}
+
+var emailAddress = shape{expr: lazy(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress}
+
+func maskShapes(text string) string {
+	text = maskCredentials(text)
+	if !strings.Contains(text, "@") && !strings.Contains(text, "%40") {
+		return text
+	}
+	// The expression has no fixed start, so it is slow, and gets only the words that could match.
+	parts := strings.Split(text, " ")
+	for i, part := range parts {
+		if strings.Contains(part, "@") || strings.Contains(part, "%40") {
+			parts[i] = emailAddress.mask(part)
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 func containsAny(text string, cues []string) bool {
@@ -124,9 +175,5 @@ func HoldsSecret(text string) bool {
 			return true
 		}
 	}
-	folded := lower(text)
-	credentials := shapes[:len(shapes)-1]
-	return new(assignments).mask(text) != text || maskTokens(text) != text || slices.ContainsFunc(credentials, func(s shape) bool {
-		return containsAny(folded, s.cues) && s.mask(text) != text
-	})
+	return new(assignments).mask(text) != text || maskCredentials(text) != text
 }

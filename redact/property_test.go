@@ -127,3 +127,18 @@ func FuzzRedact(f *testing.F) {
 		}
 	})
 }
+
+// FuzzSecrets starts from the corpus, so that it reaches every kind of value.
+func FuzzSecrets(f *testing.F) {
+	for i, text := range corpus(f, "hide.txt") {
+		if i%4 == 0 {
+			f.Add(strings.NewReplacer("«", "", "»", "", "‹", "", "›", "").Replace(text))
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got := copied(t, New(Options{ShowPaths: true}), text)
+		if len(text) < maxLine && strings.Count(got, "\n") != strings.Count(text, "\n") {
+			t.Fatalf("%q became %q", text, got)
+		}
+	})
+}

@@ -19,7 +19,7 @@ func maskTokens(text string) string {
 			if !startsWord(text, i) && (i < 3 || text[i-3] != '%') {
 				continue
 			}
-			if startsDigest(text[i:end]) {
+			if startsDigest(text[i:end]) || strings.HasSuffix(text[:i], "h1:") {
 				break
 			}
 			isWhole := i == 0 || strings.IndexByte("_-.+", text[i-1]) < 0

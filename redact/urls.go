@@ -128,5 +128,6 @@ func namesContent(parts []string, i int) bool {
 	}
 	isPyPIDigest := i > 2 && len(parts[i-1]) == 2 && len(parts[i-2]) == 2 && words.IsHex(parts[i-2]+parts[i-1]+parts[i])
 	isNpmPackage := i+2 < len(parts) && parts[i+1] == "-" && strings.HasPrefix(parts[i+2], parts[i])
-	return isPyPIDigest || isNpmPackage
+	isCondaPackage := strings.Contains(parts[i], "::")
+	return isPyPIDigest || isNpmPackage || isCondaPackage
 }

@@ -34,8 +34,6 @@ var (
 	endings = []string{"token", "secret", "password", "passwd", "passphrase", "apikey", "secretkey", "accesskey", "privatekey"}
 	// Joined to another word, these are less sure: DBPASS, SSHKEY.
 	shortEndings = []string{"pass", "pwd", "key", "creds"}
-	// cues spare most names the splitting.
-	cues = []string{"key", "token", "secret", "pas", "pw", "cred", "auth", "cookie", "dsn", "pat", "bearer", "sig", "jwt", "mnem", "psk", "phrase"}
 )
 
 // PossibleName reports whether the name of a variable, flag, header or key
@@ -86,8 +84,7 @@ func DescribesSecret(name string) bool {
 
 // wordsIfCued splits a name that could be a secret's, and gives nil for any other.
 func wordsIfCued(name string) []string {
-	folded := strings.ToLower(name)
-	if name == "PWD" || !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(folded, cue) }) {
+	if name == "PWD" || !hasCue(name) {
 		return nil
 	}
 	all := words.Split(strings.Join(strings.FieldsFunc(name, words.IsDigit), " ")) // KEY2 is a key
@@ -95,6 +92,24 @@ func wordsIfCued(name string) []string {
 		return nil
 	}
 	return all
+}
+
+// hasCue looks for three letters of a secret word, which spares most names the splitting.
+func hasCue(name string) bool {
+	for i := 0; i+1 < len(name); i++ {
+		letters := [3]byte{name[i] | 0x20, name[i+1] | 0x20}
+		if i+2 < len(name) {
+			letters[2] = name[i+2] | 0x20
+		}
+		switch string(letters[:]) {
+		case "key", "tok", "sec", "pas", "cre", "aut", "coo", "dsn", "pat", "bea", "sig", "jwt", "mne", "psk", "phr":
+			return true
+		}
+		if letters[0] == 'p' && letters[1] == 'w' {
+			return true
+		}
+	}
+	return false
 }
 
 func isSecretWord(word string) bool { return words.In(word, secretWords) || endsInAny(word, endings) }

@@ -21,7 +21,7 @@ const surePrefixes = "" +
 	// Payments and shops
 	"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_ sq0atp- sq0csp- shpat_ shpca_ shppa_ shpss_ FLWSECK_ FLWSECK- FLWPUBK_ " +
 	// Messaging and monitoring
-	"xoxa- xoxb- xoxc- xoxd- xoxe- xoxe. xoxo- xoxp- xoxr- xoxs- xkeysib- xsmtpsib- glsa_ eyJrIjoi sntrys_ sntryu_ " +
+	"xoxa- xoxb- xoxc- xoxd- xoxe- xoxe. xoxo- xoxp- xoxr- xoxs- xapp- xkeysib- xsmtpsib- glsa_ eyJrIjoi sntrys_ sntryu_ " +
 	"NRAK- NRII- NRJS- NRAA- dt0c01. PMAK- lin_api_ figd_ s-s4t2ud- s-s4t2af- " +
 	// A JWT that was encoded once more
 	"ZXlK"
@@ -30,7 +30,7 @@ const surePrefixes = "" +
 // random. Those that end in punctuation match in any letter case.
 const likelyPrefixes = "npm_ rubygems_ clojars_ AKCp ATBB tfp_ pul- oy2 ABSK AIza LTAI AKID nfp_ rnd_ sbp_ dapi v1.0- tk-us- ico- A3- " +
 	"sk- hf_ api_org_ gsk_ xai- pplx- r8_ nvapi- lsv2_ pcsk_ tvly- fc- sk_ EAAA EAAB EAAC EAAG EAAM shippo_ EZAK EZTK duffel_ " +
-	"xapp- SG. SK key- glc_ phx_ ntn_ secret_ rdme_ pnu_ fio-u- p8e- dnkey- 4b1d pat. sat."
+	"SG. SK key- glc_ phx_ ntn_ secret_ rdme_ pnu_ fio-u- p8e- dnkey- 4b1d pat. sat. scauth_ authress_"
 
 // idPrefixes start identifiers that look like tokens and give no access.
 const idPrefixes = "req msg chatcmpl toolu call resp run thread file trace span evt cus pi ch sha md5 tmp"
@@ -82,6 +82,10 @@ func continuesBase64(rest string) bool {
 }
 
 func hasVendorPrefix(head string) bool {
+	// Vault's older tokens have a prefix that is also a variable in code, so the length must fit.
+	if body, ok := strings.CutPrefix(head, "s."); ok && strings.IndexAny(body+".", "_-./+=~") == 24 && LikelyKey(body[:24]) {
+		return true
+	}
 	for _, vendor := range prefixesByInitial()[head[0]|0x20] {
 		prefix := vendor.text
 		if len(head) <= len(prefix) || !strings.EqualFold(head[:len(prefix)], prefix) {
