@@ -20,11 +20,16 @@ type assignments struct {
 	carried carriedValue
 	// pairLines counts the lines on which a "value" still belongs to a "name" that was a secret's.
 	pairLines int
+	// suspectUntil ends the stretch after a secret's name in which a random word is hidden, whatever the syntax.
+	suspectUntil int
 	// inDependencies is set within a TOML table of requirements, whose keys are packages and extras.
 	inDependencies bool
 }
 
-const lookahead = 200
+const (
+	lookahead    = 200
+	suspectReach = 60
+)
 
 // A name is a word of the line that may label a secret.
 type name struct {
@@ -33,7 +38,7 @@ type name struct {
 }
 
 func (a *assignments) mask(line string) string {
-	a.text, a.done = line, 0
+	a.text, a.done, a.suspectUntil = line, 0, 0
 	a.out.Reset()
 	a.pairLines--
 	i := a.resume()
@@ -72,6 +77,10 @@ func (a *assignments) visit(n name) int {
 	if strings.HasSuffix(a.behind(n.start), `\`) && strings.IndexByte("nrt", n.text[0]) >= 0 && !secret.PossibleName(n.text) {
 		n = name{n.text[1:], n.start + 1, n.end} // the n of \n
 	}
+	if n.start < a.suspectUntil && a.isLoneKey(n) {
+		a.hide(n.start, n.end)
+		return n.end
+	}
 	var folded [len("parametervalue")]byte // on the stack, since every word of a log comes by
 	length := 0
 	for ; len(n.text) <= len(folded) && length < len(n.text); length++ {
@@ -81,6 +90,11 @@ func (a *assignments) visit(n name) int {
 	case "name", "key", "parameterkey", "type", "id", "header", "variable":
 		if end := a.visitPairName(n); end > 0 {
 			return end
+		}
+	case "string": // a property list's value
+		if a.pairLines > 0 && strings.HasSuffix(a.behind(n.start), "<") {
+			a.pairLines = 0
+			return a.maskValueOf(n)
 		}
 	case "value", "values", "parametervalue", "default", "defaultvalue":
 		if a.pairLines > 0 || a.isNamedLater(n) {
@@ -96,12 +110,21 @@ func (a *assignments) visit(n name) int {
 	if !secret.PossibleName(n.text) && (n.text != "PWD" || !secret.PossibleSetting(n.text, strings.TrimLeft(a.ahead(n.end), `\"'=: `))) {
 		return n.end
 	}
-	return a.maskValueOf(n)
+	end := a.maskValueOf(n)
+	a.suspectUntil = end + suspectReach
+	return end
+}
+
+// isLoneKey reports whether n is random, and no commit or part of a digest, a path or a file's name.
+func (a *assignments) isLoneKey(n name) bool {
+	word := strings.TrimRight(n.text, ".")
+	isPart := strings.IndexByte("/+:@", a.text[n.start-1]) >= 0 || strings.Contains(word, ".") || startsDigest(a.ahead(n.start))
+	return !isPart && word != lower(word) && !words.IsHex(word) && secret.LikelyKey(word)
 }
 
 var (
 	pairName  = lazy(`^\\*["']?\s*[:=>]\s*\\*["']?([A-Za-z_][\w./:-]*)\\*["']?`)
-	pairValue = lazy(`(?i)^(?:</\w+>)?[\s,;]*[\\"'<]*(?:parameter)?value\b`)
+	pairValue = lazy(`(?i)^(?:</\w+>)?[\s,;]*[\\"'<]*(?:(?:parameter)?value\b|string>)`)
 	laterName = lazy(`^[^{}<>]*?[\s,]\\*["']?(?i:name|key)\\*["']?\s*[:=]\s*\\*["']([\w./:-]+)`)
 )
 
@@ -149,7 +172,7 @@ func (a *assignments) isNamedLater(n name) bool {
 
 var (
 	// operator steps over the end of a quoted name or an index, and then a type.
-	operator = lazy(`^(?:\\*["'])?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'][\w.\[\]<>|,' ]{0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
+	operator = lazy(`^(?:\\*["'\x60]|\*\*|%22|”)?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'](?:[\w.\[\]<>|,'? ]|\([^()]*\)){0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
 		`\s*(?:[=!]==?|=>|->|<-|[:?+]=|=|:|%3[DdAa]))`)
 	comparedLiteral = lazy(`["']([^"']+)["'] [=!]==? $`)
 	openingTag      = lazy(`^(?: [^<>]*[^<>/])?>`)
@@ -178,6 +201,10 @@ func (a *assignments) maskValueOf(n name) int {
 	switch isFlag := n.text[0] == '-'; {
 	case strings.HasPrefix(rest, "(") && quoteAt(a.text, n.end+1) != "":
 		return a.maskGroup(n.end, 0)
+	case isFlag && strings.Trim(afterQuote, ", ") == "" && startsListItem(before):
+		a.carried = carriedValue{kind: nextWord, linesLeft: 1}
+	case strings.HasPrefix(rest, " in (") || strings.HasPrefix(rest, " in ["):
+		return a.maskGroup(n.end+len(" in "), 0)
 	case strings.HasPrefix(afterQuote, ",") && next > n.end && (isFlag || opensPair(before, n)):
 		return a.maskArgument(n, skipSpaces(a.text, next+1))
 	case startsWithAny(afterQuote, " \t"):
@@ -190,10 +217,16 @@ func (a *assignments) maskValueOf(n name) int {
 	return n.end
 }
 
+// startsListItem reports whether what comes next is an item of a YAML or JSON list that has a line for each.
+func startsListItem(before string) bool {
+	return words.In(strings.ReplaceAll(strings.TrimSpace(before), " ", ""), `- " ' -" -'`)
+}
+
 // opensPair reports whether a quoted name starts a tuple or a call, as in a list of headers.
 func opensPair(before string, n name) bool {
 	before = strings.TrimSuffix(strings.TrimRight(before, `\"'`), "b")
-	return strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[") && words.LastIn(n.text, "authorization cookie key")
+	isHeaderOrVariable := words.LastIn(n.text, "authorization cookie key") || strings.Contains(n.text, "_") && n.text == strings.ToUpper(n.text)
+	return strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[") && isHeaderOrVariable
 }
 
 func (a *assignments) maskArgument(n name, start int) int {

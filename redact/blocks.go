@@ -26,7 +26,7 @@ type carriedKind int
 
 const (
 	nothing     carriedKind = iota
-	nextWord                // after a backslash
+	nextWord                // after a backslash, or a flag in a list
 	openString              // up to the closing quote
 	openGroup               // up to the closing bracket
 	textBlock               // YAML's | and >, or a here-document
@@ -79,6 +79,9 @@ func (a *assignments) resume() int {
 		return a.maskGroup(start, value.depth)
 	case value.kind == nextWord:
 		a.carried = carriedValue{}
+		if strings.HasPrefix(a.text[start:], "- ") {
+			start = skipSpaces(a.text, start+1)
+		}
 		return a.maskArgument(name{}, start)
 	case value.kind == openString:
 		end := closingQuote(a.text, start, value.quote)

@@ -40,7 +40,7 @@ func isOpenValue(value string) bool {
 	if strings.HasPrefix(value, "${") {
 		value += "}"
 	}
-	return value == "" || value == Mask || words.In(lower(value), "true false none null nil undefined") ||
+	return value == "" || value == Mask || value == "%s" || words.In(lower(value), "true false none null nil undefined") ||
 		startsWithAny(value, "$%{") && (reference().MatchString(value) || template().FindString(value+"}}") == value+"}}")
 }
 

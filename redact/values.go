@@ -24,7 +24,7 @@ var (
 	decoration = lazy(`^(?:(?:!!?\w+|&\w+) +|new |await )*(?:((?i:[bfrun]|rb|br)|[$@])\\*["'])?`)
 	callee     = lazy(`^[&A-Za-z_\[][\w.:\[\]]*?[(\[{]`)
 	// connector leads to another part of the same value.
-	connector = lazy(`^(?: *(?:\+|\|\||\?\?) *| (?:or|\.|==|!=) )[bf]?["']`)
+	connector = lazy(`^(?: *(?:\+|\|\||\?\?) *| (?:or|\.|==|!=|if [\w. ]+ else) )[bf]?["']`)
 	// nextSetting is where a value of several words has surely ended.
 	nextSetting = lazy(`^(?:[ \t]+(?:--?[A-Za-z]|# |// |[|&]+ |[\w.-]+(?:=|: ))|[;&] ?[A-Za-z][\w .-]*=[^=]|\\[nr][\w -]*[\w-]+(?:=|: ))`)
 )
@@ -101,8 +101,9 @@ func (a *assignments) maskQuoted(n name, start int) int {
 	end := closingQuote(a.text, start, quote)
 	value := a.text[start:end]
 	if end == len(a.text) {
-		if len(value) < 3 && strings.Trim(value, "),;") == "" && !isTriple(quote) { // the end of a prompt's text
-			return end
+		// The quote ends the string that holds the name, as in a prompt.
+		if !isTriple(quote) && (strings.Trim(value, "),;") == "" && !a.startsLine(n) || strings.HasPrefix(value, " + ")) {
+			return start
 		}
 		if isTriple(quote) || a.startsLine(n) {
 			a.carried = carriedValue{kind: openString, quote: quote, linesLeft: maxValueLines}
