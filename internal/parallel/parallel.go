@@ -1,0 +1,93 @@
+// Package parallel runs work in the background. A panic there is raised again
+// in whoever waits for the work: on its own goroutine it would end the program
+// with a raw trace, which may quote what was being read.
+package parallel
+
+import (
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Start begins work and returns the function that waits for its result.
+func Start[T any](work func() T) func() T {
+	var result T
+	var crashed *crash
+	once := sync.OnceFunc(func() {
+		defer func() { crashed = crashOf(recover()) }()
+		result = work()
+	})
+	go once()
+	return func() T {
+		once()
+		if crashed != nil {
+			panic(crashed)
+		}
+		return result
+	}
+}
+
+// Prefetch begins a read whose result the reader itself remembers.
+func Prefetch(read func()) {
+	Start(func() struct{} {
+		read()
+		return struct{}{}
+	})
+}
+
+// A Group is an errgroup.Group whose Wait raises a worker's panic.
+type Group struct {
+	workers errgroup.Group
+	crashed atomic.Pointer[crash]
+}
+
+// SetLimit bounds the number of workers that run at once.
+func (g *Group) SetLimit(n int) { g.workers.SetLimit(n) }
+
+// Go starts a worker, as soon as the limit allows.
+func (g *Group) Go(work func() error) {
+	g.workers.Go(func() error {
+		defer func() { g.crashed.CompareAndSwap(nil, crashOf(recover())) }()
+		return work()
+	})
+}
+
+// Wait returns the first error, once all the workers have ended.
+func (g *Group) Wait() error {
+	err := g.workers.Wait()
+	if crashed := g.crashed.Load(); crashed != nil {
+		panic(crashed)
+	}
+	return err
+}
+
+// A crash is a panic without its text.
+type crash struct{ site string }
+
+func crashOf(recovered any) *crash {
+	if recovered == nil {
+		return nil
+	}
+	return &crash{Site(recovered)}
+}
+
+// Site names the function of selfcheck in which a panic began. Call it from
+// the deferred function that recovered, while that stack still stands.
+func Site(recovered any) string {
+	if crashed, ok := recovered.(*crash); ok {
+		return crashed.site
+	}
+	callers := make([]uintptr, 64)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)])
+	belowPanic := false
+	for {
+		frame, more := frames.Next()
+		if !more || belowPanic && strings.HasPrefix(frame.Function, "selfcheck/") {
+			return frame.Function
+		}
+		belowPanic = belowPanic || frame.Function == "runtime.gopanic"
+	}
+}
