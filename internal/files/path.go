@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -54,9 +55,13 @@ func Real(path string) string {
 	if path == "" {
 		return ""
 	}
+	path = Join("", path)
+	if path != filepath.Clean(path) {
+		return path // a ".." that leads nowhere
+	}
 	for dir := range Upwards(path) {
 		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			return filepath.Join(resolved, strings.TrimPrefix(filepath.Clean(path), dir))
+			return filepath.Join(resolved, strings.TrimPrefix(path, dir))
 		}
 	}
 	return path
@@ -86,8 +91,38 @@ func Rel(dir, path string) string {
 	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, dir)), "/")
 }
 
-// Join is filepath.Join for a path that may already be absolute.
+// Join returns the place that the kernel reaches by path from dir. A ".." after
+// a link leads to the parent of the link's target. One after a name that is no
+// directory leads nowhere, so it stays in the result. Other links are kept.
 func Join(dir, path string) string {
+	whole := path
+	if !filepath.IsAbs(path) && dir != "" {
+		whole = dir + string(filepath.Separator) + path
+	}
+	if runtime.GOOS == "windows" || !filepath.IsAbs(whole) || !strings.Contains(whole, "..") {
+		return JoinAsText(dir, path)
+	}
+	reached, parts := "/", strings.Split(whole, "/")
+	for i, part := range parts {
+		if part == ".." && !IsDir(reached) {
+			return strings.TrimSuffix(reached+"/"+strings.Join(parts[i:], "/"), "/")
+		}
+		if part == ".." && isLink(reached) {
+			reached = Real(reached)
+		}
+		reached = filepath.Join(reached, part)
+	}
+	return reached
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
+// JoinAsText is Join for a program that cancels ".." against the name before
+// it, as Python's abspath, Node's path.resolve, a shell's cd and Windows do.
+func JoinAsText(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"os"
 	"os/user"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,7 +82,7 @@ func (h *Host) AbsFrom(dir, path string) string {
 	case path == "":
 		return ""
 	case path == "~" || strings.HasPrefix(path, "~/"):
-		return filepath.Join(h.User.Home, path[1:])
+		return files.Join(h.User.Home, "."+path[1:])
 	}
 	return files.Join(dir, path)
 }

@@ -60,13 +60,13 @@ func (f Finder) Find(name string) *Command {
 		c.Entries++
 		hit, dir := &Hit{}, files.Join(f.Cwd, entry)
 		if entry == "~" || strings.HasPrefix(entry, "~/") {
-			hit.TildeEntry, dir = entry, filepath.Join(f.Env["HOME"], entry[1:])
+			hit.TildeEntry, dir = entry, files.Join(f.Env["HOME"], "."+entry[1:])
 		}
-		i := slices.IndexFunc(f.spellings(name), func(spelling string) bool { return isPresent(filepath.Join(dir, spelling)) })
+		i := slices.IndexFunc(f.spellings(name), func(spelling string) bool { return isPresent(files.Join(dir, spelling)) })
 		if i < 0 {
 			continue
 		}
-		hit.Program = f.Inspect(filepath.Join(dir, f.spellings(name)[i]))
+		hit.Program = f.Inspect(files.Join(dir, f.spellings(name)[i]))
 		hit.Repeat = slices.ContainsFunc(c.Hits, func(earlier *Hit) bool {
 			return earlier.TildeEntry == "" && earlier.File() == hit.File()
 		})
