@@ -68,7 +68,8 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 	blank := report.Pack{Time: req.Host.Now(), Assertion: c.Name}
 	pack := new(blank)
 	done := make(chan error, 1)
-	go (&run{req, pack, gather.NewReader(ctx, req.Host, runner, req.FilesSeen)}).execute(c, done)
+	read := gather.NewReader(ctx, req.Host, runner, req.FilesSeen)
+	go (&run{req, pack, read}).execute(c, done)
 
 	var err error
 	select {
@@ -87,7 +88,7 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 	}
 	// Whatever was cut short may have been the evidence of a failure.
 	if ctx.Err() != nil && pack.Verdict() == report.Pass {
-		pack.Flag(rules.OutOfTime()...)
+		pack.Flag(rules.CutShort(read.GitHung())...)
 	}
 	pack.Tool.Children = runner.Children()
 	return pack, nil

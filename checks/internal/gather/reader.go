@@ -45,6 +45,9 @@ func (r *Reader) For(uid int) *Reader {
 	return NewReader(r.ctx, r.host, r.runner.As(owner), r.walker.Seen)
 }
 
+// GitHung reports whether git was still running when the time was up.
+func (r *Reader) GitHung() bool { return r.git.Hung() }
+
 // Shell resolves commands as selfcheck's own shell would.
 func (r *Reader) Shell() command.Finder { return command.Finder{Env: r.host.Env, Cwd: r.host.Cwd} }
 
@@ -57,10 +60,13 @@ var (
 func (r *Reader) distrust(program string) error {
 	bin := filepath.Dir(program)
 	// A venv's python is a link to the system's, but its hooks are its owner's.
-	switch {
-	case r.runner.Stranger(program, bin, filepath.Join(filepath.Dir(bin), "pyvenv.cfg")):
+	if r.runner.Stranger(program, bin, filepath.Join(filepath.Dir(bin), "pyvenv.cfg")) {
 		return ErrStranger
-	case r.git.Tracks(r.ctx, program):
+	}
+	switch tracked, err := r.git.Tracked(r.ctx, program); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return err
+	case tracked || err != nil:
 		return ErrTracked
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/internal/files"
@@ -33,12 +34,16 @@ type Client struct {
 	host     *host.Host
 	runner   *sandbox.Runner
 	statuses memo.Map[*Status]
+	hung     atomic.Bool
 }
 
 // NewClient returns a Client that starts git through runner.
 func NewClient(h *host.Host, runner *sandbox.Runner) *Client {
 	return &Client{host: h, runner: runner}
 }
+
+// Hung reports whether git was still running when the time was up.
+func (g *Client) Hung() bool { return g.hung.Load() }
 
 // Resolve returns the commit that a revision names in c.
 func (g *Client) Resolve(ctx context.Context, c *Checkout, revision string) (string, error) {
@@ -124,6 +129,7 @@ func (g *Client) run(ctx context.Context, c *Checkout, stdin string, args ...str
 	out, err := g.runner.Run(ctx, sandbox.Command{Path: program, Args: append(safely, args...), Env: g.env(), Stdin: stdin})
 	switch {
 	case inTime && errors.Is(err, context.DeadlineExceeded):
+		g.hung.Store(true)
 		return "", errors.Join(ErrNoAnswer, err)
 	case err != nil:
 		return "", err

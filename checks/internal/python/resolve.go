@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -91,13 +92,34 @@ func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []stri
 	if l.has("Is") {
 		args = append(args, "-s")
 	}
-	out, err := runner.Run(ctx, sandbox.Command{
+	call, err := keptFromConfig(sandbox.Command{
 		Path: l.Interpreter, Args: append(args, "-"), Dir: l.Cwd, Env: env, Stdin: script(l, env["HOME"], modules),
 	})
 	if err != nil {
 		return nil, err
 	}
+	out, err := runner.Run(ctx, call)
+	if err != nil {
+		return nil, err
+	}
 	return parseAnswer(l, out.Stdout)
+}
+
+// keptFromConfig starts anything but Python itself in a neutral directory. It
+// may be a wrapper, or a tool that a clone's profile passes off as Python, and
+// run what the directory's config names. A Python behind it goes there by itself.
+func keptFromConfig(call sandbox.Command) (sandbox.Command, error) {
+	head, _ := files.Head(call.Path, 2) // what cannot be read is no script
+	if string(head) != "#!" && command.IsPython(files.Real(call.Path)) {
+		return call, nil
+	}
+	finder := command.Finder{Env: call.Env, Cwd: call.Dir}
+	_, env, err := finder.Pinned(finder.Inspect(call.Path))
+	if call.Dir != "" {
+		call.Stdin = "import os; os.chdir(" + literal(call.Dir) + ")\n" + call.Stdin
+	}
+	call.Dir, call.Env = "", env
+	return call, err
 }
 
 // script wraps the probe in a first line that every Python can parse.

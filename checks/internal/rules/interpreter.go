@@ -7,6 +7,7 @@ import (
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/git"
 	"selfcheck/checks/internal/python"
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/report"
@@ -59,6 +60,8 @@ func Interpreter(in *gather.Interpreter) Findings {
 		return hookNotRun.unknown(
 			say("PYTHONHOME is %s for that launch, and selfcheck does not run code that another's environment points to.", pythonHome(l)),
 			say("if you trust it, set the same PYTHONHOME in your shell and run selfcheck import"))
+	case errors.Is(err, git.ErrNoAnswer):
+		return Unreadable(say("It cannot be told whether %s came with a clone", program), err)
 	case errors.Is(err, context.DeadlineExceeded):
 		return timedOut.unknown(
 			say("%s did not answer within --timeout. A .pth line or a sitecustomize may hang at start-up.", program),

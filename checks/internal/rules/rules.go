@@ -123,6 +123,14 @@ func OutOfTime() Findings {
 	return Unreadable(say("The check did not finish"), context.DeadlineExceeded)
 }
 
+// CutShort is OutOfTime for a check that can say whether it was waiting for git.
+func CutShort(byGit bool) Findings {
+	if byGit {
+		return Unreadable(say("The check did not finish"), git.ErrNoAnswer)
+	}
+	return OutOfTime()
+}
+
 // Proven keeps the failures, for when what else could not be established has been said.
 func Proven(findings Findings) Findings {
 	return slices.DeleteFunc(findings, func(finding report.Anomaly) bool { return finding.Severity != report.SeverityError })
