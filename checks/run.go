@@ -3,14 +3,13 @@ package checks
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/checks/internal/sandbox"
+	"selfcheck/internal/parallel"
 	"selfcheck/report"
 )
 
@@ -97,21 +96,11 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 func (r *run) execute(c *Check, done chan<- error) {
 	defer func() {
 		// A panic's own text may quote what was being read.
-		if recover() != nil {
-			done <- halt(rules.Crashed(panicSite()))
+		if recovered := recover(); recovered != nil {
+			done <- halt(rules.Crashed(parallel.Site(recovered)))
 		}
 	}()
 	err := c.run(r)
 	r.showDefaults()
 	done <- err
-}
-
-func panicSite() string {
-	callers := make([]uintptr, 32)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
-	for {
-		if frame, more := frames.Next(); strings.HasPrefix(frame.Function, "selfcheck/") || !more {
-			return frame.Function
-		}
-	}
 }

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
 	"selfcheck/internal/memo"
+	"selfcheck/internal/parallel"
 )
 
 // An Index finds distributions without parsing more than a question needs.
@@ -81,7 +80,7 @@ func (ix *Index) WithScript(dirs []string, command string) *Dist {
 func (ix *Index) filter(dir string, wanted func(entry string) bool) []*Dist {
 	entries := ix.metadataIn(dir)
 	found := make([]*Dist, len(entries))
-	var workers errgroup.Group
+	var workers parallel.Group
 	count := min(runtime.GOMAXPROCS(0), 1+len(entries)/64)
 	for worker := range count {
 		workers.Go(func() error {

@@ -69,7 +69,7 @@ func parseStartUp(file, text string, pep829 bool) []Line {
 		case isStart || strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t"):
 			lines = append(lines, Line{File: file, Number: i + 1, Code: line})
 		default:
-			lines = append(lines, Line{File: file, Number: i + 1, Dir: files.Join(filepath.Dir(file), line)})
+			lines = append(lines, Line{File: file, Number: i + 1, Dir: files.JoinAsText(filepath.Dir(file), line)})
 		}
 	}
 	return lines

@@ -12,6 +12,7 @@ import (
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
+	"selfcheck/internal/parallel"
 )
 
 // Absence is what was seen in place of a missing module. Each field is zero
@@ -137,7 +138,7 @@ func (r *Reader) lookElsewhere(im *Import) []func() Sighting {
 			Interpreter: interpreter, Choice: python.Choice{Unasked: true}, Cwd: im.Launch.Cwd, Options: "P",
 			Env: host.Env{}, Foreign: true,
 		}
-		sightings = append(sightings, start(func() Sighting {
+		sightings = append(sightings, parallel.Start(func() Sighting {
 			in := r.Interpreter(l, im.Module)
 			if in.Err != nil {
 				return Sighting{}

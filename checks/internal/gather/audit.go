@@ -5,10 +5,9 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"selfcheck/checks/internal/dist"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // An Audit is how the files of a distribution's packages stand to its RECORD.
@@ -45,7 +44,7 @@ func (r *Reader) Audit(d *dist.Dist) *Audit {
 
 func (r *Reader) auditRecorded(a *Audit, d *dist.Dist, rels []string) {
 	altered, errs := make([]bool, len(rels)), make([]error, len(rels))
-	var workers errgroup.Group
+	var workers parallel.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, rel := range rels {
 		workers.Go(func() error {

@@ -8,6 +8,7 @@ import (
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // A Command is what a name runs under one launcher's PATH.
@@ -68,7 +69,7 @@ var ErrNotAsked = errors.New("the program was not run")
 
 // Version starts to find out a command's version, and returns the function that waits for it.
 func (r *Reader) Version(c *Command, call VersionCall) func() Version {
-	return start(func() Version { return r.version(c.Program, c.Identity, call) })
+	return parallel.Start(func() Version { return r.version(c.Program, c.Identity, call) })
 }
 
 // version runs the program only if its files do not say.
@@ -128,7 +129,7 @@ func (r *Reader) Rivals(c *Command, call VersionCall) []Rival {
 	var pending []func() Rival
 	for _, hit := range c.Hits[slices.Index(c.Hits, first)+1:] {
 		if program := hit.Final(); !chosen && !hit.Repeat && program.Fault == command.Sound && len(pending) < maxRivals {
-			pending = append(pending, start(func() Rival { return Rival{program, r.version(program, command.Identify(r.dists, program), call)} }))
+			pending = append(pending, parallel.Start(func() Rival { return Rival{program, r.version(program, command.Identify(r.dists, program), call)} }))
 		}
 	}
 	var rivals []Rival

@@ -8,6 +8,7 @@ import (
 	"selfcheck/checks/internal/git"
 	"selfcheck/checks/internal/project"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // A Build is how a command stands to a source tree.
@@ -59,7 +60,7 @@ func (r *Reader) ImpliedSource(c *Command) string {
 // Survey starts git on a source, so that it has answered when Build asks. source may be empty.
 func (r *Reader) Survey(source string) {
 	if checkout := git.Find(source); checkout != nil {
-		prefetch(func() { r.git.Status(r.ctx, checkout) })
+		parallel.Prefetch(func() { r.git.Status(r.ctx, checkout) })
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // A Distribution is the install that a name stands for in one interpreter.
@@ -34,7 +35,7 @@ func (r *Reader) Distribution(l python.Launch, name string) *Distribution {
 	// A guess at the modules saves starting the interpreter a second time.
 	modules := []string{importName(name)}
 	if guess := r.installs(dist.SitesUnder(prefixOf(l.Interpreter)), name); len(guess) > 0 && guess[0].Kind == dist.Editable {
-		prefetch(func() { r.Status(r.Place(guess[0].Source)) })
+		parallel.Prefetch(func() { r.Status(r.Place(guess[0].Source)) })
 		modules = slices.Concat(modules, editableModules(guess[0]), r.frozenModules(guess[0]))
 	}
 	d := &Distribution{Name: name, Interpreter: r.Interpreter(l, modules...)}

@@ -15,6 +15,7 @@ import (
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // Held is how a process holds one module, beside what a new interpreter would give.
@@ -51,10 +52,10 @@ type Held struct {
 // Held examines modules of a process, whose memory was read for them if it can
 // be. The launch is used only if it is usable.
 func (r *Reader) Held(u *Running, l python.Launch, usable bool, modules ...string) []*Held {
-	elders := start(func() []*pymem.Snapshot { return r.elders(u, modules) })
+	elders := parallel.Start(func() []*pymem.Snapshot { return r.elders(u, modules) })
 	var in *Interpreter
 	if usable {
-		prefetch(func() { r.anticipate(l, modules[0]) })
+		parallel.Prefetch(func() { r.anticipate(l, modules[0]) })
 		in = r.Interpreter(l, modules...)
 	}
 	var all []*Held

@@ -11,6 +11,7 @@ import (
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // An Import is all that is known of where one module loads from. When the
@@ -61,7 +62,7 @@ type Here struct {
 
 // Import resolves one module.
 func (r *Reader) Import(l python.Launch, module string) *Import {
-	prefetch(func() { r.anticipate(l, module) })
+	parallel.Prefetch(func() { r.anticipate(l, module) })
 	return r.importIn(r.Interpreter(l, module), module)
 }
 

@@ -11,6 +11,7 @@ import (
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
+	"selfcheck/internal/parallel"
 )
 
 // Pollution is a PYTHONPATH and what it does.
@@ -62,7 +63,7 @@ func (r *Reader) Pollution(env Environment, l python.Launch, usable bool, allowe
 	p := &Pollution{Environment: env, Module: module, Heirs: r.heirs(env)}
 	var kept, names []string
 	for _, written := range env.Env.List("PYTHONPATH") {
-		entry := PathEntry{Dir: files.Join(cmp.Or(l.Cwd, env.Cwd), written), Empty: written == ""}
+		entry := PathEntry{Dir: files.JoinAsText(cmp.Or(l.Cwd, env.Cwd), written), Empty: written == ""}
 		entry.Gone = !files.Exists(entry.Dir) && (env.Of == nil || !env.Of.Foreign)
 		entry.Allowed = slices.ContainsFunc(allowed, func(dir string) bool { return files.Same(dir, entry.Dir) })
 		if entry.Allowed {
@@ -84,7 +85,7 @@ func (r *Reader) Pollution(env Environment, l python.Launch, usable bool, allowe
 		}
 		p.Clean = r.Interpreter(clean, names...)
 	} else {
-		with := start(func() *Import { return r.Import(l, module) })
+		with := parallel.Start(func() *Import { return r.Import(l, module) })
 		p.Clean = r.Interpreter(clean, append(names, module)...)
 		p.Without, p.With = r.importIn(p.Clean, module), with()
 		p.Differs = differ(p.With, p.Without)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 
 	"selfcheck/checks/internal/command"
@@ -70,23 +69,4 @@ func (r *Reader) distrust(program string) error {
 		return ErrTracked
 	}
 	return nil
-}
-
-// start runs work in the background and returns the function that waits for it.
-// A panic reaches whoever waits, since one of its own would print unredacted text.
-func start[T any](work func() T) func() T {
-	wait := sync.OnceValue(work)
-	go func() {
-		defer func() { _ = recover() }()
-		wait()
-	}()
-	return wait
-}
-
-// prefetch starts reads whose results the readers remember.
-func prefetch(read func()) {
-	start(func() struct{} {
-		read()
-		return struct{}{}
-	})
 }

@@ -8,16 +8,6 @@ import (
 	"selfcheck/internal/host"
 )
 
-func TestAPanicInTheBackgroundReachesTheWaiter(t *testing.T) {
-	wait := start(func() int { panic("hunter2") })
-	defer func() {
-		if recover() == nil {
-			t.Error("the panic was lost")
-		}
-	}()
-	wait()
-}
-
 func TestTheOwnerOfAProcessIsRedacted(t *testing.T) {
 	const owner = 4242
 	h := host.New(nil, t.TempDir())

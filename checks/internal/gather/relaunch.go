@@ -11,6 +11,7 @@ import (
 	"selfcheck/checks/internal/pymem"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // Why a process's launch cannot be made out.
@@ -30,7 +31,7 @@ func (r *Reader) LaunchOf(p *Process) (python.Launch, error) {
 // runs while memory is read. Memory seldom changes the launch.
 func (r *Reader) ProbeEarly(p *Process, modules ...string) {
 	if l, err := p.launch(Environment{Env: p.Env, Err: p.EnvErr}); err == nil {
-		prefetch(func() { r.Interpreter(l, modules...) })
+		parallel.Prefetch(func() { r.Interpreter(l, modules...) })
 	}
 }
 

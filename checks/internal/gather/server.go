@@ -10,6 +10,7 @@ import (
 	"selfcheck/checks/internal/mcpconfig"
 	"selfcheck/checks/internal/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // A Server is one client's entry, and the code that it would start.
@@ -61,7 +62,7 @@ func (r *Reader) Configs(q mcpconfig.Query) mcpconfig.Result {
 // Server resolves an entry. With unasked set, selfcheck found its config by itself.
 func (r *Reader) Server(entry mcpconfig.Server, unasked bool) *Server {
 	variant := func(applies bool, change func(*mcpconfig.Server)) func() *Server {
-		return start(func() *Server {
+		return parallel.Start(func() *Server {
 			if other := entry; applies {
 				change(&other)
 				return r.server(other, unasked)

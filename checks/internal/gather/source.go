@@ -12,6 +12,7 @@ import (
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // A Source is the tree that an install should equal.
@@ -46,7 +47,7 @@ func (r *Reader) Source(d *dist.Dist, dir string) *Source {
 	if s.Gone || s.Denied != nil {
 		return s
 	}
-	status := start(func() *git.Status { return r.Status(s.Place) })
+	status := parallel.Start(func() *git.Status { return r.Status(s.Place) })
 	s.Project = project.Read(dir)
 	modules := packagesOf(d)
 	if d.Kind == dist.Editable {

@@ -87,7 +87,7 @@ func (s *interpreter) output(inner *syntax.CmdSubst) (text string) {
 		case len(words) == 1:
 			return unknown
 		case verb == "cd":
-			s.Cwd = files.Join(s.Cwd, last)
+			s.Cwd = files.JoinAsText(s.Cwd, last)
 		case verb == "dirname":
 			text = filepath.Dir(last)
 		case verb == "realpath", verb == "readlink" && words[1] == "-f":

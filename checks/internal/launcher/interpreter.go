@@ -203,6 +203,9 @@ func (s *interpreter) builtin(words []string) error {
 	case verb == "unset":
 		s.Env, s.local = s.Env.Without(words[1:]...), s.local.Without(words[1:]...)
 	case verb == "cd" && len(words) > 1 && words[len(words)-1] != "-":
+		if !slices.Contains(words, "-P") {
+			target = files.JoinAsText(s.Cwd, words[len(words)-1])
+		}
 		if !files.IsDir(target) {
 			return absent(NoDirectory, target)
 		}

@@ -50,7 +50,7 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 	}
 
 	n := npm{o, c}
-	root := cmp.Or(files.Nearest(files.Join(c.Cwd, o.last("--prefix")), "package.json", "node_modules"), c.Cwd)
+	root := cmp.Or(files.Nearest(files.JoinAsText(c.Cwd, o.last("--prefix")), "package.json", "node_modules"), c.Cwd)
 	if file := n.ownBin(root, rest[0]); file != "" && bin == "" {
 		w.Package = &Package{NPM: command.NPMPackageOf(files.Real(file))}
 		return w.binFile(file)
@@ -99,7 +99,7 @@ func (p *Package) bin(name string) string {
 
 func npmSpec(written, cwd string) Spec {
 	if local := strings.TrimPrefix(written, "file:"); local != written || strings.HasPrefix(local, ".") || filepath.IsAbs(local) || strings.HasSuffix(local, ".tgz") && !strings.Contains(local, "://") {
-		return Spec{Local: files.Join(cwd, local)}
+		return Spec{Local: files.JoinAsText(cwd, local)}
 	}
 	match := regexp.MustCompile(`^((?:@[\w.~-]+/)?[\w.~-]+)(?:@(.*))?$`).FindStringSubmatch(written)
 	if match == nil || strings.ContainsAny(match[2], ":/") {
@@ -143,7 +143,7 @@ func (n npm) setting(key string) string {
 
 func (n npm) globalPrefix() string {
 	if prefix := n.setting("prefix"); prefix != "" {
-		return files.Join(n.Cwd, prefix)
+		return files.JoinAsText(n.Cwd, prefix)
 	}
 	if node := (command.Finder{Env: n.Env, Cwd: n.Cwd}).Runnable("node"); node != nil {
 		return filepath.Dir(filepath.Dir(node.File()))
@@ -217,7 +217,7 @@ func (n npm) cache() string {
 	if runtime.GOOS == "windows" {
 		standard = filepath.Join(n.Env["LOCALAPPDATA"], "npm-cache")
 	}
-	return files.Join(n.Cwd, cmp.Or(n.last("--cache"), n.setting("cache"), standard))
+	return files.JoinAsText(n.Cwd, cmp.Or(n.last("--cache"), n.setting("cache"), standard))
 }
 
 // cacheKey hashes the specs as they were typed, with folders made absolute.

@@ -20,7 +20,7 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	if file := absentEnvFile(o, c.Cwd); file != "" {
 		return w.at(NoEnvFile, file)
 	}
-	path := files.Join(c.Cwd, rest[0])
+	path := files.JoinAsText(c.Cwd, rest[0])
 	if file := command.NodeEntry(path); file != "" {
 		if npm := command.NPMPackageOf(files.Real(file)); npm != nil {
 			w.Package = &Package{NPM: npm}

@@ -53,7 +53,7 @@ func (l Launch) variable(name string) string {
 func (l Launch) pythonPath() []string {
 	var entries []string
 	for _, entry := range filepath.SplitList(l.variable("PYTHONPATH")) {
-		entry = files.Join(l.Cwd, entry)
+		entry = files.JoinAsText(l.Cwd, entry)
 		if !slices.Contains(entries, entry) {
 			entries = append(entries, entry)
 		}

@@ -58,7 +58,7 @@ func notFound(c *gather.Command, searched message) Findings {
 	case !c.Searched && len(c.Hits) > 0:
 		return commandMissing.fail(say("%s is a directory, not a program.", dir(c.Name)), say("name the program in it"))
 	case !c.Searched:
-		return commandMissing.fail(say("%s does not exist.", path(c.Name)), say("build or install it, or correct the path"))
+		return commandMissing.fail(say("%s does not exist.", report.File(c.Name)), say("build or install it, or correct the path"))
 	case c.InShell != nil:
 		return commandMissing.fail(
 			say("%s is not on %s, though your own PATH has it as %s.", name(c.Name), searched, path(c.InShell.Path())),

@@ -80,7 +80,7 @@ func heldFiles(h *gather.Held) Findings {
 	}
 	switch {
 	case len(h.Vanished) > 0:
-		return loadedFileGone.fail(say("Process %s has loaded files of %s that are gone: %s.", pid, subject, report.List[path](h.Vanished)), restart(h.Running, cmp.Or(h.Loader, h.Master())))
+		return loadedFileGone.fail(say("Process %s has loaded files of %s that are gone: %s.", pid, subject, report.List[report.File](h.Vanished)), restart(h.Running, cmp.Or(h.Loader, h.Master())))
 	case len(h.Rerouted) > 0:
 		return moved(h.Running, h.Rerouted[0], h.Since)
 	case len(h.Newer) > 0:

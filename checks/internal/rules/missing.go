@@ -6,6 +6,7 @@ import (
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/python"
+	"selfcheck/report"
 )
 
 // missing says why a module was not found: the most telling cause that was seen.
@@ -89,7 +90,7 @@ func plainlyMissing(im *gather.Import) Findings {
 
 func recordedGone(im *gather.Import, gone *gather.Recorded) Findings {
 	return recordedFilesGone.fail(
-		say("%s is recorded as installed, but %s is gone.", evidence.Release(gone.Dist), path(gone.File)),
+		say("%s is recorded as installed, but %s is gone.", evidence.Release(gone.Dist), report.File(gone.File)),
 		reinstall(im.Interpreter, gone.Dist))
 }
 

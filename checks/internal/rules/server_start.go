@@ -30,9 +30,9 @@ func notStarted(s *gather.Server) Findings {
 		}
 		return directoryMissing.fail(say("The entry needs %s, which does not exist.", dir(s.Path)), say("correct the path in %s", config))
 	case launcher.NoScript:
-		return scriptMissing.fail(say("The entry starts %s, which does not exist.", path(s.Path)), say("build it, or give its absolute path in %s", config))
+		return scriptMissing.fail(say("The entry starts %s, which does not exist.", report.File(s.Path)), say("build it, or give its absolute path in %s", config))
 	case launcher.NoEnvFile:
-		return envFileMissing.fail(say("%s does not start without %s, which does not exist.", runner(s), path(s.Path)), say("create it, or correct --env-file in %s", config))
+		return envFileMissing.fail(say("%s does not start without %s, which does not exist.", runner(s), report.File(s.Path)), say("create it, or correct --env-file in %s", config))
 	case launcher.NoSuchCommand:
 		return commandMissing.fail(say("%s has no command %s.", evidence.Package(s.Package), firstWord(s.Detail)), packageCommands(s.Package))
 	case launcher.NotFetched:

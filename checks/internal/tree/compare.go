@@ -17,9 +17,8 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
-
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // maxFiles bounds a tree.
@@ -61,7 +60,7 @@ type comparison struct {
 	Walker
 	ctx          context.Context
 	source, copy string
-	workers      errgroup.Group
+	workers      parallel.Group
 	buffers      sync.Pool
 	listed       int
 
