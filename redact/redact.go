@@ -91,7 +91,7 @@ func (r *Redactor) Text(text string) string {
 
 func (r *Redactor) hidePrivateNames(text string) string {
 	if r.paths != nil {
-		text = r.paths.inText(text)
+		text = r.paths.hideInText(text)
 	}
 	return maskNames(text, r.users)
 }
