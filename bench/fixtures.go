@@ -117,6 +117,13 @@ func (w *world) log(size int) string {
 	})
 }
 
+// lineOfURLs has no space, so the whole line is one word.
+func (w *world) lineOfURLs(size int) string {
+	return w.once(strconv.Itoa(size)+".urls", func(file string) {
+		fill(file, size, "", "https://example.invalid/items/%d,", "\n")
+	})
+}
+
 func fill(file string, size int, head, numbered, tail string) {
 	write(file, head)
 	f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND, 0)

@@ -62,6 +62,9 @@ var rows = []row{
 	{name: "redact, 100 MiB log", against: "10 MiB", limit: linear, runs: 3, prepare: func(w *world) (job, job) {
 		return w.selfcheck("redact", w.log(100<<20)), w.selfcheck("redact", w.log(10<<20))
 	}},
+	{name: "redact, one line of URLs", against: "a tenth of its 1 MB", limit: linear, runs: 11, prepare: func(w *world) (job, job) {
+		return w.selfcheck("redact", w.lineOfURLs(1_000_000)), w.selfcheck("redact", w.lineOfURLs(100_000))
+	}},
 }
 
 func (w *world) selfcheck(args ...string) job { return job{append([]string{w.binary}, args...)} }
