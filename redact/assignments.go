@@ -119,7 +119,8 @@ func (a *assignments) visit(n name) int {
 func (a *assignments) isLoneKey(n name) bool {
 	word := strings.TrimRight(n.text, ".")
 	isPart := strings.IndexByte("/+:@", a.text[n.start-1]) >= 0 || strings.Contains(word, ".") || startsDigest(a.ahead(n.start))
-	return !isPart && word != lower(word) && !words.IsHex(word) && secret.LikelyKey(word)
+	mayBeCommit := word == lower(word) || words.IsHex(word)
+	return !isPart && !mayBeCommit && secret.LikelyKey(word)
 }
 
 var (
@@ -173,7 +174,7 @@ func (a *assignments) isNamedLater(n name) bool {
 var (
 	// operator steps over the end of a quoted name or an index, and then a type.
 	operator = lazy(`^(?:\\*["'\x60]|\*\*|%22|”)?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'](?:[\w.\[\]<>|,'? ]|\([^()]*\)){0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
-		`\s*(?:[=!]==?|=>|->|<-|[:?+]=|=|:|%3[DdAa]))`)
+		`\s*(?:[=!]==?|=>|->|<-|[:?+]=|=|:|：|%3[DdAa]))`)
 	comparedLiteral = lazy(`["']([^"']+)["'] [=!]==? $`)
 	openingTag      = lazy(`^(?: [^<>]*[^<>/])?>`)
 	tagStart        = lazy(`<(?:\w+:)?$`)
@@ -198,6 +199,7 @@ func (a *assignments) maskValueOf(n name) int {
 	}
 	afterQuote := strings.TrimLeft(rest, `\"'`)
 	next := n.end + len(rest) - len(afterQuote)
+	endsQuotedItem := next > n.end && strings.HasPrefix(afterQuote, ",")
 	switch isFlag := n.text[0] == '-'; {
 	case strings.HasPrefix(rest, "(") && quoteAt(a.text, n.end+1) != "":
 		return a.maskGroup(n.end, 0)
@@ -205,7 +207,7 @@ func (a *assignments) maskValueOf(n name) int {
 		a.carried = carriedValue{kind: nextWord, linesLeft: 1}
 	case strings.HasPrefix(rest, " in (") || strings.HasPrefix(rest, " in ["):
 		return a.maskGroup(n.end+len(" in "), 0)
-	case strings.HasPrefix(afterQuote, ",") && next > n.end && (isFlag || opensPair(before, n)):
+	case endsQuotedItem && (isFlag || opensPair(before, n)):
 		return a.maskArgument(n, skipSpaces(a.text, next+1))
 	case startsWithAny(afterQuote, " \t"):
 		if start := skipSpaces(a.text, next); isFlag {
@@ -236,33 +238,54 @@ func (a *assignments) maskArgument(n name, start int) int {
 	return a.maskValue(n, start, wordValue)
 }
 
-var setter = lazy(`(?i)(?:^|[\s"'#])(?:env|arg|setx|set|setenv|define|config|\w+_header|login\s+\S+|machine\s+\S+)(?:\s+[-/]+[a-z]+)*\s+["']?$`)
+// followsSetter reports whether before ends in a word that sets the name after it, such as
+// ENV or setx, and that word's options. It reads from the end, which an expression cannot.
+func followsSetter(before string) bool {
+	if strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'") {
+		before = before[:len(before)-1]
+	}
+	if strings.TrimRight(before, " \t") == before {
+		return false
+	}
+	before, word := cutLastWord(before)
+	for startsWithAny(word, "-/") && isWord(lower(strings.TrimLeft(word, "-/"))) {
+		before, word = cutLastWord(before)
+	}
+	_, previous := cutLastWord(before)
+	command := func(word string) string { return lower(word[strings.LastIndexAny(word, `"'#`)+1:]) }
+	isNetrc := words.In(command(previous), "login machine")
+	return isNetrc || words.In(command(word), "env arg setx set setenv define config") || strings.HasSuffix(command(word), "_header")
+}
 
 // spacedValue tells a value that only a space joins to its name from the next word of a sentence.
 func (a *assignments) spacedValue(n name, start int) (int, bool) {
-	for _, verb := range []string{"is: ", "is ", "was ", "set to ", "to ", "Bearer "} {
+	for _, verb := range []string{"is: ", "is ", "was ", "set to ", "to ", "Bearer ", "| ", "│ "} {
 		if strings.HasPrefix(a.text[start:], verb) {
 			start = skipSpaces(a.text, start+len(verb))
 			break
 		}
 	}
 	word, vague := firstWord(a.ahead(start)), secret.VagueName(n.text)
+	startsOther := startsWithAny(word, "(<[{/~=>-") || strings.HasSuffix(word, ":") || strings.Contains(word, "://")
+	mayBeProse := vague && isWord(word) && n.text != strings.ToUpper(n.text)
 	switch {
-	case word == "" || startsWithAny(word, "(<[{/~=>-") || strings.HasSuffix(word, ":") || strings.Contains(word, "://"):
+	case word == "" || startsOther:
 		return start, false
-	case setter().MatchString(a.behind(n.start)) && (!vague || !isWord(word) || n.text == strings.ToUpper(n.text)):
+	case !mayBeProse && followsSetter(a.behind(n.start)):
 		return start, true
 	case quoteAt(a.text, start) != "":
 		return start, !vague || looksGenerated(strings.Trim(word, `"',;`))
 	case !vague && a.startsLine(n) && start+len(word) == len(a.text):
-		return start, n.text == "password" || words.AnyIn(n.text, "requirepass") || !strings.ContainsAny(word, "./") && !isWord(word) && looksChosen(word)
+		looksLikePassword := !strings.ContainsAny(word, "./") && !isWord(word) && looksChosen(word)
+		return start, n.text == "password" || words.AnyIn(n.text, "requirepass") || looksLikePassword
 	}
 	word = strings.TrimRight(word, `.,;"')`)
 	if strings.ContainsAny(word, ".=:@") || strings.Contains(word, "/") && !secret.LikelyKey(word) {
 		return start, false
 	}
 	isFingerprint := words.IsHex(word) && vague && !words.LastIn(n.text, "token")
-	return start, looksGenerated(word) && !isFingerprint || words.LastIn(n.text, "password") && looksChosen(word)
+	isPassword := words.LastIn(n.text, "password") && looksChosen(word)
+	return start, looksGenerated(word) && !isFingerprint || isPassword
 }
 
 // startsLine reports whether n comes first on its line, as a key of a config file does.
@@ -276,12 +299,15 @@ func (a *assignments) maskAssigned(n name, joint string) int {
 	start := skipSpaces(a.text, after)
 	rest, isColon, isQuoted := a.ahead(start), strings.HasSuffix(joint, ":"), startsWithAny(joint, `\"'`)
 	spaced := start > after || strings.HasSuffix(joint, " ")
+	isScopeOrURL := !spaced && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "//"))
+	isEmptied := joint == "=" && spaced && quoteAt(a.text, start) == ""
+	mayOpenBlock := isColon || spaced || strings.HasPrefix(rest, "<<")
 	switch {
-	case isColon && !spaced && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "//")):
+	case isColon && isScopeOrURL:
 		return after
-	case joint == "=" && spaced && quoteAt(a.text, start) == "" && !looksGenerated(firstWord(rest)): // NAME= command
+	case isEmptied && !looksGenerated(firstWord(rest)): // NAME= command
 		return after
-	case blockHeader().MatchString(rest) && (isColon || spaced || strings.HasPrefix(rest, "<<")):
+	case mayOpenBlock && blockHeader().MatchString(rest):
 		a.openBlock(n, strings.ContainsAny(rest, "|><"))
 		a.carried.heredocEnd = heredocEnd(rest)
 		return len(a.text)
@@ -300,11 +326,16 @@ func (a *assignments) isLabel(n name, rest string, spaced bool) bool {
 	before, first := a.behind(n.start), firstWord(rest)
 	word := strings.TrimRight(first, ",:;.)")
 	if !spaced {
-		isLogger := strings.HasSuffix(before, ":") && (secret.VagueName(n.text) || strings.Contains(n.text, ".") && !secret.PhraseName(n.text))
-		return words.In(word, architectures) || coordinates().MatchString(first) || isLogger && !looksGenerated(word)
+		isDottedName := strings.Contains(n.text, ".") && !secret.PhraseName(n.text)
+		isLogger := strings.HasSuffix(before, ":") && (secret.VagueName(n.text) || isDottedName)
+		isPackage := words.In(word, architectures) || coordinates().MatchString(first)
+		return isPackage || isLogger && !looksGenerated(word)
 	}
 	second := strings.TrimRight(firstWord(strings.TrimLeft(rest[len(first):], " ")), ",:;.")
 	isProgram := strings.HasSuffix(before, "/") || words.In(n.text, "passwd chpasswd gpasswd")
-	isSentence := isWord(word) && isWord(second) && !words.In(lower(word), schemes) && !words.LastIn(n.text, "authorization")
-	return words.In(word, typeNames) && second == "" || words.In(word, typeNames) && word != first || isSentence && (isProgram || secret.VagueName(n.text))
+	isHeader := words.In(lower(word), schemes) || words.LastIn(n.text, "authorization")
+	isSentence := isWord(word) && isWord(second) && !isHeader
+	isType := words.In(word, typeNames) && (second == "" || word != first)
+	isMessage := isSentence && (isProgram || secret.VagueName(n.text))
+	return isType || isMessage
 }

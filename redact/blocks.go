@@ -99,11 +99,14 @@ func (a *assignments) resume() int {
 
 func (a *assignments) resumeBlock(start int) int {
 	block := a.carried
-	isInside := start > block.column || start == block.column && block.kind == nestedBlock && strings.HasPrefix(a.text[start:], "- ")
-	if block.margin > 0 && block.margin < len(a.text) && strings.HasPrefix(a.text[block.margin-1:], "   ") && start < block.margin-1 {
+	isFlushItem := start == block.column && block.kind == nestedBlock && strings.HasPrefix(a.text[start:], "- ")
+	isInside := start > block.column || isFlushItem
+	hasLogPrefix := start < block.margin-1 && block.margin < len(a.text)
+	if hasLogPrefix && strings.HasPrefix(a.text[block.margin-1:], "   ") {
 		start, isInside, block.afterProse = skipSpaces(a.text, block.margin), true, false
 	}
-	if !isInside || block.heredocEnd != "" || block.afterProse && strings.Contains(a.text[start:], " ") {
+	isMoreProse := block.afterProse && strings.Contains(a.text[start:], " ")
+	if !isInside || block.heredocEnd != "" || isMoreProse {
 		a.carried = carriedValue{}
 		return 0
 	}

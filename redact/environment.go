@@ -14,7 +14,7 @@ import (
 func SecretValues(variables map[string]string) []string {
 	var secrets []string
 	for name, value := range variables {
-		if secret.PossibleSetting(name, value) && !isOpenUnder(name, value) && (!isAbsolute(value) || !files.Exists(value)) {
+		if secret.PossibleSetting(name, value) && !isOpenUnder(name, value) && !isExistingPath(value) {
 			secrets = append(secrets, value)
 			secrets = append(secrets, listedKeys(value)...)
 		}
@@ -33,3 +33,5 @@ func listedKeys(value string) []string {
 	parts := strings.FieldsFunc(value, func(c rune) bool { return strings.ContainsRune(`,; "'[]`, c) })
 	return slices.DeleteFunc(parts, func(part string) bool { return part == value || !looksGenerated(part) })
 }
+
+func isExistingPath(value string) bool { return isAbsolute(value) && files.Exists(value) }

@@ -15,7 +15,8 @@ func escape(text string, keepTabs bool) string {
 	var out strings.Builder
 	for text != "" {
 		c, size := utf8.DecodeRuneInString(text)
-		if invalid := c == utf8.RuneError && size == 1; invalid || !unicode.IsGraphic(c) && (c != '\t' || !keepTabs) {
+		invalid, isKeptTab := c == utf8.RuneError && size == 1, c == '\t' && keepTabs
+		if invalid || !unicode.IsGraphic(c) && !isKeptTab {
 			quoted := strconv.QuoteToASCII(text[:size])
 			out.WriteString(quoted[1 : len(quoted)-1])
 		} else {
@@ -49,8 +50,10 @@ func startsWord(text string, i int) bool {
 	if i == 0 || !isAlnum(text[i-1]) {
 		return true
 	}
-	return i >= 2 && text[i-2] == '\\' && strings.IndexByte("abfnrtv", text[i-1]) >= 0 ||
-		i >= 4 && text[i-4:i-2] == `\x` || i >= 6 && text[i-6:i-4] == `\u`
+	afterLetterEscape := i >= 2 && text[i-2] == '\\' && strings.IndexByte("abfnrtv", text[i-1]) >= 0
+	afterByteEscape := i >= 4 && text[i-4:i-2] == `\x`
+	afterRuneEscape := i >= 6 && text[i-6:i-4] == `\u`
+	return afterLetterEscape || afterByteEscape || afterRuneEscape
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }

@@ -25,7 +25,7 @@ var (
 	reference = lazy(`^(?:\$(?:[A-Z_][A-Z0-9_]*|\{[\w:.]+\})|%[A-Z_]+%)$`)
 	template  = lazy(`^\$?\{\{ ?[\w. |-]+\}\}`)
 	// versionRange also takes npm's protocols, conda's build string and pnpm's peers.
-	versionRange = lazy(`^(?:(?:npm|workspace|catalog):(?:[@\w./-]+@)?[*^~]?|\*|latest|(?:(?:npm|workspace):(?:[@\w./-]+@)?)?` + specifierText +
+	versionRange = lazy(`^(?:(?:npm|workspace|catalog):(?:[@\w./-]+@)?[*^~]?|(?:file|link|portal):\.[\w./@-]*|github:[\w./#-]+|\*|latest|next|beta|canary|(?:(?:npm|workspace):(?:[@\w./-]+@)?)?` + specifierText +
 		`(?:[ ,|-]+(?:` + specifierText + `|\d{1,3}))*(?:[= ]\w+_\d+|=\d+|\(\S+@.*|,| ?;.*(?:python|platform|extra|os_name).*)?)$`)
 	requirement = lazy(`^(?:[@\w./-]+(?:\[[\w,-]+\])?(?:@| ?\(?[<>=~!]=?) ?v?\d{1,4}(?:\.\d|[,)]|$)|\([<>=~]+ ?\d)`)
 	coordinates = lazy(`^(?:[a-z][\w.-]*:){1,3}\d+\.\d`)
@@ -40,8 +40,9 @@ func isOpenValue(value string) bool {
 	if strings.HasPrefix(value, "${") {
 		value += "}"
 	}
-	return value == "" || value == Mask || value == "%s" || words.In(lower(value), "true false none null nil undefined") ||
-		startsWithAny(value, "$%{") && (reference().MatchString(value) || template().FindString(value+"}}") == value+"}}")
+	isBlank := value == "" || value == Mask || value == "%s"
+	isReference := startsWithAny(value, "$%{") && (reference().MatchString(value) || template().FindString(value+"}}") == value+"}}")
+	return isBlank || isReference || words.In(lower(value), "true false yes no none null nil undefined")
 }
 
 // isOpenUnder also lets versions and counts through, unless they could be the password that name asks for.
@@ -53,7 +54,8 @@ func isOpenUnder(name, value string) bool {
 		return false
 	}
 	if number := strings.TrimRight(value, `,;.)}"`); words.IsNumber(number) {
-		return len(number) < 4 && !secret.PhraseName(name) || len(number) < 10 && words.AnyIn(name, "tokens keys")
+		isCount := len(number) < 10 && words.AnyIn(name, "tokens keys")
+		return isCount || len(number) < 4 && !secret.PhraseName(name)
 	}
 	if words.LastIn(name, "password pwd passphrase") && isDigit(value[0]) && !isThreePartVersion(value) {
 		return false
@@ -77,7 +79,9 @@ func startsPackageRecord(item string, isKey bool) bool {
 
 // looksGenerated reports whether a word is more likely a machine's than a person's.
 func looksGenerated(word string) bool {
-	return secret.LikelyKey(word) || len(word) >= 10 && looksChosen(word) && word != lower(word) && !strings.ContainsAny(word, "_-./")
+	isLongRun := len(word) >= 10 && !strings.ContainsAny(word, "_-./")
+	isMixedRun := isLongRun && looksChosen(word) && word != lower(word)
+	return isMixedRun || secret.LikelyKey(word)
 }
 
 // looksChosen reports whether a word mixes letters and digits, as a password must.
@@ -88,5 +92,8 @@ func looksChosen(word string) bool {
 // isWord reports whether text could be a word of a sentence.
 func isWord(text string) bool {
 	const longest = 14
-	return text != "" && len(text) <= longest && isLetter(text[0]) && strings.Trim(text[1:], "abcdefghijklmnopqrstuvwxyz'") == "" && !secret.LikelyKey(text)
+	if text == "" || len(text) > longest {
+		return false
+	}
+	return isLetter(text[0]) && strings.Trim(text[1:], "abcdefghijklmnopqrstuvwxyz'") == "" && !secret.LikelyKey(text)
 }

@@ -24,8 +24,16 @@ func startsWithAny(text, chars string) bool {
 func firstWord(text string) string      { return text[:indexAny(text, 0, " \t")] }
 func skipSpaces(text string, i int) int { return len(text) - len(strings.TrimLeft(text[i:], " \t")) }
 
+func cutLastWord(text string) (before, word string) {
+	text = strings.TrimRight(text, " \t")
+	start := strings.LastIndexAny(text, " \t") + 1
+	return text[:start], text[start:]
+}
+
+func isNameByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' || c == '.' }
+
 func nameEnd(text string, i int) int {
-	for i < len(text) && (isAlnum(text[i]) || text[i] == '_' || text[i] == '-' || text[i] == '.') {
+	for i < len(text) && isNameByte(text[i]) {
 		i++
 	}
 	return i

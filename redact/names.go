@@ -62,7 +62,8 @@ func standsAsName(text string, start, end int) bool {
 	}
 	// Up to three letters are as likely a word, except in a branch or a prompt.
 	if end-start <= 3 {
-		return startsWord(text, start) && (start == 0 || text[start-1] != '/') && strings.IndexByte("/@", next) >= 0
+		afterSlash := strings.HasSuffix(text[:start], "/")
+		return startsWord(text, start) && !afterSlash && strings.IndexByte("/@", next) >= 0
 	}
 	return (startsWord(text, start) || isDigit(text[start-1])) && !isLetter(next)
 }

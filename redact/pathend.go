@@ -40,7 +40,9 @@ func (s pathStart) endOf(text string, i int) int {
 			if size = escapeInName(rest); size == 0 {
 				return end
 			}
-		case c == ':' && s.backslashes && strings.HasPrefix(rest, `:\`) && text[end-2] == '\\': // as in \\?\C:\
+		case s.backslashes && strings.HasPrefix(rest, `:\`) && text[end-2] == '\\': // as in \\?\C:\
+		case quotes != "" && startsNextArgument(rest):
+			return end
 		case endsPath(c, quotes):
 			if size = restOfName(text[i:end], rest); size == 0 {
 				return end
@@ -49,6 +51,11 @@ func (s pathStart) endOf(text string, i int) int {
 		end += size
 	}
 	return len(text)
+}
+
+// startsNextArgument tells a quoted command line from one quoted path.
+func startsNextArgument(rest string) bool {
+	return strings.HasPrefix(rest, " /") || strings.HasPrefix(rest, " ~/") || strings.HasPrefix(rest, " --")
 }
 
 func endsPath(c rune, quotes string) bool {
@@ -86,7 +93,8 @@ func restOfName(name, rest string) int {
 			break
 		}
 		// Between plain words, only the disk can tell a name from a sentence.
-		if slash > 0 && (count == 0 || unicode.IsUpper(firstLetter(word)) || files.Exists(name+rest[:taken+slash])) {
+		readsAsName := count == 0 || unicode.IsUpper(firstLetter(word))
+		if slash > 0 && (readsAsName || files.Exists(name+rest[:taken+slash])) {
 			return taken + slash
 		}
 		if whole := rest[:taken+len(strings.TrimRight(word, ".,:;)"))]; !files.Exists(name) && files.Exists(name+whole) {
@@ -104,8 +112,9 @@ func mayBeInName(word string, slash int) bool {
 	if word == "" || slash == 0 || strings.ContainsAny(word[:1], `.<"'~$%`) {
 		return false
 	}
-	return (word == "-" || word[0] != '-') && !strings.ContainsAny(word[:max(slash, 0)], `:=@<"'‘“`) &&
-		(slash < 0 || !strings.ContainsAny(word[slash-1:slash], "([{,;"))
+	isOption := word != "-" && word[0] == '-'
+	leadsToPath := slash > 0 && (strings.ContainsAny(word[:slash], `:=@<"'‘“`) || strings.ContainsAny(word[slash-1:slash], "([{,;"))
+	return !isOption && !leadsToPath
 }
 
 func firstLetter(word string) rune {

@@ -46,7 +46,8 @@ func newPaths(o Options) *paths {
 			shown = fmt.Sprintf("<home-%d>", i+1)
 		}
 		for _, dir := range []string{normal(given), normal(files.Real(given))} {
-			if _, known := p.homeOf(dir); known && i > 0 || !isAbsolute(dir) || dir == "/" {
+			_, known := p.homeOf(dir)
+			if isRepeat := known && i > 0; isRepeat || !isAbsolute(dir) || dir == "/" {
 				continue
 			}
 			p.homes = append(p.homes, home{dir: dir, shown: shown, encodings: encodings(dir)})
@@ -95,7 +96,7 @@ func normal(name string) string {
 }
 
 func hasDrive(name string) bool {
-	return len(name) > 2 && isLetter(name[0]) && name[1] == ':' && (name[2] == '\\' || name[2] == '/')
+	return len(name) > 2 && isLetter(name[0]) && (name[1:3] == `:\` || name[1:3] == ":/")
 }
 
 func isAbsolute(name string) bool {
@@ -118,14 +119,43 @@ func (p *paths) expanded(name string) string {
 	return normal(name)
 }
 
+// mostEmbedded bounds the work on a name that is one path after another.
+const mostEmbedded = 8
+
+// hide also hides a path that is embedded in the part of name that is shown.
 func (p *paths) hide(name string) string {
-	if name == "" {
-		return ""
+	var shown string
+	for count := 0; name != ""; count++ {
+		if count > mostEmbedded {
+			return shown + Mask
+		}
+		head, tail := p.hideHead(p.expanded(name))
+		at, embedded := p.embeddedIn(tail)
+		shown, name = shown+head+p.maskEncodedHomes(tail[:at]), embedded
 	}
-	name = p.expanded(name)
+	return shown
+}
+
+// embeddedIn finds another path in the tail of one: a home, as in a mirrored tree, or
+// the next of a list or a command line. With none, at is the end of tail.
+func (p *paths) embeddedIn(tail string) (at int, name string) {
+	for i := range len(tail) {
+		start, found := p.homeStart(tail[i:])
+		if !found && i > 0 && strings.IndexByte(" \t=:;,\"'", tail[i-1]) >= 0 {
+			start, found = p.startAt(tail, i)
+		}
+		if found {
+			return i, start.meaning + tail[i+start.length:]
+		}
+	}
+	return len(tail), ""
+}
+
+// hideHead returns what is shown for the private start of name, and the rest of name.
+func (p *paths) hideHead(name string) (head, tail string) {
 	public := p.publicPrefix(name)
 	if root, kind := p.root(name, public); root != "" {
-		return p.standIn(root, kind) + p.maskEncodedHomes(name[len(root):])
+		return p.standIn(root, kind), name[len(root):]
 	}
 	private := name
 	if public == "" {
@@ -134,11 +164,11 @@ func (p *paths) hide(name string) string {
 	h, inHome := p.homeOf(name)
 	switch {
 	case inHome && (public != "" || len(private) <= len(h.dir)):
-		return h.shown + p.maskEncodedHomes(name[len(h.dir):])
+		return h.shown, name[len(h.dir):]
 	case public != "" || private == "/" || private == ".":
-		return p.maskEncodedHomes(name)
+		return public, name[len(public):]
 	}
-	return p.standIn(private, kindDir) + name[len(private):]
+	return p.standIn(private, kindDir), name[len(private):]
 }
 
 // standIn gives every spelling of a directory the same name. Links other than
@@ -209,7 +239,10 @@ func looksLikeVenv(dir, tail string) bool {
 		return true
 	}
 	parts := strings.SplitN(tail, "/", 5)
-	return len(parts) > 3 && words.In(parts[1], "lib lib64") && strings.HasPrefix(parts[2], "py") && parts[3] == "site-packages"
+	if len(parts) < 4 {
+		return false
+	}
+	return words.In(parts[1], "lib lib64") && strings.HasPrefix(parts[2], "py") && parts[3] == "site-packages"
 }
 
 // privateDir returns the start of name that must go: all but a file's own
@@ -232,8 +265,14 @@ func (p *paths) privateDir(name string) string {
 
 func (p *paths) isTelling(dir string) bool {
 	base := path.Base(dir)
-	return words.In(base, conventionalDirs) || p.modules[base] ||
-		len(p.modules) > 0 && files.Exists(dir+"/__init__.py") && files.Exists(path.Dir(dir)+"/__init__.py")
+	if words.In(base, conventionalDirs) || p.modules[base] {
+		return true
+	}
+	return len(p.modules) > 0 && isSubpackage(dir)
+}
+
+func isSubpackage(dir string) bool {
+	return files.Exists(dir+"/__init__.py") && files.Exists(path.Dir(dir)+"/__init__.py")
 }
 
 // isFile errs towards directories, whose names are hidden.

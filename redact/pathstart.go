@@ -134,7 +134,8 @@ func isSeparator(rest string) bool {
 // slashStartsPath says yes unless the slash continues something: a relative path,
 // a URL, a fraction, a pattern or a path that is already hidden.
 func slashStartsPath(before, rest string) bool {
-	if len(rest) < 2 || rest[1] == ' ' || rest[1] == '/' || hasDrive(rest[1:]) {
+	hasName := len(rest) > 1 && !startsWithAny(rest[1:], " /")
+	if !hasName || hasDrive(rest[1:]) {
 		return false
 	}
 	last, _ := utf8.DecodeLastRuneInString(before)
@@ -149,7 +150,8 @@ func slashStartsPath(before, rest string) bool {
 	case last >= utf8.RuneSelf:
 		return startsAtRoot(rest) // some scripts put no space between words
 	}
-	return strings.HasSuffix(before, "://file") || strings.Contains(before, "file://") && fileHost().MatchString(before)
+	opensFile := strings.HasSuffix(before, "://file") || strings.HasSuffix(before, "/@fs") // an editor's link, or Vite's
+	return opensFile || strings.Contains(before, "file://") && fileHost().MatchString(before)
 }
 
 var (
@@ -169,7 +171,7 @@ func startsToken(before string) bool {
 		return true
 	case strings.HasSuffix(lead, "/"):
 		return false
-	case word == "" || word == "+" || word == "..." && !strings.HasSuffix(lead, `\`):
+	case word == "", word == "+", word == "..." && !strings.HasSuffix(lead, `\`):
 		return true
 	}
 	isOption := word[0] == '-' && strings.TrimRightFunc(strings.TrimLeft(word, "-"), unicode.IsLetter) == ""
@@ -184,7 +186,8 @@ func isNameRune(c rune) bool {
 func startsAtRoot(rest string) bool {
 	const usual = "home Users root srv mnt media Volumes tmp var opt private data work workspace workspaces run"
 	first, _, more := strings.Cut(rest[1:min(len(rest), lookAround)], "/")
-	if !more || first == "" || first[0] == '.' || slices.Contains(systemDirs, "/"+first) {
+	isPlainName := first != "" && first[0] != '.'
+	if !more || !isPlainName || slices.Contains(systemDirs, "/"+first) {
 		return false
 	}
 	return words.In(first, usual) || files.IsDir("/"+first)

@@ -37,6 +37,10 @@ func (p *paths) plainAt(text string, i int) (shown string, end int) {
 	if !ok {
 		return "", i
 	}
+	if text[i] == '/' && followsMethod(text[:i]) {
+		end = indexAny(text, i, " \t\"'`")
+		return p.hideRequest(text[i:end]), end
+	}
 	end = start.endOf(text, i)
 	tail := strings.TrimRight(text[i+start.length:end], `./\`)
 	written, punctuation := text[i:i+start.length+len(tail)], text[i+start.length+len(tail):end]
@@ -49,15 +53,24 @@ func (p *paths) plainAt(text string, i int) (shown string, end int) {
 	if decoded, err := url.PathUnescape(name); err == nil && strings.HasSuffix(text[:i], "/") {
 		name = decoded // the path of a URL
 	}
-	switch {
-	case written[0] == '/' && followsMethod(text[:i]):
-		shown = maskRoute(written)
-	case strings.LastIndexByte(name, '/') == 0 && !files.Exists(name):
-		shown = written // a slash command or a closing tag
-	default:
-		shown = p.hideWritten(written, name)
+	if strings.LastIndexByte(name, '/') == 0 && !files.Exists(name) {
+		return written + punctuation, end // a slash command or a closing tag
 	}
-	return shown + punctuation, end
+	return p.hideWritten(written, name) + punctuation, end
+}
+
+// hideRequest treats what an HTTP request asks for as it does a URL. A development server's route may hold a path.
+func (p *paths) hideRequest(target string) string {
+	route, query, hasQuery := strings.Cut(target, "?")
+	at, embedded := p.embeddedIn(route)
+	shown := maskRoute(route[:at]) + p.hideWritten(route[at:], embedded)
+	switch {
+	case query != "":
+		return shown + "?" + Mask
+	case hasQuery:
+		return shown + "?"
+	}
+	return shown
 }
 
 // encodedAt is plainAt for a path whose separators are percent-encoded.
@@ -89,7 +102,7 @@ func (p *paths) hideWritten(written, name string) string {
 	if len(name) > longestPath {
 		return Mask
 	}
-	if shown := p.hide(name); shown != normal(name) {
+	if shown := p.hide(name); name != "" && shown != normal(name) {
 		return escape(shown, false) // decoding may have made control characters
 	}
 	return written

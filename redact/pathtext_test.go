@@ -96,3 +96,27 @@ func TestScanOfALongLineEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestPathWithinAnother(t *testing.T) {
+	const site = "/srv/v/lib/python3.14/site-packages"
+	for _, name := range []string{
+		site + testHome + "/bank/src", site + "/  " + testHome + "/bank/src", site + "/a /srv/bank/src", "/usr/bin/python3 ../bank/a.py",
+		"/usr/bin/python3 -c=/srv/bank/a.py", "/usr/bin/python3 ~/bank/a.py", strings.Repeat("/usr/bin ", 20) + "/srv/bank/a.py",
+	} {
+		typed := newPaths(Options{Homes: []string{testHome}}).hide(name)
+		for _, got := range []string{typed, scanned(testHome, name), scanned(testHome, `"`+name+`"`)} {
+			if strings.Contains(got, "bank") {
+				t.Errorf("%s became %s", name, got)
+			}
+		}
+	}
+	for text, want := range map[string]string{
+		`"/usr/bin/python3 /srv/bank/a.py --port 1"`: `"/usr/bin/python3 <dir>/a.py --port 1"`,
+		"GET /@fs" + testHome + "/bank/a.js 200":     "GET /@fs<dir>/a.js 200",
+		"http://localhost/@fs/srv/bank/a.js":         "http://localhost/@fs<dir>/a.js",
+	} {
+		if got := scanned(testHome, text); got != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}

@@ -55,8 +55,12 @@ var shapes = []shape{
 	{cues: []string{"login("}, expr: lazy(`login\([^,()]{1,80}, ?(` + quotedText + `)`)},
 	{cues: []string{"chpasswd", "-stdin"}, expr: lazy(`echo (?:-n )?(` + quotedText + `|\S+) ?\| ?(?:sudo )?(?:chpasswd|[^|]{0,80}--password-stdin)`), harmless: isOpenArgument},
 	{cues: []string{"mysql", "mariadb"}, expr: lazy(`(?:mysql|mariadb)[\w-]* (?:\S+ ){0,8}?-p(` + quotedText + `|\S+)`)},
-	{cues: []string{" -p"}, expr: lazy(`(?:sshpass|mongo(?:sh|dump|restore)?|(?:docker|podman|az|oc|registry) login) (?:\S+ ){0,8}?-p ?(` + quotedText + `|\S+)`)},
+	{cues: []string{" -p"}, expr: lazy(`(?:sshpass|twine upload|mongo(?:sh|dump|restore)?|(?:docker|podman|az|oc|registry) login) (?:\S+ ){0,8}?-p ?(` + quotedText + `|\S+)`)},
 	{cues: []string{"redis-cli "}, expr: lazy(`redis-cli (?:\S+ ){0,8}?-a (` + quotedText + `|\S+)`)},
+	{cues: []string{`"auth" "`}, expr: lazy(`"(?:AUTH|auth)" (?:"[^"]*" )?"([^"]*)"$`)}, // Redis's MONITOR
+	{cues: []string{"oracle:", "sqlplus "}, expr: lazy(`(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)`)},
+	{cues: []string{"word for ", "phrase for ", "generated for "},
+		expr: lazy(`(?i)pass(?:word|phrase) (?:is generated )?for (?:user |key )?\S{1,200}: (\S+)$`)},
 	{cues: []string{"sqlcmd "}, expr: lazy(`sqlcmd (?:\S+ ){0,8}?-P ?(` + quotedText + `|\S+)`)},
 	{cues: []string{"htpasswd "}, expr: lazy(`htpasswd -\w*b\w* \S+ \S+ (` + quotedText + `|\S+)`)},
 	{cues: []string{":5432:"}, expr: lazy(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
@@ -83,8 +87,8 @@ func isNoLogin(match string) bool {
 // isNoAddress acquits git@host, repo.git@ref, pkg@1.2.3-rc.x and unit@x.service.
 func isNoAddress(match string) bool {
 	local, domain, _ := strings.Cut(strings.Replace(match, "%40", "@", 1), "@")
-	return local == "git" || strings.HasSuffix(local, ".git") || strings.HasSuffix(domain, ".service") ||
-		secret.StartsVersion(domain)
+	isRepository := local == "git" || strings.HasSuffix(local, ".git")
+	return isRepository || strings.HasSuffix(domain, ".service") || secret.StartsVersion(domain)
 }
 
 func (s shape) mask(text string) string {

@@ -127,11 +127,15 @@ func hasOnlyFixedNames(name string, isFile bool) bool {
 		switch {
 		case words.In(part, packageHolders):
 			return true
-		case !words.In(part, fixedNames) && !words.In(part, applications) && !words.In(part, conventionalDirs) && !isReleaseName(part):
+		case !isFixedName(part) && !isReleaseName(part):
 			return false
 		}
 	}
 	return true
+}
+
+func isFixedName(name string) bool {
+	return words.In(name, fixedNames) || words.In(name, applications) || words.In(name, conventionalDirs)
 }
 
 func holdsChosenName(name string) bool {
@@ -171,6 +175,6 @@ var versionedLibrary = lazy(`\.so(?:\.\d+)+$`)
 
 // namedLikeFile reports whether the last part of name is a file's, by its spelling alone.
 func namedLikeFile(name string) bool {
-	return words.In(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) || words.In(path.Base(name), startupFiles) ||
-		strings.Contains(name, ".so.") && versionedLibrary().MatchString(name)
+	isLibrary := strings.Contains(name, ".so.") && versionedLibrary().MatchString(name)
+	return isLibrary || words.In(strings.TrimPrefix(path.Ext(name), "."), fileExtensions) || words.In(path.Base(name), startupFiles)
 }

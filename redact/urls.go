@@ -126,7 +126,8 @@ func namesContent(parts []string, i int) bool {
 	if words.In(parts[i-1], "commit commits blob tree compare archive raw zipball tarball tar.gz legacy.zip") {
 		return true
 	}
-	isPyPIDigest := i > 2 && len(parts[i-1]) == 2 && len(parts[i-2]) == 2 && words.IsHex(parts[i-2]+parts[i-1]+parts[i])
+	followsShards := i > 2 && len(parts[i-1]) == 2 && len(parts[i-2]) == 2
+	isPyPIDigest := followsShards && words.IsHex(parts[i-2]+parts[i-1]+parts[i])
 	isNpmPackage := i+2 < len(parts) && parts[i+1] == "-" && strings.HasPrefix(parts[i+2], parts[i])
 	isCondaPackage := strings.Contains(parts[i], "::")
 	return isPyPIDigest || isNpmPackage || isCondaPackage

@@ -87,7 +87,9 @@ func (a *assignments) inConnectionString(n name) bool {
 
 // maskTail hides what clings to a closing bracket or quote, which was then only a character of a password.
 func (a *assignments) maskTail(start int) int {
-	if start == len(a.text) || a.done == 0 || start-a.done > 2 || startsWithAny(a.text[start:], " \t,;:.)]}>/\\\"'&") {
+	followsMask := a.done > 0 && start-a.done <= 2
+	clings := start < len(a.text) && !startsWithAny(a.text[start:], " \t,;:.)]}>/\\\"'&")
+	if !followsMask || !clings {
 		return start
 	}
 	end := indexAny(a.text, start, " \t")
@@ -102,7 +104,8 @@ func (a *assignments) maskQuoted(n name, start int) int {
 	value := a.text[start:end]
 	if end == len(a.text) {
 		// The quote ends the string that holds the name, as in a prompt.
-		if !isTriple(quote) && (strings.Trim(value, "),;") == "" && !a.startsLine(n) || strings.HasPrefix(value, " + ")) {
+		endsOuterString := strings.Trim(value, "),;") == "" && !a.startsLine(n) || strings.HasPrefix(value, " + ")
+		if !isTriple(quote) && endsOuterString {
 			return start
 		}
 		if isTriple(quote) || a.startsLine(n) {
@@ -122,7 +125,9 @@ func (a *assignments) maskBare(n name, start int, reach extent) int {
 	}
 	rest := a.ahead(start)
 	first := rest[:indexAny(rest, 0, stops)]
-	if head := first[:indexAny(first, 0, `;\`)]; isOpenUnder(n.text, first) || head != "" && isOpenUnder(n.text, head) {
+	head := first[:indexAny(first, 0, `;\`)]
+	isOpen := isOpenUnder(n.text, first) || head != "" && isOpenUnder(n.text, head)
+	if goesOn := secret.PhraseName(n.text) && startsPhrase(rest); isOpen && !goesOn {
 		return start + len(head)
 	}
 	hasScheme := words.In(lower(first), schemes) && len(rest) > len(first)+1 && !secret.PhraseName(n.text)
@@ -153,6 +158,13 @@ func (a *assignments) maskBare(n name, start int, reach extent) int {
 		a.carried = carriedValue{kind: nextWord, linesLeft: 1}
 	}
 	return end
+}
+
+// startsPhrase tells "true love waits" from a boolean, alone or in code.
+func startsPhrase(text string) bool {
+	first, rest, _ := strings.Cut(text, " ")
+	second := firstWord(rest)
+	return isWord(first) && isWord(second) && !words.In(second, "if or and")
 }
 
 func nextIsGenerated(rest string) bool {
@@ -211,8 +223,7 @@ func (a *assignments) maskGroup(i, depth int) int {
 		default:
 			start, end, next := a.leaf(i)
 			leaf, rest := a.text[start:end], strings.TrimLeft(a.ahead(next), " ")
-			isKey := startsWithAny(rest, ":=") && len(leaf) < lookahead && !looksGenerated(leaf) && strings.Trim(firstWord(rest), "=,)]}") != "" ||
-				isWord(leaf) && (startsWithAny(rest, "(") || strings.HasPrefix(rest, "= "))
+			isKey := isKeyOrCallee(leaf, rest)
 			switch {
 			case isFirst && startsPackageRecord(leaf, isKey):
 				return i
@@ -231,6 +242,15 @@ func (a *assignments) maskGroup(i, depth int) int {
 		a.carried.kind, a.carried.depth, a.carried.isFirst = openGroup, depth, isFirst
 	}
 	return i
+}
+
+// isKeyOrCallee reports whether a leaf of a group only labels the rest.
+func isKeyOrCallee(leaf, rest string) bool {
+	if isWord(leaf) && (startsWithAny(rest, "(") || strings.HasPrefix(rest, "= ")) {
+		return true
+	}
+	hasValue := startsWithAny(rest, ":=") && strings.Trim(firstWord(rest), "=,)]}") != "" // and is not base64's padding
+	return hasValue && len(leaf) < lookahead && !looksGenerated(leaf)
 }
 
 // leaf finds the string or word at text[i], and where to read on after it.

@@ -19,7 +19,8 @@ func PossibleKey(word string) bool {
 			changes++
 		}
 	}
-	return changes >= 5 || len(word) >= 24 && !strings.ContainsAny(word, "-_") || LikelyKey(word)
+	isLongRun := len(word) >= 24 && !strings.ContainsAny(word, "-_")
+	return changes >= 5 || isLongRun || LikelyKey(word)
 }
 
 // LikelyKey reports whether text holds a stretch that no person would make up.
@@ -33,12 +34,18 @@ func LikelyKey(text string) bool {
 		length, total = length+n, total+odd
 		// A longer run needs fewer oddities for each character, since chance evens out.
 		switch {
-		case n >= 16 && words.IsHex(run) && (n >= 20 || !words.IsNumber(run)),
+		case isHexKey(run),
 			n >= 12 && odd*100 >= n*50, n >= 16 && odd*100 >= n*36, n >= 24 && odd*100 >= n*28, n >= 40 && odd*100 >= n*22:
 			return true
 		}
 	}
 	return length >= 20 && total*100 >= length*44
+}
+
+// isHexKey leaves out a number that is short enough to be a timestamp.
+func isHexKey(run string) bool {
+	isShortNumber := len(run) < 20 && words.IsNumber(run)
+	return len(run) >= 16 && words.IsHex(run) && !isShortNumber
 }
 
 // oddities counts what is rare in words: changes between digits and the two
@@ -47,7 +54,8 @@ func oddities(run string) int {
 	count, consonants := 0, 0
 	var previous rune
 	for i, r := range run {
-		if i > 0 && (words.IsDigit(r) != words.IsDigit(previous) || words.IsUpper(r) && words.IsLower(previous)) {
+		changesClass := words.IsDigit(r) != words.IsDigit(previous) || words.IsUpper(r) && words.IsLower(previous)
+		if i > 0 && changesClass {
 			count++
 		}
 		if strings.ContainsRune("jqxzJQXZ", r) {

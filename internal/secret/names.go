@@ -40,10 +40,10 @@ var (
 // suggests that its value is a secret. PWD does so only by its value; see PossibleSetting.
 func PossibleName(name string) bool {
 	all := wordsIfCued(name)
-	return slices.ContainsFunc(all, func(word string) bool {
-		singular := strings.TrimSuffix(word, "s")
-		return isSecretWord(word) || isSecretWord(singular) || isJoined(word) || isJoined(singular)
-	}) || len(all) > 1 && all[len(all)-1] == "phrase" && words.In(all[len(all)-2], "seed recovery")
+	isSeedPhrase := len(all) > 1 && all[len(all)-1] == "phrase" && words.In(all[len(all)-2], "seed recovery")
+	return isSeedPhrase || slices.ContainsFunc(all, func(word string) bool {
+		return isTelling(word) || isTelling(strings.TrimSuffix(word, "s"))
+	})
 }
 
 // LikelyName leaves out the settings about a secret, such as AUTH_SCHEME and
@@ -59,7 +59,7 @@ func LikelyName(name string) bool {
 func PossibleSetting(name, value string) bool {
 	if name == "PWD" {
 		value = strings.TrimLeft(value, `\"'`)
-		hasDrive := len(value) > 2 && value[1] == ':' && (value[2] == '\\' || value[2] == '/')
+		hasDrive := len(value) > 2 && (value[1:3] == `:\` || value[1:3] == ":/")
 		return value != "" && !hasDrive && !strings.ContainsAny(value[:1], "/~<$")
 	}
 	return PossibleName(name)
@@ -113,7 +113,7 @@ func hasCue(name string) bool {
 }
 
 func isSecretWord(word string) bool { return words.In(word, secretWords) || endsInAny(word, endings) }
-func isJoined(word string) bool     { return endsInAny(word, shortEndings) }
+func isTelling(word string) bool    { return isSecretWord(word) || endsInAny(word, shortEndings) }
 
 func endsInAny(word string, suffixes []string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) }) && !words.In(word, lookalikes)

@@ -58,7 +58,11 @@ var prefixesByInitial = sync.OnceValue(func() *[256][]vendorPrefix {
 
 // IsTokenByte reports whether c can be part of a token.
 func IsTokenByte(c byte) bool {
-	return words.IsAlphanumeric(rune(c)) || c == '_' || c == '-' || c == '.' || c == '+' || c == '/' || c == '=' || c == '~'
+	switch c {
+	case '_', '-', '.', '+', '/', '=', '~':
+		return true
+	}
+	return words.IsAlphanumeric(rune(c))
 }
 
 // TokenLength returns the length of the token that starts a run of token
@@ -71,14 +75,17 @@ func TokenLength(run string, isWhole bool) int {
 	}
 	// A slash is either base64's, or leads to the rest of a path.
 	end := 0
-	for end < len(run) && (run[end] != '/' || end < ShortestToken || continuesBase64(run[end:min(len(run), end+judged)])) {
-		end++
+	for ; end < len(run); end++ {
+		mayStartPath := run[end] == '/' && end >= ShortestToken
+		if mayStartPath && !continuesBase64(run[end:min(len(run), end+judged)]) {
+			break
+		}
 	}
 	return len(strings.TrimRight(run[:end], "."))
 }
 
 func continuesBase64(rest string) bool {
-	return strings.ContainsAny(rest, "+=") || LikelyKey(rest) || strings.ContainsFunc(rest, words.IsDigit) && hasBothCases(rest)
+	return strings.ContainsAny(rest, "+=") || LikelyKey(rest) || hasDigitsAndBothCases(rest)
 }
 
 func hasVendorPrefix(head string) bool {
@@ -92,39 +99,48 @@ func hasVendorPrefix(head string) bool {
 			continue
 		}
 		body := head[len(prefix):]
-		if vendor.sure && (strings.ContainsFunc(body, words.IsDigit) || hasBothCases(body) || LikelyKey(body)) && !looksLikeFile(body) {
+		if vendor.sure && isMoreThanWords(body) && !looksLikeFile(body) {
 			return true
 		}
 		if !words.IsAlphanumeric(rune(prefix[len(prefix)-1])) {
-			if (isRandom(body) || LikelyKey(body) || isGrouped(head)) && !looksLikeFile(body) {
+			isGenerated := isRandom(body) || LikelyKey(body) || isGrouped(head)
+			if isGenerated && !looksLikeFile(body) {
 				return true
 			}
 			continue
 		}
 		// Nothing parts such a prefix from its body, so a word or a commit may start the same way.
 		word := head[:strings.IndexAny(head+".", "./=")]
-		if strings.HasPrefix(head, prefix) && !words.IsHex(word) && len(word) >= ShortestToken && LikelyKey(word[len(prefix):]) {
+		mayBeToken := len(word) >= ShortestToken && !words.IsHex(word)
+		if mayBeToken && strings.HasPrefix(head, prefix) && LikelyKey(word[len(prefix):]) {
 			return true
 		}
 	}
 	return false
 }
 
+func isMoreThanWords(body string) bool {
+	return strings.ContainsFunc(body, words.IsDigit) || hasBothCases(body) || LikelyKey(body)
+}
+
 // isGrouped recognises capitals and digits in groups, as in a licence key.
 func isGrouped(text string) bool {
-	return len(text) >= 30 && strings.Count(text, "-") >= 3 && text == strings.ToUpper(text) && strings.ContainsFunc(text, words.IsDigit)
+	hasGroups := len(text) >= 30 && strings.Count(text, "-") >= 3
+	return hasGroups && text == strings.ToUpper(text) && strings.ContainsFunc(text, words.IsDigit)
 }
 
 // looksLikeFile tells a wheel or a path that happens to hold a hash.
 func looksLikeFile(body string) bool {
 	name, _, isPath := strings.Cut(body, "/")
-	return isPath && len(name) > 3 && !LikelyKey(name) && !hasBothCases(name) && !hasBothCases(body) || strings.Contains(body, "-cp3") || strings.Contains(body, "-py3")
+	startsWithDirectory := isPath && len(name) > 3 && !LikelyKey(name)
+	isWheel := strings.Contains(body, "-cp3") || strings.Contains(body, "-py3")
+	return isWheel || startsWithDirectory && !hasBothCases(body)
 }
 
 // isRandom reports whether body starts with more letters and digits than a word has.
 func isRandom(body string) bool {
 	end := strings.IndexAny(body+".", "_-./+=~")
-	return end >= 24 || end >= 10 && strings.ContainsFunc(body[:end], words.IsDigit) && hasBothCases(body[:end])
+	return end >= 24 || end >= 10 && hasDigitsAndBothCases(body[:end])
 }
 
 // hasTokenForm recognises a vendor that is not listed: one to three short
@@ -134,7 +150,8 @@ func hasTokenForm(head string) bool {
 	body, namesSecret := head, false
 	for i := range mostLabels {
 		end := strings.IndexAny(body, "_-./+=~")
-		if end < 2 || end > longestLabel || strings.IndexByte("_-", body[end]) < 0 || len(body)-end <= shortestBody {
+		hasLabel := end >= 2 && end <= longestLabel && strings.IndexByte("_-", body[end]) >= 0
+		if !hasLabel || len(body)-end <= shortestBody {
 			return false
 		}
 		label := body[:end]
@@ -145,7 +162,8 @@ func hasTokenForm(head string) bool {
 		body = body[end+1:]
 		random := body[:strings.IndexAny(body+".", "./=")]
 		// A body in one case could be a commit or a store hash.
-		if len(random) >= shortestBody && (namesSecret || hasBothCases(random)) && startsRandomly(random) {
+		mayBeHash := !namesSecret && !hasBothCases(random)
+		if len(random) >= shortestBody && !mayBeHash && startsRandomly(random) {
 			return true
 		}
 	}
@@ -158,6 +176,10 @@ func startsRandomly(body string) bool {
 		return LikelyKey(first) && (strings.ContainsFunc(first, words.IsDigit) || oddities(first)*2 >= len(first))
 	}
 	return hasBothCases(first) && oddities(body)*100 >= len(body)*44
+}
+
+func hasDigitsAndBothCases(text string) bool {
+	return strings.ContainsFunc(text, words.IsDigit) && hasBothCases(text)
 }
 
 func hasBothCases(text string) bool {

@@ -19,7 +19,8 @@ func UserInfoEnd(rest string) (likely, possible int) {
 	}
 	at, last := strings.LastIndexByte(authority, '@'), strings.LastIndexByte(rest, '@')
 	apparent := authority[at+1:]
-	if at == last || !strings.Contains(authority, ":") || strings.HasPrefix(apparent, "[") && strings.Contains(apparent, "]") {
+	isIPv6 := strings.HasPrefix(apparent, "[") && strings.Contains(apparent, "]")
+	if at == last || !strings.Contains(authority, ":") || isIPv6 {
 		return at, at
 	}
 	host, port, hasPort := strings.Cut(apparent, ":")
