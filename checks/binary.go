@@ -8,7 +8,6 @@ import (
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/report"
 )
@@ -112,7 +111,7 @@ func (r *run) checkShell(c *gather.Command, finder command.Finder) error {
 		return usage(say("--shell-says is not what a shell says about the command %s", r.Subject), say(`pass it as --shell-says "$(type %s 2>&1)"`, r.Subject))
 	}
 	first := c.First()
-	agrees := first != nil && files.Same(view.Target, first.Path())
+	agrees := first != nil && r.read.Files.Same(view.Target, first.Path())
 	r.Show(fact("shell", report.Join(": ", report.Name(view.Kind), report.Path(view.Target))))
 	r.Flag(rules.Shell(c, view, agrees)...)
 	return nil

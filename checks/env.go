@@ -9,7 +9,6 @@ import (
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/redact"
 	"selfcheck/report"
@@ -48,11 +47,11 @@ func runEnv(r *run) error {
 	switch {
 	case err != nil:
 		return err
-	case files.IsDir(file):
+	case r.read.Files.IsDir(file):
 		return usage(say(`--env-file: "%s" is a directory`, report.Dir(file)), say("name the file in it"))
 	case file != "":
 		r.Subject = report.Path(file)
-		env, err := envfile.Read(file)
+		env, err := envfile.Read(r.read.Files, file)
 		if err != nil {
 			return halt(rules.Unreadable(say("The variables are not known"), err))
 		}

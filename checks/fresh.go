@@ -10,7 +10,6 @@ import (
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/pyname"
 	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/files"
 	"selfcheck/report"
 )
 
@@ -91,7 +90,7 @@ func (r *run) staleDespiteDamage(d *gather.Distribution, given string) {
 	if d == nil || d.Dist == nil || len(d.Dist.Damage) == 0 || d.Dist.Kind == dist.Editable || d.Dist.Kind == dist.FromGit {
 		return
 	}
-	if dir, _ := r.chooseSource(d, given); files.IsDir(dir) {
+	if dir, _ := r.chooseSource(d, given); r.read.Files.IsDir(dir) {
 		s := r.read.Source(d.Dist, dir)
 		r.Flag(rules.Proven(rules.InstalledCopy(d, s, r.read.Installed(d.Dist, s)))...)
 	}
@@ -106,7 +105,7 @@ func (r *run) chooseSource(d *gather.Distribution, given string) (dir string, fr
 		return given, say("from the profile")
 	case given == "" && r.read.InOtherCheckout(d):
 		given = d.Current.Dir
-	case recorded != "" && (given == "" || !files.IsDir(recorded)):
+	case recorded != "" && (given == "" || !r.read.Files.IsDir(recorded)):
 		return recorded, say("recorded at install")
 	case given == "" && d.Current != nil:
 		given = d.Current.Dir
@@ -155,7 +154,7 @@ func (r *run) freshCopy(d *gather.Distribution, s *gather.Source) {
 }
 
 func (r *run) freshStamp(file string, s *gather.Source) {
-	stamp := gather.ReadStamp(file)
+	stamp := gather.ReadStamp(r.read.Files, file)
 	r.Show(evidence.Stamp(stamp)...)
 	// With no source at all, that has been said.
 	if s != nil || r.has("expect-commit") || len(stamp.Identities) == 0 {
@@ -166,7 +165,7 @@ func (r *run) freshStamp(file string, s *gather.Source) {
 // venvStamp returns the stamp that a profile says this distribution's installer keeps.
 func (r *run) venvStamp(d *gather.Distribution) string {
 	for distribution, name := range r.VenvStamps {
-		if stamp := filepath.Join(d.Prefix, name); pyname.Same(distribution, d.Dist.Name) && files.Exists(stamp) {
+		if stamp := filepath.Join(d.Prefix, name); pyname.Same(distribution, d.Dist.Name) && r.read.Files.Exists(stamp) {
 			return stamp
 		}
 	}

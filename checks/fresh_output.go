@@ -5,7 +5,6 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/files"
 	"selfcheck/report"
 )
 
@@ -19,7 +18,7 @@ func (r *run) freshOutput(source string) error {
 		return err
 	case source == "":
 		return usage(say("--copy and --built need --source"), say("for example: selfcheck fresh --copy dist/runtime --source runtime"))
-	case files.IsDir(built):
+	case r.read.Files.IsDir(built):
 		return usage(say(`--built: "%s" is a directory`, report.Dir(built)), say("name a file that each build writes, or compare trees with --copy"))
 	case built != "":
 		output := r.read.Output(built, source)

@@ -60,7 +60,7 @@ func runImport(r *run) error {
 	if im.Found == nil {
 		return nil
 	}
-	r.Flag(rules.ExpectVersion(say("%s in %s", r.Subject, evidence.Where(im.Found)), im.Version(), r.value("expect-version"))...)
+	r.Flag(rules.ExpectVersion(say("%s in %s", r.Subject, evidence.Where(im.Found)), im.Version(r.read.Files), r.value("expect-version"))...)
 	if r.has("expect-commit") {
 		var checkout *git.Checkout
 		if im.Git != nil {

@@ -7,7 +7,6 @@ import (
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/report"
 )
@@ -36,7 +35,7 @@ func currentProject(h *host.Host, subject string) (*project.Python, error) {
 	if subject != "" {
 		return nil, nil
 	}
-	p := project.Find(h.Cwd)
+	p := project.Find(h.Files, h.Cwd)
 	if p != nil && p.Err != nil {
 		return nil, usage(evidence.Fault(p.Err), say("correct it, or name the subject on the command line"))
 	}
@@ -65,9 +64,9 @@ func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, erro
 }
 
 func inferCommand(h *host.Host, subject string) (Defaults, error) {
-	dir := files.Nearest(h.Cwd, "go.mod", "pyproject.toml", ".git")
-	if goMod := filepath.Join(dir, "go.mod"); dir != "" && files.Exists(goMod) {
-		return onlyOne(slices.Compact(project.GoCommands(dir, subject)), goMod, true)
+	dir := h.Files.Nearest(h.Cwd, "go.mod", "pyproject.toml", ".git")
+	if goMod := filepath.Join(dir, "go.mod"); dir != "" && h.Files.Exists(goMod) {
+		return onlyOne(slices.Compact(project.GoCommands(h.Files, dir, subject)), goMod, true)
 	}
 	p, err := currentProject(h, subject)
 	if p == nil {

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
 	"selfcheck/checks/internal/command"
@@ -26,7 +25,7 @@ var launchFlags = []Flag{
 // here and now.
 func (r *run) launch() (python.Launch, error) {
 	cwd, err := r.directory("cwd")
-	l := python.Launch{Cwd: files.Real(cmp.Or(cwd, r.Host.Cwd)), Env: r.Host.Env}
+	l := python.Launch{Cwd: r.read.Files.Real(cmp.Or(cwd, r.Host.Cwd)), Env: r.Host.Env}
 	err = cmp.Or(err, r.atMostOne("via", "jupyter-kernel"))
 	switch {
 	case err != nil:
@@ -56,11 +55,11 @@ func (r *run) namedInterpreter() (string, python.Choice, error) {
 		choice = python.Choice{File: origin.File, Unasked: origin.Unasked}
 	}
 	path := r.abs("python", given)
-	_, absent := os.Lstat(path)
+	_, absent := r.read.Files.Lstat(path)
 	switch {
-	case files.IsDir(path):
-		path = python.InterpreterIn(path)
-		if _, err := os.Lstat(path); err != nil && r.typed("python") && python.VenvOf(path) == nil {
+	case r.read.Files.IsDir(path):
+		path = python.InterpreterIn(r.read.Files, path)
+		if _, err := r.read.Files.Lstat(path); err != nil && r.typed("python") && python.VenvOf(r.read.Files, path) == nil {
 			return "", choice, usage(say(`--python: "%s" has no bin/python`, report.Dir(r.abs("python", given))), say("name a venv, or an interpreter"))
 		}
 	case absent == nil:
@@ -70,7 +69,7 @@ func (r *run) namedInterpreter() (string, python.Choice, error) {
 	case r.typed("python"):
 		return "", choice, noSuchPath("python", path)
 	case !command.IsPython(path):
-		path = python.InterpreterIn(path)
+		path = python.InterpreterIn(r.read.Files, path)
 	}
 	return path, choice, nil
 }
@@ -102,7 +101,7 @@ func (r *run) launchVia(l *python.Launch) error {
 	case program.Fault == command.NoShimTarget:
 		return halt(rules.CannotStart(program))
 	case shebang != nil && command.IsPython(shebang.Interpreter):
-		*l = gather.ByShebang(*l, program)
+		*l = gather.ByShebang(r.read.Files, *l, program)
 		if l.Interpreter == "" && !r.has("python") {
 			return halt(rules.ShebangNotFound(*program))
 		}

@@ -169,10 +169,10 @@ func (r *run) liveQuestion() (*liveQuestion, error) {
 			return nil, usage(say("--fingerprint is not of the form FILE#/POINTER"), say("for example: --fingerprint 'ledger.jsonl#/cache/key'"))
 		}
 		file := r.Host.Abs(given[:at])
-		if !files.Exists(file) {
+		if !r.read.Files.Exists(file) {
 			return nil, noSuchPath("fingerprint", file)
 		}
-		q.prints = append(q.prints, refresh.ReadFingerprint(file, given[at+1:]))
+		q.prints = append(q.prints, refresh.ReadFingerprint(r.read.Files, file, given[at+1:]))
 	}
 	return q, cmp.Or(err, r.readBaseline(q))
 }
@@ -188,7 +188,7 @@ func (r *run) readBaseline(q *liveQuestion) error {
 	if file == "" {
 		return err
 	}
-	q.baseline, err = refresh.ReadBaseline(file)
+	q.baseline, err = refresh.ReadBaseline(r.read.Files, file)
 	if _, malformed := errors.AsType[*files.SyntaxError](err); malformed || errors.Is(err, files.ErrNotRegular) {
 		return usage(say("--baseline: %s", evidence.Fault(err)), say("take one before the refresh: selfcheck live --pid N --json >before.json"))
 	} else if err != nil {

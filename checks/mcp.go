@@ -9,7 +9,6 @@ import (
 	"selfcheck/checks/internal/gather"
 	"selfcheck/checks/internal/mcpconfig"
 	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/report"
 )
@@ -99,19 +98,19 @@ func (r *run) mcpEntry(entry mcpconfig.Server, expected *gather.Place) *report.P
 	one.Observed = evidence.Started(s)
 	one.Show(slices.Concat(evidence.Server(s), evidence.References(s.Entry.Audit))...)
 	one.Flag(rules.Server(s, expected, rules.ClientView{Running: r.has("client-pid"), PathKnown: r.has("client-pid") || r.has("search-path")})...)
-	one.ShowReferences(evidence.Expansions(s))
+	one.ShowReferences(evidence.Expansions(r.read.Files, s))
 	return one
 }
 
 // clientQuery describes the client: by default, one that was started from this shell.
 func (r *run) clientQuery() (mcpconfig.Query, error) {
 	config, err := r.existing("config")
-	q := mcpconfig.Query{Client: r.value("client"), Config: config, Home: r.Host.User.Home, Cwd: r.Host.Cwd, GOOS: runtime.GOOS}
+	q := mcpconfig.Query{Files: r.read.Files, Client: r.value("client"), Config: config, Home: r.Host.User.Home, Cwd: r.Host.Cwd, GOOS: runtime.GOOS}
 	q.Env = r.Host.Env.With(host.Env{"HOME": q.Home})
 	err = cmp.Or(err, r.reject(say("with a server's NAME, whose entry says how it starts"), "python", "cwd", "via", "jupyter-kernel"))
 	switch {
 	case err != nil:
-	case files.IsDir(config):
+	case r.read.Files.IsDir(config):
 		err = usage(say(`--config: "%s" is a directory`, report.Dir(config)), say("name the file in it"))
 	case r.has("client-pid"):
 		err = r.runningClient(&q)

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -52,7 +51,7 @@ func (r *run) abs(flag, path string) string {
 // that leads nowhere is a slip on the command line, and a finding in a profile.
 func (r *run) existing(flag string) (string, error) {
 	path := r.abs(flag, r.value(flag))
-	if _, err := os.Stat(path); path == "" || !files.Absent(err) {
+	if _, err := r.read.Files.Stat(path); path == "" || !files.Absent(err) {
 		return path, nil
 	}
 	if !r.typed(flag) {
@@ -69,7 +68,7 @@ func noSuchPath(flag, path string) error {
 // directory is existing for a flag that must name a directory.
 func (r *run) directory(flag string) (string, error) {
 	path, err := r.existing(flag)
-	if path != "" && files.Exists(path) && !files.IsDir(path) {
+	if path != "" && r.read.Files.Exists(path) && !r.read.Files.IsDir(path) {
 		return "", usage(say(`--%s: "%s" is not a directory`, report.Name(flag), report.Path(path)), say("name the directory that holds it"))
 	}
 	return path, err

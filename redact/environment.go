@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/internal/files"
 	"selfcheck/internal/secret"
 )
 
@@ -34,4 +33,4 @@ func listedKeys(value string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == value || !looksGenerated(part) })
 }
 
-func isExistingPath(value string) bool { return isAbsolute(value) && files.Exists(value) }
+func isExistingPath(value string) bool { return isAbsolute(value) && disk.Exists(value) }

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"selfcheck/internal/files"
 )
 
 // longestPath is the longest path that a system takes.
@@ -94,10 +92,10 @@ func restOfName(name, rest string) int {
 		}
 		// Between plain words, only the disk can tell a name from a sentence.
 		readsAsName := count == 0 || unicode.IsUpper(firstLetter(word))
-		if slash > 0 && (readsAsName || files.Exists(name+rest[:taken+slash])) {
+		if slash > 0 && (readsAsName || disk.Exists(name+rest[:taken+slash])) {
 			return taken + slash
 		}
-		if whole := rest[:taken+len(strings.TrimRight(word, ".,:;)"))]; !files.Exists(name) && files.Exists(name+whole) {
+		if whole := rest[:taken+len(strings.TrimRight(word, ".,:;)"))]; !disk.Exists(name) && disk.Exists(name+whole) {
 			onDisk = len(whole)
 		}
 		if taken += len(word) + 1; !spaced {

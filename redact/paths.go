@@ -3,12 +3,10 @@ package redact
 import (
 	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 )
 
@@ -45,7 +43,7 @@ func newPaths(o Options) *paths {
 		if i > 0 {
 			shown = fmt.Sprintf("<home-%d>", i+1)
 		}
-		for _, dir := range []string{normal(given), normal(files.Real(given))} {
+		for _, dir := range []string{normal(given), normal(disk.Real(given))} {
 			_, known := p.homeOf(dir)
 			if isRepeat := known && i > 0; isRepeat || !isAbsolute(dir) || dir == "/" {
 				continue
@@ -220,10 +218,10 @@ func (p *paths) kindOf(dir string) string {
 		return kind
 	}
 	switch {
-	case !files.IsDir(dir):
-	case files.Exists(dir+"/pyvenv.cfg") || files.Exists(dir+"/conda-meta"):
+	case !disk.IsDir(dir):
+	case disk.Exists(dir+"/pyvenv.cfg") || disk.Exists(dir+"/conda-meta"):
 		kind = kindVenv
-	case files.Exists(dir + "/.git"):
+	case disk.Exists(dir + "/.git"):
 		kind = kindCheckout
 	}
 	if len(p.kinds) == maxRemembered {
@@ -272,7 +270,7 @@ func (p *paths) isTelling(dir string) bool {
 }
 
 func isSubpackage(dir string) bool {
-	return files.Exists(dir+"/__init__.py") && files.Exists(path.Dir(dir)+"/__init__.py")
+	return disk.Exists(dir+"/__init__.py") && disk.Exists(path.Dir(dir)+"/__init__.py")
 }
 
 // isFile errs towards directories, whose names are hidden.
@@ -281,7 +279,7 @@ func (p *paths) isFile(name string) bool {
 		return false
 	}
 	if isAbsolute(name) {
-		if info, err := os.Stat(name); err == nil {
+		if info, err := disk.Stat(name); err == nil {
 			return !info.IsDir()
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 )
 
@@ -190,5 +189,5 @@ func startsAtRoot(rest string) bool {
 	if !more || !isPlainName || slices.Contains(systemDirs, "/"+first) {
 		return false
 	}
-	return words.In(first, usual) || files.IsDir("/"+first)
+	return words.In(first, usual) || disk.IsDir("/"+first)
 }

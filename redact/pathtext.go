@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"strings"
 
-	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 )
 
@@ -53,7 +52,7 @@ func (p *paths) plainAt(text string, i int) (shown string, end int) {
 	if decoded, err := url.PathUnescape(name); err == nil && strings.HasSuffix(text[:i], "/") {
 		name = decoded // the path of a URL
 	}
-	if strings.LastIndexByte(name, '/') == 0 && !files.Exists(name) {
+	if strings.LastIndexByte(name, '/') == 0 && !disk.Exists(name) {
 		return written + punctuation, end // a slash command or a closing tag
 	}
 	return p.hideWritten(written, name) + punctuation, end

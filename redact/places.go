@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 )
 
@@ -168,7 +167,7 @@ func isToolsOwn(dir string) bool {
 	}
 	// An installation of Python has the layout of a venv, without its pyvenv.cfg.
 	base := path.Base(dir)
-	return (isReleaseName(base) || words.In(base, installers)) && !files.Exists(dir+"/pyvenv.cfg")
+	return (isReleaseName(base) || words.In(base, installers)) && !disk.Exists(dir+"/pyvenv.cfg")
 }
 
 var versionedLibrary = lazy(`\.so(?:\.\d+)+$`)

@@ -25,7 +25,7 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	}
 	p.showPaths = o.showPaths
 	request := checks.Request{Host: p.host, Settings: settings, FilesSeen: new(atomic.Int64)}
-	if err := applyDefaults(check, &request, o.profile); err != nil {
+	if err := applyDefaults(p.host.Files, check, &request, o.profile); err != nil {
 		return 0, err
 	}
 

@@ -48,8 +48,8 @@ func builtIns(h *host.Host) []builtIn {
 		for _, distribution := range table.Keys("stamps") {
 			b.stamps[distribution] = table.String("stamps", distribution)
 		}
-		b.source = projectInCheckout(h.Cwd, table.String("source"))
-		b.agentFile, b.agentKey = agentFile(h.Cwd, table.Table("agent")), table.String("agent", "venv-key")
+		b.source = projectInCheckout(h.Files, h.Cwd, table.String("source"))
+		b.agentFile, b.agentKey = agentFile(h.Files, h.Cwd, table.Table("agent")), table.String("agent", "venv-key")
 		if b.source != "" || b.agentFile != "" {
 			here = append(here, b)
 		} else {
@@ -68,7 +68,7 @@ func chooseVenv(h *host.Host, places []string) string {
 			continue
 		}
 		venv := h.Abs(os.Expand(place, func(name string) string { return h.Env[name] }))
-		if rest == "" || files.IsDir(venv) {
+		if rest == "" || h.Files.IsDir(venv) {
 			return venv
 		}
 		first = cmp.Or(first, venv)
@@ -77,28 +77,28 @@ func chooseVenv(h *host.Host, places []string) string {
 }
 
 // projectInCheckout takes the outermost match, since a build leaves snapshots of the same name further down.
-func projectInCheckout(cwd, name string) (project string) {
+func projectInCheckout(fsys *files.FS, cwd, name string) (project string) {
 	if name == "" {
 		return ""
 	}
 	for dir := range files.Upwards(cwd) {
-		if files.IsFile(filepath.Join(dir, name, "pyproject.toml")) {
+		if fsys.IsFile(filepath.Join(dir, name, "pyproject.toml")) {
 			project = filepath.Join(dir, name)
 		}
-		if files.Exists(filepath.Join(dir, ".git")) {
+		if fsys.Exists(filepath.Join(dir, ".git")) {
 			break
 		}
 	}
 	return project
 }
 
-func agentFile(cwd string, agent tomlfile.Table) string {
+func agentFile(fsys *files.FS, cwd string, agent tomlfile.Table) string {
 	if agent == nil {
 		return ""
 	}
 	for dir := range files.Upwards(cwd) {
 		file := filepath.Join(dir, agent.String("file"))
-		if filepath.Base(filepath.Dir(dir)) == agent.String("parent") && files.Exists(file) {
+		if filepath.Base(filepath.Dir(dir)) == agent.String("parent") && fsys.Exists(file) {
 			return file
 		}
 	}
@@ -106,12 +106,12 @@ func agentFile(cwd string, agent tomlfile.Table) string {
 }
 
 // agentVenv returns the venv that the current agent names for itself, or "".
-func (b builtIn) agentVenv() (string, error) {
+func (b builtIn) agentVenv(fsys *files.FS) (string, error) {
 	if b.agentFile == "" {
 		return "", nil
 	}
 	var settings map[string]any
-	text, err := files.ReadText(b.agentFile)
+	text, err := fsys.ReadText(b.agentFile)
 	if err == nil {
 		err = decodeJSONC(text, &settings)
 	}
@@ -141,7 +141,7 @@ func (b builtIn) profile(unasked bool) (profile, error) {
 }
 
 // apply fills the open settings, if the subject is the runtime's own or there is none.
-func (b builtIn) apply(check *checks.Check, settings map[string]checks.Setting, unasked bool) error {
+func (b builtIn) apply(fsys *files.FS, check *checks.Check, settings map[string]checks.Setting, unasked bool) error {
 	p, _ := b.profile(unasked) // a test parses each one
 	d, hasTable := p[check.Name]
 	subject := cmp.Or(subjectOf(settings), strings.Join(settings["module"].Values, ""))
@@ -154,11 +154,11 @@ func (b builtIn) apply(check *checks.Check, settings map[string]checks.Setting, 
 	var agentVenv string
 	if takes(check, "python") && settings["python"].Values == nil {
 		var err error
-		if agentVenv, err = b.agentVenv(); err != nil {
+		if agentVenv, err = b.agentVenv(fsys); err != nil {
 			return err
 		}
 	}
-	if unasked && agentVenv == "" && !files.IsDir(b.venv) {
+	if unasked && agentVenv == "" && !fsys.IsDir(b.venv) {
 		return nil
 	}
 	if agentVenv != "" {

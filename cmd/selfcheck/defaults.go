@@ -15,7 +15,7 @@ import (
 
 // applyDefaults fills what the command line left open: from --profile, then
 // the nearest .selfcheck.toml, then the current project, then a built-in profile.
-func applyDefaults(check *checks.Check, request *checks.Request, named string) error {
+func applyDefaults(fsys *files.FS, check *checks.Check, request *checks.Request, named string) error {
 	h, settings := request.Host, request.Settings
 	moduleInVenv := settings["module"].Values != nil && takes(check, "python")
 	var known []builtIn
@@ -36,7 +36,7 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 	}
 
 	if asked >= 0 {
-		if err := known[asked].apply(check, settings, false); err != nil {
+		if err := known[asked].apply(fsys, check, settings, false); err != nil {
 			return err
 		}
 	}
@@ -60,7 +60,7 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 		if named != "" {
 			continue
 		}
-		if err := b.apply(check, settings, true); err != nil {
+		if err := b.apply(fsys, check, settings, true); err != nil {
 			return err
 		}
 	}
@@ -97,17 +97,17 @@ func profileFiles(h *host.Host, named string, isBuiltIn bool, known []builtIn) (
 		}
 		profiles = append(profiles, p)
 	}
-	dir := files.Nearest(h.Cwd, profileName)
+	dir := h.Files.Nearest(h.Cwd, profileName)
 	if dir == "" {
 		return profiles, nil
 	}
-	p, err := readProfile(checks.Origin{File: filepath.Join(dir, profileName), Unasked: true})
+	p, err := readProfile(h.Files, checks.Origin{File: filepath.Join(dir, profileName), Unasked: true})
 	return append(profiles, p), err
 }
 
 func namedFile(h *host.Host, named string, known []builtIn) (profile, error) {
-	if file := h.Abs(named); files.Exists(file) {
-		return readProfile(checks.Origin{File: file})
+	if file := h.Abs(named); h.Files.Exists(file) {
+		return readProfile(h.Files, checks.Origin{File: file})
 	}
 	var names []string
 	for _, b := range known {

@@ -17,8 +17,8 @@ const profileName = ".selfcheck.toml"
 // A profile holds defaults by assertion.
 type profile map[string]checks.Defaults
 
-func readProfile(origin checks.Origin) (profile, error) {
-	doc, err := tomlfile.Read(origin.File)
+func readProfile(fsys *files.FS, origin checks.Origin) (profile, error) {
+	doc, err := tomlfile.Read(fsys, origin.File)
 	if syntax, ok := errors.AsType[*files.SyntaxError](err); ok {
 		return nil, usage(say("%s, line %s, is not %s", origin.Describe(), report.Number(syntax.Line), report.Name(syntax.Want)),
 			say(`values are quoted, as in subject = "acme"; a Windows path takes single quotes`))

@@ -131,7 +131,7 @@ func importOutcome(home, python, module, realOrigin string) (outcome, printed st
 	}
 	for _, fact := range pack.Evidence {
 		origin := strings.TrimSuffix(fact.Value, " (frozen into the interpreter)")
-		if fact.Key == "origin" && (files.Same(origin, realOrigin) || !filepath.IsAbs(origin) && !filepath.IsAbs(realOrigin)) {
+		if fact.Key == "origin" && (files.Host().Same(origin, realOrigin) || !filepath.IsAbs(origin) && !filepath.IsAbs(realOrigin)) {
 			return "same file", string(out)
 		}
 	}

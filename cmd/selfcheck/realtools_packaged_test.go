@@ -70,7 +70,7 @@ func TestRealPackages(t *testing.T) {
 			if out, err := commandIn(home, in.python, "-B", "-m", "venv", "--without-pip", "v").CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
-			overwrite(t, filepath.Join(files.Glob(home, "v/lib/python3*/site-packages")[0], "packages.pth"), in.site)
+			overwrite(t, filepath.Join(files.Host().Glob(home, "v/lib/python3*/site-packages")[0], "packages.pth"), in.site)
 			out, err := commandIn(home, "v/bin/python", "-B", "-c", listDistributions, in.site).Output()
 			if err != nil || len(out) == 0 {
 				t.Fatalf("no distributions: %v", err)
@@ -116,7 +116,7 @@ func TestRealPackagesEdited(t *testing.T) {
 				t.Fatalf("%v: %s", err, out)
 			}
 			site := filepath.Join(home, in.site)
-			overwrite(t, filepath.Join(files.Glob(home, "v/lib/python3*/site-packages")[0], "packages.pth"), site)
+			overwrite(t, filepath.Join(files.Host().Glob(home, "v/lib/python3*/site-packages")[0], "packages.pth"), site)
 			want := func(assertion, outcome string) {
 				t.Helper()
 				if got, pack := packagedOutcome(home, assertion, in.module, "--python", "v"); got != outcome {

@@ -38,7 +38,7 @@ func (p *program) redact(args []string) error {
 	input := p.in
 	if len(names) == 1 && names[0] != "-" {
 		path := p.host.Abs(names[0])
-		file, _, err := files.Open(path)
+		file, _, err := p.host.Files.Open(path)
 		if failed, ok := errors.AsType[*os.PathError](err); ok {
 			return usage(say(`"%s" cannot be read: %s`, report.Path(path), report.Name(failed.Err.Error())), say("name a regular file, or pipe the text to selfcheck redact"))
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"selfcheck/checks"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/redact"
 	"selfcheck/report"
@@ -55,7 +54,7 @@ func tools() []tool {
 
 func run(args, environ []string, s streams) int {
 	cwd, err := os.Getwd()
-	p := &program{streams: s, host: host.New(environ, files.Real(cwd)), showPaths: slices.Contains(args, "--show-paths")}
+	p := &program{streams: s, host: host.New(environ, cwd), showPaths: slices.Contains(args, "--show-paths")}
 	if err != nil {
 		return p.exit(0, usage(say("the current directory is gone, or cannot be read"), say(`change to one that exists; cd "$PWD" enters one that was made again`)))
 	}

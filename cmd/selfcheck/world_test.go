@@ -83,7 +83,7 @@ func (w *world) output(args ...string) string {
 
 func (w *world) venv(args []string) {
 	w.output(append(args[1:], w.Getenv("PYTHON"))[0], "-B", "-m", "venv", "--without-pip", args[0])
-	w.Setenv("SITE", files.Glob(w.MkAbs(args[0]), "lib/*/site-packages")[0])
+	w.Setenv("SITE", files.Host().Glob(w.MkAbs(args[0]), "lib/*/site-packages")[0])
 }
 
 func (w *world) install(args []string) {
@@ -94,7 +94,7 @@ func (w *world) repo(args []string) {
 	git := func(rest ...string) string {
 		return w.output(append([]string{"git", "-C", args[0], "-c", "maintenance.auto=false"}, rest...)...)
 	}
-	if !files.Exists(w.MkAbs(args[0] + "/.git")) {
+	if !files.Host().Exists(w.MkAbs(args[0] + "/.git")) {
 		git("init", "-q", "-b", "main")
 	}
 	git("add", "-A")
@@ -134,7 +134,7 @@ func (w *world) start(args []string) {
 	w.Setenv(args[0], strconv.Itoa(cmd.Process.Pid))
 	// It starts as env, which finds the program.
 	for range 500 {
-		if !files.Same(fmt.Sprintf("/proc/%d/exe", cmd.Process.Pid), "/usr/bin/env") {
+		if !files.Host().Same(fmt.Sprintf("/proc/%d/exe", cmd.Process.Pid), "/usr/bin/env") {
 			break
 		}
 		time.Sleep(10 * time.Millisecond)
@@ -186,7 +186,7 @@ func (w *world) asNobody([]string) {
 }
 
 func (w *world) await(args []string) {
-	for deadline := time.Now().Add(time.Minute); !files.Exists(w.MkAbs(args[0])); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !files.Host().Exists(w.MkAbs(args[0])); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.Fatalf("%s did not appear", args[0])
 		}

@@ -17,11 +17,11 @@ func TestReadRefusesWhatWouldHangOrFillMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]error{fifo: ErrNotRegular, "/dev/zero": ErrNotRegular, huge: ErrTooLarge} {
-		if _, err := Read(path); !errors.Is(err, want) {
+		if _, err := Host().Read(path); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", path, err, want)
 		}
 	}
-	if _, err := List(fifo); err == nil || len(Glob(fifo, "*")) > 0 {
+	if _, err := Host().List(fifo); err == nil || len(Host().Glob(fifo, "*")) > 0 {
 		t.Error("a FIFO was listed")
 	}
 }
@@ -36,10 +36,10 @@ func TestChainStopsAtTheKernelsLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if chain, err := Chain(link(MaxHops)); err != nil || len(chain) != MaxHops+1 {
+	if chain, err := Host().Chain(link(MaxHops)); err != nil || len(chain) != MaxHops+1 {
 		t.Errorf("at the limit: %d paths, %v", len(chain), err)
 	}
-	if _, err := Chain(link(MaxHops + 1)); !errors.Is(err, syscall.ELOOP) {
+	if _, err := Host().Chain(link(MaxHops + 1)); !errors.Is(err, syscall.ELOOP) {
 		t.Errorf("over the limit: %v", err)
 	}
 }

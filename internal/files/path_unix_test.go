@@ -34,7 +34,7 @@ func TestJoinAndRealReachWhatTheKernelDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		path := strings.Join(rapid.SliceOfN(part, 1, 5).Draw(t, "parts"), "/")
 		want, wantErr := os.Stat(root + "/" + path)
-		for _, reached := range []string{Join(root, path), Real(root + "/" + path)} {
+		for _, reached := range []string{Host().Join(root, path), Host().Real(root + "/" + path)} {
 			got, err := os.Stat(reached)
 			if (err == nil) != (wantErr == nil) || err == nil && !os.SameFile(got, want) {
 				t.Fatalf("%s became %s (%v), which the kernel does not reach (%v)", path, reached, err, wantErr)
@@ -45,7 +45,7 @@ func TestJoinAndRealReachWhatTheKernelDoes(t *testing.T) {
 
 func TestJoinKeepsLinksThatNoDotsFollow(t *testing.T) {
 	root := linkedTree(t)
-	if got, want := Join(root, "a/../deep/./x"), root+"/deep/x"; got != want {
+	if got, want := Host().Join(root, "a/../deep/./x"), root+"/deep/x"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

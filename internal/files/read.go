@@ -1,5 +1,3 @@
-// Package files is the one way in which selfcheck opens what it inspects:
-// bounded in size, and never waiting on a FIFO or a device.
 package files
 
 import (
@@ -24,27 +22,45 @@ var (
 )
 
 // Open opens a regular file for reading.
-func Open(path string) (*os.File, fs.FileInfo, error) {
+func (f *FS) Open(path string) (*os.File, fs.FileInfo, error) {
 	// Merely opening some devices has an effect, so look first. O_NONBLOCK
 	// covers a FIFO that is swapped in after the look.
-	info, err := os.Stat(path)
+	info, err := f.Stat(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	if !info.Mode().IsRegular() {
 		return nil, nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
 	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := onTarget(f, path, openWithoutWaiting)
 	return file, info, err
 }
 
+func openWithoutWaiting(hostPath string) (*os.File, error) {
+	return os.OpenFile(hostPath, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// Denied reports whether a file may not be read, or a directory may not be both listed and entered.
+func (f *FS) Denied(path string) bool {
+	if !f.IsFile(path) {
+		path += string(os.PathSeparator) + "."
+	}
+	file, err := onTarget(f, path, openWithoutWaiting)
+	if err == nil {
+		file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
 // Read returns the bytes of a config or metadata file.
-func Read(path string) ([]byte, error) {
-	file, info, err := Open(path)
+func (f *FS) Read(path string) ([]byte, error) {
+	file, info, err := f.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	f.calls.begin(path)
+	defer f.calls.end(path)
 	tooLarge := &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	if info.Size() > maxSize {
 		return nil, tooLarge
@@ -60,8 +76,8 @@ func Read(path string) ([]byte, error) {
 }
 
 // ReadText is Read for a file that a person may have saved.
-func ReadText(path string) (string, error) {
-	data, err := Read(path)
+func (f *FS) ReadText(path string) (string, error) {
+	data, err := f.Read(path)
 	return Text(data), err
 }
 
@@ -75,12 +91,14 @@ func Text(data []byte) string {
 func Decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
 // Head returns at most the first n bytes of a file of any size.
-func Head(path string, n int64) ([]byte, error) {
-	file, _, err := Open(path)
+func (f *FS) Head(path string, n int64) ([]byte, error) {
+	file, _, err := f.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	f.calls.begin(path)
+	defer f.calls.end(path)
 	return io.ReadAll(io.LimitReader(file, n))
 }
 

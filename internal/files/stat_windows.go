@@ -1,16 +1,13 @@
 package files
 
-import (
-	"os"
-	"time"
-)
+import "time"
 
 // Owner is not known on Windows.
-func Owner(string) (uid int, ok bool) { return 0, false }
+func (f *FS) Owner(string) (uid int, ok bool) { return 0, false }
 
 // Changed returns when a file was last written.
-func Changed(path string) (time.Time, error) {
-	info, err := os.Stat(path)
+func (f *FS) Changed(path string) (time.Time, error) {
+	info, err := f.Stat(path)
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -18,8 +15,8 @@ func Changed(path string) (time.Time, error) {
 }
 
 // Linked returns when a symbolic link was made, and zero when it is gone.
-func Linked(link string) time.Time {
-	info, err := os.Lstat(link)
+func (f *FS) Linked(link string) time.Time {
+	info, err := f.Lstat(link)
 	if err != nil {
 		return time.Time{}
 	}
@@ -27,4 +24,4 @@ func Linked(link string) time.Time {
 }
 
 // Executable reports whether path leads to a file; Windows has no execute bit.
-func Executable(path string) bool { return IsFile(path) }
+func (f *FS) Executable(path string) bool { return f.IsFile(path) }

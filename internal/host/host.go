@@ -17,6 +17,8 @@ import (
 // Host is the place where selfcheck was started.
 type Host struct {
 	Env Env
+	// Files is the file system as selfcheck sees it.
+	Files *files.FS
 	// Cwd is absolute and has no links in it.
 	Cwd string
 	Now func() time.Time
@@ -36,7 +38,7 @@ type Account struct {
 
 // New describes the running program.
 func New(environ []string, cwd string) *Host {
-	env := ParseEnv(environ)
+	env, view := ParseEnv(environ), files.Host()
 	own := Account{
 		UID:  os.Geteuid(),
 		GID:  os.Getegid(),
@@ -45,7 +47,7 @@ func New(environ []string, cwd string) *Host {
 	}
 	recorded := Lookup(own.UID)
 	own.Home = cmp.Or(own.Home, recorded.Home)
-	h := &Host{Env: env, Cwd: cwd, Now: time.Now, User: own, Root: own.UID == 0}
+	h := &Host{Env: env, Files: view, Cwd: view.Real(cwd), Now: time.Now, User: own, Root: own.UID == 0}
 	h.Accounts = []Account{own, recorded}
 	if uid, err := strconv.Atoi(env["SUDO_UID"]); h.Root && err == nil && uid > 0 {
 		h.User = Lookup(uid)
@@ -82,7 +84,7 @@ func (h *Host) AbsFrom(dir, path string) string {
 	case path == "":
 		return ""
 	case path == "~" || strings.HasPrefix(path, "~/"):
-		return files.Join(h.User.Home, "."+path[1:])
+		return h.Files.Join(h.User.Home, "."+path[1:])
 	}
-	return files.Join(dir, path)
+	return h.Files.Join(dir, path)
 }

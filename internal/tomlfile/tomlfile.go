@@ -16,8 +16,8 @@ type Table map[string]any
 
 // Read parses a file. A fault is a *files.SyntaxError, and also
 // files.ErrTooLarge if the file is only over a limit.
-func Read(path string) (Table, error) {
-	text, err := files.ReadText(path)
+func Read(fsys *files.FS, path string) (Table, error) {
+	text, err := fsys.ReadText(path)
 	if err != nil {
 		return nil, err
 	}

@@ -24,8 +24,8 @@ type GoBuild struct {
 func (b *GoBuild) Linked() Version { return linkedVersion(b.ldflags) }
 
 // readGoBuild returns nil for a program that is not written in Go.
-func readGoBuild(p *Program) *GoBuild {
-	file, _, err := files.Open(p.File())
+func readGoBuild(fsys *files.FS, p *Program) *GoBuild {
+	file, _, err := fsys.Open(p.File())
 	if err != nil {
 		return nil
 	}

@@ -32,11 +32,11 @@ func Identify(index *dist.Index, p *Program) Identity {
 	prefix := filepath.Dir(filepath.Dir(p.File()))
 	switch {
 	case p.Script == nil:
-		id.Go, id.NPM = readGoBuild(p), NPMPackageOf(p.File())
+		id.Go, id.NPM = readGoBuild(index.Files, p), NPMPackageOf(index.Files, p.File())
 	case IsPython(p.Script.Interpreter):
-		id.Dist = index.WithScript(sitesOf(p.Script, prefix), filepath.Base(p.File()))
+		id.Dist = index.WithScript(sitesOf(index.Files, p.Script, prefix), filepath.Base(p.File()))
 	default:
-		id.NPM = NPMPackageOf(p.File())
+		id.NPM = NPMPackageOf(index.Files, p.File())
 	}
 	for _, mark := range installerMarks {
 		if strings.Contains(filepath.ToSlash(p.File()), mark[0]) {
@@ -47,7 +47,7 @@ func Identify(index *dist.Index, p *Program) Identity {
 	case id.Installer != "":
 	case id.Dist != nil:
 		id.Installer = id.Dist.Installer
-	case files.IsDir(filepath.Join(prefix, "conda-meta")):
+	case index.Files.IsDir(filepath.Join(prefix, "conda-meta")):
 		id.Installer = "conda"
 	case prefix == "/usr" || prefix == "/":
 		id.Installer = "the system"
@@ -56,16 +56,16 @@ func Identify(index *dist.Index, p *Program) Identity {
 }
 
 // sitesOf returns where the package of a console script below prefix may be.
-func sitesOf(s *Script, prefix string) []string {
+func sitesOf(fsys *files.FS, s *Script, prefix string) []string {
 	if s.Runs == nil {
 		return nil
 	}
 	own := filepath.Dir(filepath.Dir(s.Runs.Path()))
 	// The scripts of a copied venv still run the original's code.
-	if files.Exists(filepath.Join(prefix, "pyvenv.cfg")) {
-		return dist.SitesUnder(own)
+	if fsys.Exists(filepath.Join(prefix, "pyvenv.cfg")) {
+		return dist.SitesUnder(fsys, own)
 	}
-	return slices.Concat(dist.SitesUnder(prefix), dist.SitesUnder(own))
+	return slices.Concat(dist.SitesUnder(fsys, prefix), dist.SitesUnder(fsys, own))
 }
 
 // PackageVersion returns the version of a console script's package, or "".

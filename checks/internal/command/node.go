@@ -17,14 +17,14 @@ const (
 )
 
 // NodeEntry returns the file that Node runs when it is given path, or "".
-func NodeEntry(path string) string {
+func NodeEntry(fsys *files.FS, path string) string {
 	candidates := []string{path, path + ".js"}
-	if npm := ReadNPMPackage(path); npm != nil && npm.Main != "" {
+	if npm := ReadNPMPackage(fsys, path); npm != nil && npm.Main != "" {
 		main := filepath.Join(path, npm.Main)
 		candidates = append(candidates, main, main+".js", filepath.Join(main, "index.js"))
 	}
 	for _, file := range append(candidates, filepath.Join(path, "index.js")) {
-		if files.IsFile(file) {
+		if fsys.IsFile(file) {
 			return file
 		}
 	}

@@ -21,8 +21,8 @@ type NPMPackage struct {
 }
 
 // ReadNPMPackage returns the package in dir, or nil.
-func ReadNPMPackage(dir string) *NPMPackage {
-	text, _ := files.ReadText(filepath.Join(dir, "package.json"))
+func ReadNPMPackage(fsys *files.FS, dir string) *NPMPackage {
+	text, _ := fsys.ReadText(filepath.Join(dir, "package.json"))
 	var manifest struct {
 		Name, Version string
 		Bin, Main     any
@@ -48,14 +48,14 @@ func ReadNPMPackage(dir string) *NPMPackage {
 }
 
 // NPMPackageOf returns the package that declares file as a command, or nil.
-func NPMPackageOf(file string) *NPMPackage {
+func NPMPackageOf(fsys *files.FS, file string) *NPMPackage {
 	for dir := range files.Upwards(filepath.Dir(file)) {
-		p := ReadNPMPackage(dir)
+		p := ReadNPMPackage(fsys, dir)
 		if p == nil || p.Name == "" {
 			continue
 		}
 		for _, bin := range p.Bins {
-			if files.Same(bin, file) {
+			if fsys.Same(bin, file) {
 				return p
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
 
@@ -124,7 +125,7 @@ var shellSamples = map[string]ShellView{
 	"bash: type: acme: not found":                                                {Kind: NotFound},
 }
 
-var shellFinder = Finder{Env: host.Env{"HOME": "/home/me"}, Cwd: "/cwd"}
+var shellFinder = Finder{Files: files.Host(), Env: host.Env{"HOME": "/home/me"}, Cwd: "/cwd"}
 
 func TestParseShell(t *testing.T) {
 	for said, want := range shellSamples {

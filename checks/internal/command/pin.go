@@ -29,7 +29,7 @@ func (f Finder) Pinned(p *Program) (*Program, host.Env, error) {
 		pins = f.versionFilePins().With(f.toolVersionPins())
 	}
 	switch name := strings.TrimSuffix(filepath.Base(p.Path()), ".exe"); {
-	case isProxyOf("rustup", p):
+	case isProxyOf(f.Files, "rustup", p):
 		toolchain := f.rustToolchain()
 		if toolchain != "" && !isVersionName(toolchain) {
 			return nil, nil, ErrSelection
@@ -64,11 +64,11 @@ func (f Finder) versionFilePins() host.Env {
 		"PYENV_VERSION": ".python-version", "RBENV_VERSION": ".ruby-version", "NODENV_VERSION": ".node-version",
 		"GOENV_VERSION": ".go-version", "JENV_VERSION": ".java-version", "PLENV_VERSION": ".perl-version",
 	} {
-		dir := files.Nearest(f.Cwd, file)
+		dir := f.Files.Nearest(f.Cwd, file)
 		if dir == "" || f.Env[variable] != "" {
 			continue
 		}
-		versions := versionNames(slices.Concat(wordLines(filepath.Join(dir, file))...))
+		versions := versionNames(slices.Concat(wordLines(f.Files, filepath.Join(dir, file))...))
 		if variable != "PYENV_VERSION" { // only pyenv takes several
 			versions = versions[:min(len(versions), 1)]
 		}
@@ -86,7 +86,7 @@ func (f Finder) toolVersionPins() host.Env {
 		if !filepath.IsAbs(entry) || filepath.Base(entry) != "shims" {
 			continue
 		}
-		for _, tool := range files.Names(filepath.Join(entry, "..", "installs")) {
+		for _, tool := range f.Files.Names(filepath.Join(entry, "..", "installs")) {
 			for _, manager := range []string{"asdf", "mise"} {
 				selected, _ := f.selection(manager, tool)
 				if variable, versions := toolVariable(manager, tool), versionNames(selected); len(versions) > 0 && f.Env[variable] == "" {
@@ -99,9 +99,9 @@ func (f Finder) toolVersionPins() host.Env {
 }
 
 // isProxyOf reports whether p is a manager's own file under another name.
-func isProxyOf(manager string, p *Program) bool {
+func isProxyOf(fsys *files.FS, manager string, p *Program) bool {
 	own := filepath.Join(filepath.Dir(p.File()), manager+filepath.Ext(p.File()))
-	return filepath.Base(p.Path()) != filepath.Base(own) && files.Same(own, p.File())
+	return filepath.Base(p.Path()) != filepath.Base(own) && fsys.Same(own, p.File())
 }
 
 // rustToolchain returns the name or the path of the toolchain that the directory selects, or "".
@@ -110,20 +110,20 @@ func (f Finder) rustToolchain() string {
 		return ""
 	}
 	home := cmp.Or(f.Env["RUSTUP_HOME"], filepath.Join(cmp.Or(f.Env["HOME"], f.Env["USERPROFILE"]), ".rustup"))
-	settings, _ := tomlfile.Read(filepath.Join(home, "settings.toml")) // rustup itself reports one that is broken
-	for dir := range files.Upwards(files.Real(f.Cwd)) {
+	settings, _ := tomlfile.Read(f.Files, filepath.Join(home, "settings.toml")) // rustup itself reports one that is broken
+	for dir := range files.Upwards(f.Files.Real(f.Cwd)) {
 		if override := settings.String("overrides", dir); override != "" {
 			return override
 		}
 		for _, name := range []string{"rust-toolchain", "rust-toolchain.toml"} {
 			file := filepath.Join(dir, name)
-			if !files.IsFile(file) {
+			if !f.Files.IsFile(file) {
 				continue
 			}
-			if words := slices.Concat(wordLines(file)...); len(words) == 1 {
+			if words := slices.Concat(wordLines(f.Files, file)...); len(words) == 1 {
 				return words[0]
 			}
-			config, err := tomlfile.Read(file)
+			config, err := tomlfile.Read(f.Files, file)
 			if err != nil || config.String("toolchain", "path") != "" {
 				return file
 			}
@@ -135,20 +135,20 @@ func (f Finder) rustToolchain() string {
 
 // voltaImage returns the installed program that the project pins, or nil where it pins none.
 func (f Finder) voltaImage(home, name string) (*Program, error) {
-	project := files.Nearest(f.Cwd, "package.json")
+	project := f.Files.Nearest(f.Cwd, "package.json")
 	if project == "" {
 		return nil, nil
 	}
 	tools := map[string][]string{"node": {"node"}, "npm": {"npm", "node"}, "npx": {"npm", "node"}, "yarn": {"yarn"}, "pnpm": {"pnpm"}}[name]
-	if tools == nil && files.Exists(filepath.Join(project, "node_modules", ".bin", name)) {
+	if tools == nil && f.Files.Exists(filepath.Join(project, "node_modules", ".bin", name)) {
 		return nil, ErrSelection // Volta would run the project's own copy
 	}
 	for _, tool := range tools {
-		version := voltaPin(filepath.Join(project, "package.json"), tool)
+		version := voltaPin(f.Files, filepath.Join(project, "package.json"), tool)
 		if version == "" {
 			continue
 		}
-		if path := commandIn(filepath.Join(home, "tools", "image", tool), version, name); path != "" {
+		if path := commandIn(f.Files, filepath.Join(home, "tools", "image", tool), version, name); path != "" {
 			return f.Inspect(path), nil
 		}
 		return nil, ErrSelection
@@ -156,16 +156,16 @@ func (f Finder) voltaImage(home, name string) (*Program, error) {
 	return nil, nil
 }
 
-func voltaPin(manifest, tool string) string {
+func voltaPin(fsys *files.FS, manifest, tool string) string {
 	const maxExtends = 8 // they may loop
 	for range maxExtends {
 		var fields struct{ Volta map[string]string }
-		text, _ := files.ReadText(manifest)
+		text, _ := fsys.ReadText(manifest)
 		_ = json.Unmarshal([]byte(text), &fields) // one that is broken pins nothing
 		if fields.Volta[tool] != "" || fields.Volta["extends"] == "" {
 			return fields.Volta[tool]
 		}
-		manifest = files.Join(filepath.Dir(manifest), fields.Volta["extends"])
+		manifest = fsys.Join(filepath.Dir(manifest), fields.Volta["extends"])
 	}
 	return ""
 }

@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
-
-	"selfcheck/internal/files"
 )
 
 // A Program is what one path leads to.
@@ -74,9 +71,9 @@ func (p *Program) Final() *Program {
 
 // Inspect follows one path without running anything.
 func (f Finder) Inspect(path string) *Program {
-	chain, err := files.Chain(path)
-	p := &Program{Chain: chain, real: files.Real(chain[len(chain)-1])}
-	info, _ := os.Stat(path)
+	chain, err := f.Files.Chain(path)
+	p := &Program{Chain: chain, real: f.Files.Real(chain[len(chain)-1])}
+	info, _ := f.Files.Stat(path)
 	switch {
 	case errors.Is(err, syscall.ELOOP):
 		p.Fault = LinkLoop
@@ -84,14 +81,14 @@ func (f Finder) Inspect(path string) *Program {
 		p.Fault = DeadLink
 	case info.IsDir():
 		p.Fault = IsDirectory
-	case !files.Executable(path):
+	case !f.Files.Executable(path):
 		p.Fault = NotExecutable
 	}
 	if info == nil {
 		return p
 	}
 	p.Modified = info.ModTime()
-	head, _ := files.Head(path, 2048) // what cannot be read may still run
+	head, _ := f.Files.Head(path, 2048) // what cannot be read may still run
 	next, ok := f.deeper()
 	if !ok {
 		if bytes.HasPrefix(head, []byte("#!")) {
@@ -115,7 +112,7 @@ func (f Finder) Inspect(path string) *Program {
 
 func (f Finder) script(p *Program, head []byte) *Script {
 	words, searched, unsplit := parseShebang(head), false, false
-	if len(words) > 1 && filepath.Base(words[0]) == "env" && files.Executable(files.Join(f.Cwd, words[0])) {
+	if len(words) > 1 && filepath.Base(words[0]) == "env" && f.Files.Executable(f.Files.Join(f.Cwd, words[0])) {
 		splits := strings.HasPrefix(words[1], "--split") || words[1][0] == '-' && strings.Contains(words[1], "S")
 		unsplit = runtime.GOOS == "linux" && len(words) > 2 && !splits
 		words, searched = words[1:], true

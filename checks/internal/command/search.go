@@ -4,7 +4,6 @@ package command
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 // A Finder resolves names as one launcher would.
 type Finder struct {
+	Files *files.FS
 	// Env supplies PATH, HOME and the settings of version managers.
 	Env host.Env
 	Cwd string
@@ -51,22 +51,22 @@ func IsPath(name string) bool { return strings.ContainsAny(name, "/"+string(file
 func (f Finder) Find(name string) *Command {
 	c := &Command{Name: name, Searched: !IsPath(name)}
 	if !c.Searched {
-		if path := files.Join(f.Cwd, name); isPresent(path) {
+		if path := f.Files.Join(f.Cwd, name); isPresent(f.Files, path) {
 			c.Hits = []*Hit{{Program: f.Inspect(path)}}
 		}
 		return c
 	}
 	for _, entry := range f.Env.List("PATH") {
 		c.Entries++
-		hit, dir := &Hit{}, files.Join(f.Cwd, entry)
+		hit, dir := &Hit{}, f.Files.Join(f.Cwd, entry)
 		if entry == "~" || strings.HasPrefix(entry, "~/") {
-			hit.TildeEntry, dir = entry, files.Join(f.Env["HOME"], "."+entry[1:])
+			hit.TildeEntry, dir = entry, f.Files.Join(f.Env["HOME"], "."+entry[1:])
 		}
-		i := slices.IndexFunc(f.spellings(name), func(spelling string) bool { return isPresent(files.Join(dir, spelling)) })
+		i := slices.IndexFunc(f.spellings(name), func(spelling string) bool { return isPresent(f.Files, f.Files.Join(dir, spelling)) })
 		if i < 0 {
 			continue
 		}
-		hit.Program = f.Inspect(files.Join(dir, f.spellings(name)[i]))
+		hit.Program = f.Inspect(f.Files.Join(dir, f.spellings(name)[i]))
 		hit.Repeat = slices.ContainsFunc(c.Hits, func(earlier *Hit) bool {
 			return earlier.TildeEntry == "" && earlier.File() == hit.File()
 		})
@@ -86,8 +86,8 @@ func (f Finder) spellings(name string) []string {
 	return names
 }
 
-func isPresent(path string) bool {
-	_, err := os.Lstat(path)
+func isPresent(fsys *files.FS, path string) bool {
+	_, err := fsys.Lstat(path)
 	return err == nil
 }
 

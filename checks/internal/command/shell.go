@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"selfcheck/internal/files"
 )
 
 // ShellView is what `type NAME` said. The text itself is dropped, since an
@@ -44,7 +42,7 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 		return "", false
 	}
 	if path, ok := after(" is hashed (", " is a tracked alias for ", " is hashed to "); ok {
-		return ShellView{Hashed, files.Join(f.Cwd, strings.TrimSuffix(path, ")"))}, true
+		return ShellView{Hashed, f.Files.Join(f.Cwd, strings.TrimSuffix(path, ")"))}, true
 	}
 	if text, ok := after(" is aliased to ", " is an alias for ", ": aliased to ", "alias "+name+"="); ok {
 		// bash quotes the whole text.
@@ -67,7 +65,7 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 	if filepath.IsAbs(first) {
 		path = first
 	}
-	return ShellView{OnPath, files.Join(f.Cwd, path)}, IsPath(path)
+	return ShellView{OnPath, f.Files.Join(f.Cwd, path)}, IsPath(path)
 }
 
 var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;"'\\\x60])+`) })
@@ -93,7 +91,7 @@ func (f Finder) calledIn(name, code string, leading bool) string {
 			!leading && filepath.Base(word) != name
 	})
 	if i := slices.IndexFunc(words, IsPath); i >= 0 && (i == 0 || !leading) {
-		return files.Join(f.Cwd, words[i])
+		return f.Files.Join(f.Cwd, words[i])
 	}
 	if len(words) > 0 {
 		if hit := f.Find(words[0]).First(); hit != nil {

@@ -46,10 +46,10 @@ func (f Finder) pyenv(root, shims, name string) *Shim {
 	s := &Shim{Manager: "pyenv", SelectedBy: "PYENV_VERSION", Selected: f.Env.List("PYENV_VERSION")}
 	if len(s.Selected) == 0 {
 		s.SelectedBy = filepath.Join(root, "version")
-		if dir := files.Nearest(f.Cwd, ".python-version"); dir != "" {
+		if dir := f.Files.Nearest(f.Cwd, ".python-version"); dir != "" {
 			s.SelectedBy = filepath.Join(dir, ".python-version")
 		}
-		s.Selected = slices.Concat(wordLines(s.SelectedBy)...)
+		s.Selected = slices.Concat(wordLines(f.Files, s.SelectedBy)...)
 	}
 	if len(s.Selected) == 0 {
 		s.Selected, s.SelectedBy = []string{"system"}, ""
@@ -61,9 +61,9 @@ func (f Finder) pyenv(root, shims, name string) *Shim {
 
 // toolVersions serves asdf and mise, which keep installs/TOOL/VERSION/bin alike.
 func (f Finder) toolVersions(s *Shim, installs, shims, name string) *Shim {
-	for _, tool := range files.Names(installs) {
+	for _, tool := range f.Files.Names(installs) {
 		versions := filepath.Join(installs, tool)
-		if s.Target != nil || !slices.ContainsFunc(files.Names(versions), func(v string) bool { return commandIn(versions, v, name) != "" }) {
+		if s.Target != nil || !slices.ContainsFunc(f.Files.Names(versions), func(v string) bool { return commandIn(f.Files, versions, v, name) != "" }) {
 			continue
 		}
 		s.Selected, s.SelectedBy = f.selection(s.Manager, tool)
@@ -92,7 +92,7 @@ func (f Finder) selection(manager, tool string) (versions []string, by string) {
 			if manager != "mise" {
 				break
 			}
-			config, _ := tomlfile.Read(filepath.Join(dir, name)) // mise itself reports one that is broken
+			config, _ := tomlfile.Read(f.Files, filepath.Join(dir, name)) // mise itself reports one that is broken
 			for _, key := range config.Keys("tools") {
 				if slices.Contains(aliases, strings.NewReplacer(":", "-", "/", "-", "@", "").Replace(key)) {
 					return append(config.Strings("tools", key), config.Strings("tools", key, "version")...), filepath.Join(dir, name)
@@ -100,7 +100,7 @@ func (f Finder) selection(manager, tool string) (versions []string, by string) {
 			}
 		}
 		file := filepath.Join(dir, ".tool-versions")
-		for _, words := range wordLines(file) {
+		for _, words := range wordLines(f.Files, file) {
 			if slices.Contains(aliases, words[0]) {
 				return words[1:], file
 			}
@@ -109,8 +109,8 @@ func (f Finder) selection(manager, tool string) (versions []string, by string) {
 	return nil, ""
 }
 
-func wordLines(file string) [][]string {
-	text, _ := files.ReadText(file)
+func wordLines(fsys *files.FS, file string) [][]string {
+	text, _ := fsys.ReadText(file)
 	var lines [][]string
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
@@ -123,17 +123,17 @@ func wordLines(file string) [][]string {
 
 func (f Finder) choose(s *Shim, versions, shims, name string, wanted []string) {
 	s.Versions = versions
-	installed := files.Names(versions)
+	installed := f.Files.Names(versions)
 	slices.SortFunc(installed, CompareVersions)
 	for _, version := range installed {
-		if commandIn(versions, version, name) != "" {
+		if commandIn(f.Files, versions, version, name) != "" {
 			s.Having = append(s.Having, version)
 		}
 	}
 	for _, version := range wanted {
 		if version == "system" {
 			s.Target = f.beyond(shims, name)
-		} else if path := commandIn(versions, newestMatch(installed, version), name); path != "" {
+		} else if path := commandIn(f.Files, versions, newestMatch(installed, version), name); path != "" {
 			s.Target = f.Inspect(path)
 		}
 		if s.Target != nil {
@@ -154,14 +154,14 @@ func newestMatch(installed []string, wanted string) string {
 	return wanted
 }
 
-func commandIn(versions, version, name string) string {
+func commandIn(fsys *files.FS, versions, version, name string) string {
 	if !filepath.IsLocal(version) {
 		return "" // a cloned .python-version must not lead to a program of its own
 	}
 	dir := filepath.Join(versions, version)
 	candidates := []string{filepath.Join(dir, "bin", name), filepath.Join(dir, name)}
-	for _, path := range append(candidates, append(files.Glob(dir, "*/bin/"+name), files.Glob(dir, "*/"+name)...)...) {
-		if files.Executable(path) {
+	for _, path := range append(candidates, append(fsys.Glob(dir, "*/bin/"+name), fsys.Glob(dir, "*/"+name)...)...) {
+		if fsys.Executable(path) {
 			return path
 		}
 	}
@@ -170,7 +170,7 @@ func commandIn(versions, version, name string) string {
 
 // beyond searches PATH as if the shims were not on it.
 func (f Finder) beyond(shims, name string) *Program {
-	entries := slices.DeleteFunc(f.Env.List("PATH"), func(entry string) bool { return files.Same(cmp.Or(entry, f.Cwd), shims) })
+	entries := slices.DeleteFunc(f.Env.List("PATH"), func(entry string) bool { return f.Files.Same(cmp.Or(entry, f.Cwd), shims) })
 	f.Env = f.Env.With(host.Env{"PATH": strings.Join(entries, string(filepath.ListSeparator))})
 	return f.Runnable(name)
 }

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"selfcheck/checks/internal/sandbox"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/internal/secret"
 )
@@ -96,7 +95,7 @@ func (f Finder) call(p *Program, arg string, env host.Env) sandbox.Command {
 	}
 	entries := env.List("PATH")
 	for i, entry := range entries {
-		if dir := files.Join(f.Cwd, entry); !filepath.IsAbs(entry) && files.Same(dir, filepath.Dir(s.Runs.Path())) {
+		if dir := f.Files.Join(f.Cwd, entry); !filepath.IsAbs(entry) && f.Files.Same(dir, filepath.Dir(s.Runs.Path())) {
 			entries[i] = dir
 			env["PATH"] = strings.Join(entries, string(filepath.ListSeparator))
 		}

@@ -16,6 +16,7 @@ import (
 
 // A Dist is one installed distribution.
 type Dist struct {
+	Files *files.FS
 	// Dir is the metadata directory, and Site the directory it was installed into.
 	Dir, Site     string
 	Name, Version string
@@ -60,8 +61,8 @@ const (
 	Leftover
 )
 
-func load(site, name string) *Dist {
-	d := &Dist{Dir: filepath.Join(site, name), Site: site, Scripts: map[string]string{}, EntryPoints: map[string]string{}}
+func load(fsys *files.FS, site, name string) *Dist {
+	d := &Dist{Files: fsys, Dir: filepath.Join(site, name), Site: site, Scripts: map[string]string{}, EntryPoints: map[string]string{}}
 	d.Name, d.Version = splitName(name)
 	var pkg *systemPackage
 	switch filepath.Ext(name) {
@@ -105,7 +106,7 @@ func splitName(entry string) (name, version string) {
 
 // optional reads a metadata file that need not exist.
 func (d *Dist) optional(name string) string {
-	text, err := files.ReadText(filepath.Join(d.Dir, name))
+	text, err := d.Files.ReadText(filepath.Join(d.Dir, name))
 	if err != nil && !files.Absent(err) {
 		d.Damage = append(d.Damage, err)
 	}
@@ -113,7 +114,7 @@ func (d *Dist) optional(name string) string {
 }
 
 func (d *Dist) readMetadata(path string) {
-	text, err := files.ReadText(path)
+	text, err := d.Files.ReadText(path)
 	if !d.parseMetadata(text) {
 		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: path, Want: "metadata with a Name and a Version"})))
 	}
@@ -157,7 +158,7 @@ func (d *Dist) require(requirement string, inExtra bool) {
 func (d *Dist) readDirectURL() {
 	path := filepath.Join(d.Dir, "direct_url.json")
 	// Conda's file names the machine that built the package.
-	text, err := files.ReadText(path)
+	text, err := d.Files.ReadText(path)
 	if d.Installer == "conda" || files.Absent(err) {
 		return
 	}
@@ -210,7 +211,7 @@ func LocalPath(address string) string {
 
 // eggMetadata returns the file with the name and version. distutils writes no directory around it.
 func (d *Dist) eggMetadata() string {
-	if files.IsDir(d.Dir) {
+	if d.Files.IsDir(d.Dir) {
 		return filepath.Join(d.Dir, "PKG-INFO")
 	}
 	return d.Dir
@@ -232,21 +233,21 @@ func (d *Dist) readEggInfo() {
 
 // readEggLink reads a legacy editable install, whose metadata stays in the checkout.
 func (d *Dist) readEggLink() {
-	text, err := files.ReadText(d.Dir)
+	text, err := d.Files.ReadText(d.Dir)
 	lines := append(files.Lines(text), "")
 	lines[0] = strings.TrimSpace(lines[0])
 	if lines[0] == "" {
 		d.Damage = append(d.Damage, cmp.Or(err, error(&files.SyntaxError{Path: d.Dir, Line: 1, Want: "a path"})))
 		return
 	}
-	code := files.Join(d.Site, lines[0])
+	code := d.Files.Join(d.Site, lines[0])
 	d.Kind, d.Source = Editable, filepath.Join(code, strings.TrimSpace(lines[1]))
-	for _, line := range ReadPth(filepath.Join(d.Site, "easy-install.pth")) {
-		if files.Same(line.Dir, code) {
+	for _, line := range ReadPth(d.Files, filepath.Join(d.Site, "easy-install.pth")) {
+		if d.Files.Same(line.Dir, code) {
 			d.Hooks = append(d.Hooks, Hook{Line: line})
 		}
 	}
-	for _, info := range files.Glob(code, "*.egg-info") {
+	for _, info := range d.Files.Glob(code, "*.egg-info") {
 		if name, _ := splitName(filepath.Base(info)); pyname.Same(name, d.Name) {
 			d.Dir = info
 			d.readEggInfo()

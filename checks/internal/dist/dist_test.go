@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"selfcheck/internal/files"
 )
 
 // The digest of an empty file, as pip and as flit spell it.
@@ -26,7 +28,7 @@ func TestEachSpellingOfADigestIsChecked(t *testing.T) {
 			if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
 				t.Fatal(err)
 			}
-			if got, err := (&Dist{Site: site, Record: record}).Altered(file); got != want || err != nil {
+			if got, err := (&Dist{Files: files.Host(), Site: site, Record: record}).Altered(file); got != want || err != nil {
 				t.Errorf("%s, %q: altered is %v, %v", digest, content, got, err)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -40,11 +39,11 @@ func (d *Dist) readHooks() {
 		return
 	}
 	for _, file := range d.HookFiles() {
-		for _, line := range ReadPth(file) {
+		for _, line := range ReadPth(d.Files, file) {
 			hook := Hook{Line: line}
 			if finder := filepath.Join(d.Site, pyname.Path(line.module())+".py"); d.Lists(finder) {
 				hook.Finder = finder
-				source, err := files.ReadText(hook.Finder)
+				source, err := d.Files.ReadText(hook.Finder)
 				if err != nil {
 					d.Damage = append(d.Damage, err)
 				}
@@ -68,8 +67,8 @@ func (d *Dist) HookFiles() []string {
 }
 
 // Gone reports whether a path leads nowhere, as opposed to a place that may not be looked at.
-func Gone(path string) bool {
-	_, err := os.Stat(path)
+func Gone(fsys *files.FS, path string) bool {
+	_, err := fsys.Stat(path)
 	return err != nil && !errors.Is(err, fs.ErrPermission)
 }
 
@@ -122,7 +121,7 @@ func unquote(literal string) string {
 // origin, which was found in the path entry dir or by the finder module.
 func (d *Dist) Reaches(origin, dir, finder string) bool {
 	return slices.ContainsFunc(d.Hooks, func(h Hook) bool {
-		return files.Same(h.Dir, dir) || files.Same(h.Finder, finder) || h.Dir == "" && slices.ContainsFunc(h.Targets(), func(target string) bool {
+		return d.Files.Same(h.Dir, dir) || d.Files.Same(h.Finder, finder) || h.Dir == "" && slices.ContainsFunc(h.Targets(), func(target string) bool {
 			return files.Within(origin, strings.TrimSuffix(target, string(filepath.Separator)+"__init__.py")) || strings.HasPrefix(origin, target+".")
 		})
 	})
@@ -146,7 +145,7 @@ func (d *Dist) GoneTarget() string {
 	for _, path := range d.Targets() {
 		// A map names a single module without its suffix.
 		isModule := func(name string) bool { return pyname.OfFile(name) == filepath.Base(path) }
-		if path != "" && Gone(path) && !slices.ContainsFunc(files.Names(filepath.Dir(path)), isModule) {
+		if path != "" && Gone(d.Files, path) && !slices.ContainsFunc(d.Files.Names(filepath.Dir(path)), isModule) {
 			return path
 		}
 	}

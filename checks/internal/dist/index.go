@@ -16,14 +16,18 @@ import (
 // An Index finds distributions without parsing more than a question needs.
 // It remembers what it read, and is safe for concurrent use.
 type Index struct {
+	Files    *files.FS
 	listings memo.Map[[]string]
 	dists    memo.Map[*Dist]
 	related  memo.Map[[]*Dist]
 }
 
+// NewIndex returns an Index of what is installed in a view.
+func NewIndex(fsys *files.FS) *Index { return &Index{Files: fsys} }
+
 // Names lists a directory of the import path.
 func (ix *Index) Names(dir string) []string {
-	return ix.listings.Get(dir, func() []string { return files.Names(dir) })
+	return ix.listings.Get(dir, func() []string { return ix.Files.Names(dir) })
 }
 
 func (ix *Index) metadataIn(dir string) []string {
@@ -34,7 +38,7 @@ func (ix *Index) metadataIn(dir string) []string {
 }
 
 func (ix *Index) load(dir, name string) *Dist {
-	return ix.dists.Get(filepath.Join(dir, name), func() *Dist { return load(dir, name) })
+	return ix.dists.Get(filepath.Join(dir, name), func() *Dist { return load(ix.Files, dir, name) })
 }
 
 // Named returns the distributions of a name, in the order of dirs.
@@ -47,7 +51,7 @@ func (ix *Index) Named(dirs []string, distribution string) []*Dist {
 			}
 		}
 	}
-	return withoutLinkedLeftovers(found)
+	return withoutLinkedLeftovers(ix.Files, found)
 }
 
 // Related returns the distributions that may have a top-level module: those
@@ -56,18 +60,18 @@ func (ix *Index) Related(dirs []string, top string) []*Dist {
 	var found []*Dist
 	for _, dir := range dirs {
 		found = append(found, ix.related.Get(dir+"\x00"+top, func() []*Dist {
-			return ix.filter(dir, func(entry string) bool { return mayHave(dir, entry, top) })
+			return ix.filter(dir, func(entry string) bool { return mayHave(ix.Files, dir, entry, top) })
 		})...)
 	}
-	return withoutLinkedLeftovers(found)
+	return withoutLinkedLeftovers(ix.Files, found)
 }
 
 // WithScript returns the distribution that installed a command, or nil.
 func (ix *Index) WithScript(dirs []string, command string) *Dist {
 	for _, dir := range dirs {
 		for _, d := range ix.filter(dir, func(entry string) bool {
-			return filepath.Ext(entry) == ".egg-link" || holds(filepath.Join(dir, entry, "entry_points.txt"), command) ||
-				holds(filepath.Join(dir, entry, "RECORD"), "/bin/"+command+",")
+			return filepath.Ext(entry) == ".egg-link" || holds(ix.Files, filepath.Join(dir, entry, "entry_points.txt"), command) ||
+				holds(ix.Files, filepath.Join(dir, entry, "RECORD"), "/bin/"+command+",")
 		}) {
 			if d.Scripts[command] != "" || d.Record["../../../bin/"+command] != (Digest{}) {
 				return d
@@ -96,13 +100,13 @@ func (ix *Index) filter(dir string, wanted func(entry string) bool) []*Dist {
 	return slices.DeleteFunc(found, func(d *Dist) bool { return d == nil })
 }
 
-func mayHave(dir, entry, top string) bool {
+func mayHave(fsys *files.FS, dir, entry, top string) bool {
 	if name, _ := splitName(entry); pyname.Same(name, top) || strings.HasSuffix(entry, ".egg-link") || strings.HasSuffix(entry, ".egg") {
 		return true
 	}
-	record, err := files.Read(filepath.Join(dir, entry, "RECORD"))
+	record, err := fsys.Read(filepath.Join(dir, entry, "RECORD"))
 	if err != nil {
-		return holds(filepath.Join(dir, entry, "top_level.txt"), top)
+		return holds(fsys, filepath.Join(dir, entry, "top_level.txt"), top)
 	}
 	for line := range bytes.Lines(record) {
 		file, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`"`)), []byte(","))
@@ -117,16 +121,16 @@ func mayHave(dir, entry, top string) bool {
 	return false
 }
 
-func holds(file, text string) bool {
-	data, _ := files.Read(file)
+func holds(fsys *files.FS, file, text string) bool {
+	data, _ := fsys.Read(file)
 	return bytes.Contains(data, []byte(text))
 }
 
 // withoutLinkedLeftovers drops the egg-info that an egg-link already stands for.
-func withoutLinkedLeftovers(dists []*Dist) []*Dist {
+func withoutLinkedLeftovers(fsys *files.FS, dists []*Dist) []*Dist {
 	return slices.DeleteFunc(slices.Clone(dists), func(d *Dist) bool {
 		return d.Kind == Leftover && slices.ContainsFunc(dists, func(link *Dist) bool {
-			return link.Kind == Editable && files.Same(link.Dir, d.Dir)
+			return link.Kind == Editable && fsys.Same(link.Dir, d.Dir)
 		})
 	})
 }
@@ -148,12 +152,12 @@ func (ix *Index) Stashed(dir, top string) string {
 }
 
 // SitesUnder returns the site directories of an installation prefix.
-func SitesUnder(prefix string) []string {
-	sites := slices.Concat(files.Glob(filepath.Join(prefix, "lib"), "py*/*-packages"), files.Glob(prefix, "Lib/site-packages"))
+func SitesUnder(fsys *files.FS, prefix string) []string {
+	sites := slices.Concat(fsys.Glob(filepath.Join(prefix, "lib"), "py*/*-packages"), fsys.Glob(prefix, "Lib/site-packages"))
 	// conda links lib/python3.1 to the real directory, which need not be read twice.
 	return slices.DeleteFunc(slices.Clone(sites), func(site string) bool {
-		return isLink(filepath.Dir(site)) && slices.ContainsFunc(sites, func(other string) bool {
-			return !isLink(filepath.Dir(other)) && files.Same(site, other)
+		return isLink(fsys, filepath.Dir(site)) && slices.ContainsFunc(sites, func(other string) bool {
+			return !isLink(fsys, filepath.Dir(other)) && fsys.Same(site, other)
 		})
 	})
 }

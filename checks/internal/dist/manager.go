@@ -16,6 +16,7 @@ import (
 // A database is the list of installed packages that conda or dpkg keeps. Both
 // change a distribution after its RECORD is made, so only their own hashes hold.
 type database struct {
+	fsys      *files.FS
 	installer string
 	// root is where the packages' paths start, and site is the real site directory below it.
 	root, site string
@@ -25,18 +26,18 @@ type database struct {
 }
 
 // databaseOf returns the database that may cover a site directory, or nil.
-func databaseOf(site string) *database {
+func databaseOf(fsys *files.FS, site string) *database {
 	if !IsSite(site) {
 		return nil
 	}
-	site = files.Real(site)
+	site = fsys.Real(site)
 	if root, ok := strings.CutSuffix(site, filepath.FromSlash("usr/lib/python3/dist-packages")); ok {
-		return &database{"debian", root, site, filepath.Join(root, "var/lib/dpkg/info"), ".md5sums", (*database).parseDpkg}
+		return &database{fsys, "debian", root, site, filepath.Join(root, "var/lib/dpkg/info"), ".md5sums", (*database).parseDpkg}
 	}
 	// The site directory is Lib/site-packages on Windows, and one level deeper elsewhere.
 	for _, up := range []string{"../..", "../../.."} {
-		if root := filepath.Join(site, up); files.IsDir(filepath.Join(root, "conda-meta")) {
-			return &database{"conda", root, site, filepath.Join(root, "conda-meta"), ".json", (*database).parseConda}
+		if root := filepath.Join(site, up); fsys.IsDir(filepath.Join(root, "conda-meta")) {
+			return &database{fsys, "conda", root, site, filepath.Join(root, "conda-meta"), ".json", (*database).parseConda}
 		}
 	}
 	return nil
@@ -45,7 +46,7 @@ func databaseOf(site string) *database {
 // manifests lists them all, and apart those whose name suggests a distribution.
 func (db *database) manifests(d *Dist) (likely, others []string) {
 	name := pyname.Identifier(d.Name)
-	for _, entry := range files.Names(db.dir) {
+	for _, entry := range db.fsys.Names(db.dir) {
 		switch {
 		case !strings.HasSuffix(entry, db.suffix):
 		case strings.Contains(strings.ReplaceAll(entry, "-", "_"), name), strings.Contains(entry, "-"+d.Version+"-"):
@@ -85,7 +86,7 @@ func (db *database) parseConda(manifest string) Record {
 			}
 		} `json:"paths_data"`
 	}
-	if data, _ := files.Read(manifest); json.Unmarshal(data, &pkg) != nil {
+	if data, _ := db.fsys.Read(manifest); json.Unmarshal(data, &pkg) != nil {
 		return nil
 	}
 	record := Record{}
@@ -110,22 +111,22 @@ func (db *database) parseConda(manifest string) Record {
 
 func (db *database) parseDpkg(manifest string) Record {
 	record := Record{}
-	sums, _ := files.ReadText(manifest)
+	sums, _ := db.fsys.ReadText(manifest)
 	for _, line := range files.Lines(sums) {
 		if sum, path, ok := strings.Cut(line, "  "); ok {
 			record[db.key(path)] = hexDigest("md5", sum)
 		}
 	}
 	// Links have no sum, and stand among the directories in another list.
-	listed, _ := files.ReadText(strings.TrimSuffix(manifest, db.suffix) + ".list")
+	listed, _ := db.fsys.ReadText(strings.TrimSuffix(manifest, db.suffix) + ".list")
 	for _, path := range files.Lines(listed) {
 		rel := db.key(path)
-		if _, summed := record[rel]; !summed && !strings.HasPrefix(rel, "..") && isLink(filepath.Join(db.site, rel)) {
+		if _, summed := record[rel]; !summed && !strings.HasPrefix(rel, "..") && isLink(db.fsys, filepath.Join(db.site, rel)) {
 			record[rel] = Digest{}
 		}
 	}
 	// A diversion is three lines. The first is a path that now holds another's file.
-	diversions, _ := files.ReadText(filepath.Join(db.dir, "..", "diversions"))
+	diversions, _ := db.fsys.ReadText(filepath.Join(db.dir, "..", "diversions"))
 	for diversion := range slices.Chunk(files.Lines(diversions), 3) {
 		if rel := db.key(diversion[0]); record[rel] != (Digest{}) {
 			record[rel] = Digest{}
@@ -134,8 +135,8 @@ func (db *database) parseDpkg(manifest string) Record {
 	return record
 }
 
-func isLink(path string) bool {
-	chain, _ := files.Chain(path)
+func isLink(fsys *files.FS, path string) bool {
+	chain, _ := fsys.Chain(path)
 	return len(chain) > 1
 }
 
@@ -149,7 +150,7 @@ type systemPackage struct {
 
 // findPackage returns the package that lists the distribution's metadata file, or nil.
 func (d *Dist) findPackage(metadata string) *systemPackage {
-	db := databaseOf(d.Site)
+	db := databaseOf(d.Files, d.Site)
 	if db == nil {
 		return nil
 	}
@@ -162,10 +163,10 @@ func (d *Dist) findPackage(metadata string) *systemPackage {
 		candidates = likely
 	}
 	for _, manifest := range candidates {
-		if !holds(manifest, filepath.Base(d.Dir)) {
+		if !holds(d.Files, manifest, filepath.Base(d.Dir)) {
 			continue
 		}
-		packaged := &Dist{Site: d.Site, Record: db.parse(db, manifest)}
+		packaged := &Dist{Files: d.Files, Site: d.Site, Record: db.parse(db, manifest)}
 		if !packaged.Lists(metadata) {
 			continue
 		}
@@ -177,7 +178,7 @@ func (d *Dist) findPackage(metadata string) *systemPackage {
 		return &systemPackage{manifest, packaged.Record, sync.OnceValue(func() Record {
 			all := Record{}
 			for _, other := range slices.Concat(likely, others) {
-				if holds(other, filepath.Base(db.site)+"/") {
+				if holds(d.Files, other, filepath.Base(db.site)+"/") {
 					maps.Copy(all, db.parse(db, other))
 				}
 			}
@@ -202,7 +203,7 @@ func (d *Dist) adopt(pkg *systemPackage) {
 		}
 	}
 	for top := range claimed {
-		if !packaged[top] && files.Exists(filepath.Join(d.Site, top)) {
+		if !packaged[top] && d.Files.Exists(filepath.Join(d.Site, top)) {
 			for _, rel := range pkg.neighbours().Below(top) {
 				d.Record[rel] = pkg.neighbours()[rel]
 			}
@@ -221,7 +222,7 @@ func (d *Dist) RecordFile() string {
 // ManagerLists reports whether any package of the distribution's manager has a
 // file, as a plug-in that is packaged apart does.
 func (d *Dist) ManagerLists(file string) bool {
-	return d.pkg != nil && (&Dist{Site: d.Site, Record: d.pkg.neighbours()}).Lists(file)
+	return d.pkg != nil && (&Dist{Files: d.Files, Site: d.Site, Record: d.pkg.neighbours()}).Lists(file)
 }
 
 // BySystem reports whether a system's package manager, or conda, installed the distribution.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"selfcheck/internal/files"
 )
 
 func lay(t *testing.T, root string, contents map[string]string) {
@@ -46,10 +48,10 @@ func TestCondasHashesHoldUntilPipInstallsOverThem(t *testing.T) {
 			{"_path": "%[1]s/acme/b.py", "sha256": "%[4]x"},
 			{"_path": "%[1]s/acme/c.py", "sha256": "%[4]x", "prefix_placeholder": "/build"}]}}`,
 			packed, info, sha256.Sum256([]byte(record)), sha256.Sum256([]byte("patched")))})
-		wantAltered(t, load(site, info), map[string]bool{"acme/a.py": false, "acme/b.py": true, "acme/c.py": false})
+		wantAltered(t, load(files.Host(), site, info), map[string]bool{"acme/a.py": false, "acme/b.py": true, "acme/c.py": false})
 
 		lay(t, site, map[string]string{info + "/RECORD": record + "acme/d.py,,\n", "acme/a.py": ""})
-		d := load(site, info)
+		d := load(files.Host(), site, info)
 		wantAltered(t, d, map[string]bool{"acme/a.py": false})
 		if d.Installer != "pip" {
 			t.Errorf("installed by %s", d.Installer)
@@ -76,7 +78,7 @@ func TestDpkgsHashesHoldAcrossSplitPackages(t *testing.T) {
 		"var/lib/dpkg/info/parts.md5sums":  sums("helper/a.py", "acme/plugin.py"),
 		"var/lib/dpkg/diversions":          "/" + packed + "/acme/diverted.py\n/elsewhere\nparts\n",
 	})
-	d := load(site, "acme-1.egg-info")
+	d := load(files.Host(), site, "acme-1.egg-info")
 	wantAltered(t, d, map[string]bool{"acme/a.py": false, "acme/b.py": true, "acme/diverted.py": false, "helper/a.py": true})
 	if d.Claims("sibling") || !d.ManagerLists(filepath.Join(site, "acme/plugin.py")) || d.ManagerLists(filepath.Join(site, "acme/stray.py")) {
 		t.Errorf("wrong owners in %v", d.Record)

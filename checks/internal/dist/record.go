@@ -43,7 +43,7 @@ func (d Digest) newHash() hash.Hash {
 
 func (d *Dist) readRecord() {
 	file := filepath.Join(d.Dir, "RECORD")
-	text, err := files.ReadText(file)
+	text, err := d.Files.ReadText(file)
 	if files.Absent(err) {
 		// System packagers remove it so that pip keeps its hands off; pip and uv never do.
 		if d.Installer == "pip" || d.Installer == "uv" {
@@ -166,7 +166,7 @@ func (d *Dist) Altered(file string) (bool, error) {
 	if want.algorithm == "" {
 		return false, nil
 	}
-	content, _, err := files.Open(file)
+	content, _, err := d.Files.Open(file)
 	if err != nil {
 		return false, err
 	}

@@ -34,19 +34,19 @@ func isStartUpFile(name string) bool {
 }
 
 // StartUpFiles returns the .pth and .start files of a site directory.
-func StartUpFiles(site string) []string {
-	return slices.Concat(files.Glob(site, "[^.]*.pth"), files.Glob(site, "[^.]*.start"))
+func StartUpFiles(fsys *files.FS, site string) []string {
+	return slices.Concat(fsys.Glob(site, "[^.]*.pth"), fsys.Glob(site, "[^.]*.start"))
 }
 
 // ReadPth reads a .pth or .start file as site does. Like site, it makes
 // nothing of a file that it cannot read. Where the version is not known, every
 // line that some Python would follow is returned.
-func ReadPth(file string) []Line {
-	text, _ := files.ReadText(file)
+func ReadPth(fsys *files.FS, file string) []Line {
+	text, _ := fsys.ReadText(file)
 	minor := minorOf(filepath.Dir(file))
 	lines := parseStartUp(file, text, minor == 0 || minor >= startSince)
 	// A .start file takes the place of the import lines in its namesake.
-	if stem, isPth := strings.CutSuffix(file, ".pth"); isPth && minor >= startSince && files.IsFile(stem+".start") {
+	if stem, isPth := strings.CutSuffix(file, ".pth"); isPth && minor >= startSince && fsys.IsFile(stem+".start") {
 		return slices.DeleteFunc(lines, func(line Line) bool { return line.Code != "" })
 	}
 	return lines

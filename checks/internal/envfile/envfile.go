@@ -15,8 +15,8 @@ import (
 // Read returns the variables of a file. A reference such as ${OTHER} is kept
 // as written: its value depends on who loads the file, and expanding it to
 // nothing would make a set variable look empty.
-func Read(path string) (host.Env, error) {
-	text, err := files.ReadText(path)
+func Read(fsys *files.FS, path string) (host.Env, error) {
+	text, err := fsys.ReadText(path)
 	if err != nil {
 		return nil, err
 	}

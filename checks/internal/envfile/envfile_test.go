@@ -17,7 +17,7 @@ func read(t *testing.T, text string) (host.Env, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Read(path)
+	return Read(files.Host(), path)
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

@@ -83,7 +83,7 @@ func ShimVersions(s *command.Shim, versions []string) message {
 		if isRelease().MatchString(version) {
 			shown = append(shown, name(version))
 		} else {
-			shown = append(shown, dir(files.Join(s.Versions, strings.TrimPrefix(version, "path:"))))
+			shown = append(shown, dir(files.JoinAsText(s.Versions, strings.TrimPrefix(version, "path:"))))
 		}
 	}
 	if len(versions) > len(shown) {

@@ -43,7 +43,7 @@ func Held(h *gather.Held) facts {
 	if h.New != nil && h.New.Err == nil {
 		fresh := say("not found")
 		if c := h.New.Found; c != nil {
-			fresh = join(", ", Origin(c), name(h.New.Version()), say("through %s", Route(c)))
+			fresh = join(", ", Origin(c), name(h.New.Version(h.Files)), say("through %s", Route(c)))
 		}
 		shown = slices.Concat(shown, facts{fact("on disk", say("%s: %s", module(h.Module), fresh))}, Git(h.New.Git))
 	}

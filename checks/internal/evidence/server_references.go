@@ -3,17 +3,18 @@ package evidence
 import (
 	"selfcheck/checks/internal/foreign"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/internal/files"
 	"selfcheck/report"
 )
 
 // Expansions finds the text that an entry's references brought in, for Pack.ShowReferences.
-func Expansions(s *gather.Server) func(report.Value, string) []report.Expansion {
+func Expansions(fsys *files.FS, s *gather.Server) func(report.Value, string) []report.Expansion {
 	ledger, sought := s.ForeignText(), s.NamesNotFound()
 	return func(v report.Value, text string) []report.Expansion {
 		var spans []foreign.Span
 		switch v.(type) {
 		case report.Path, report.File, report.Dir:
-			spans = ledger.FindInPath(text)
+			spans = ledger.FindInPath(fsys, text)
 		case report.Server:
 			spans = ledger.Find(text)
 		default:

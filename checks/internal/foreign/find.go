@@ -1,10 +1,11 @@
 package foreign
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"selfcheck/internal/files"
 )
 
 // A Span is a range of bytes that came from a source.
@@ -22,10 +23,10 @@ func (l *Ledger) Find(text string) []Span { return l.findFrom(text, 0) }
 
 // FindInPath is Find for the part of a path that does not exist. The names in
 // the rest are the disk's own.
-func (l *Ledger) FindInPath(path string) []Span {
+func (l *Ledger) FindInPath(fsys *files.FS, path string) []Span {
 	present := path
 	for len(l.expansions) > 0 && len(path) <= maxSearched && present != filepath.Dir(present) {
-		if _, err := os.Lstat(present); err == nil && filepath.IsAbs(path) && strings.HasPrefix(path, present) {
+		if _, err := fsys.Lstat(present); err == nil && filepath.IsAbs(path) && strings.HasPrefix(path, present) {
 			return l.findFrom(path, len(present))
 		}
 		present = filepath.Dir(present)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"selfcheck/internal/files"
 )
 
 func marked(text string, spans []Span) string {
@@ -28,7 +30,7 @@ func TestFind(t *testing.T) {
 	} {
 		var l Ledger
 		l.AddWritten("https://acme.example")
-		l.Add(Source{Variable: "V"}, c.value)
+		l.Add(files.Host(), Source{Variable: "V"}, c.value)
 		if got := marked(c.text, l.Find(c.text)); got != c.want {
 			t.Errorf("%q in %.40q: got %.40q, want %q", c.value, c.text, got, c.want)
 		}
@@ -38,11 +40,11 @@ func TestFind(t *testing.T) {
 func TestOnlyTheAbsentPartOfAPathIsForeign(t *testing.T) {
 	dir := t.TempDir()
 	var l Ledger
-	l.Add(Source{Variable: "NAME"}, filepath.Base(dir))
-	l.Add(Source{Variable: "VENV"}, filepath.Join(dir, "gone"))
+	l.Add(files.Host(), Source{Variable: "NAME"}, filepath.Base(dir))
+	l.Add(files.Host(), Source{Variable: "VENV"}, filepath.Join(dir, "gone"))
 	l.AddWritten("bin")
 	for path, want := range map[string]string{dir: dir, filepath.Join(dir, "gone", "bin"): filepath.Join("$VENV", "bin")} {
-		if got := marked(path, l.FindInPath(path)); got != want {
+		if got := marked(path, l.FindInPath(files.Host(), path)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -52,7 +54,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("a-b c", "xa-b.c/a")
 	f.Fuzz(func(t *testing.T, value, text string) {
 		var l Ledger
-		l.Add(Source{}, value)
+		l.Add(files.Host(), Source{}, value)
 		done := 0
 		for _, span := range l.Find(text) {
 			if span.Start < done || span.End <= span.Start || span.End > len(text) {

@@ -34,9 +34,9 @@ type Ledger struct {
 }
 
 // Add records what a reference expanded to.
-func (l *Ledger) Add(source Source, text string) {
+func (l *Ledger) Add(fsys *files.FS, source Source, text string) {
 	// A path that is there, such as $HOME, is shown as any other path is.
-	if text == "" || filepath.IsAbs(text) && files.Exists(text) {
+	if text == "" || filepath.IsAbs(text) && fsys.Exists(text) {
 		return
 	}
 	l.add(expansion{source, fold(text)})
@@ -53,9 +53,9 @@ func (l *Ledger) add(e expansion) {
 }
 
 // AddVariables records the variables that a file sets.
-func (l *Ledger) AddVariables(env host.Env) {
+func (l *Ledger) AddVariables(fsys *files.FS, env host.Env) {
 	for _, name := range slices.Sorted(maps.Keys(env)) {
-		l.Add(Source{Variable: name}, env[name])
+		l.Add(fsys, Source{Variable: name}, env[name])
 	}
 }
 

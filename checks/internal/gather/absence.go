@@ -51,17 +51,17 @@ type Sighting struct{ Interpreter, Origin string }
 
 func (r *Reader) absence(im *Import, related []*dist.Dist) *Absence {
 	missing := im.Levels[len(im.Levels)-1]
-	a := &Absence{Name: missing.Name, Recorded: recordedButGone(related, missing.Name)}
+	a := &Absence{Name: missing.Name, Recorded: recordedButGone(r.Files, related, missing.Name)}
 	elsewhere := r.lookElsewhere(im)
 	dirs, part := im.Dirs(), pyname.Last(a.Name)
 	if len(im.Levels) > 1 {
 		above := im.Levels[len(im.Levels)-2]
 		a.Parent, dirs = above.Loads, above.Loads.Dirs
-		a.Creator = creatingParent(im)
+		a.Creator = creatingParent(r.Files, im)
 	}
 	for _, level := range im.Levels[:len(im.Levels)-1] {
 		for _, loser := range level.Losers {
-			if a.Sibling == nil && hasModule(loser.Place(), strings.TrimPrefix(a.Name, level.Name+".")) {
+			if a.Sibling == nil && hasModule(r.Files, loser.Place(), strings.TrimPrefix(a.Name, level.Name+".")) {
 				a.Parent, a.Sibling = level.Loads, loser
 			}
 		}
@@ -76,14 +76,14 @@ func (r *Reader) absence(im *Import, related []*dist.Dist) *Absence {
 	for _, dir := range im.Dirs() {
 		a.Stashed = cmp.Or(a.Stashed, r.dists.Stashed(dir, pyname.Top(im.Module)))
 	}
-	for _, site := range dist.SitesUnder(im.Prefix) {
+	for _, site := range dist.SitesUnder(r.Files, im.Prefix) {
 		if version := python.VersionIn(site); im.Venv != nil && version != "" && version != python.Minor(im.Interpreter.Version) {
 			a.OldSite = site
 		}
 	}
-	a.consider(related, im.Module)
+	a.consider(r.Files, related, im.Module)
 	if a.Parent == nil {
-		a.DeadLine = deadLine(im, related)
+		a.DeadLine = deadLine(r.Files, im, related)
 	}
 	for _, sighting := range elsewhere {
 		if found := sighting(); found.Origin != "" {
@@ -93,7 +93,7 @@ func (r *Reader) absence(im *Import, related []*dist.Dist) *Absence {
 	return a
 }
 
-func (a *Absence) consider(related []*dist.Dist, module string) {
+func (a *Absence) consider(fsys *files.FS, related []*dist.Dist, module string) {
 	for _, d := range related {
 		gone := d.GoneTarget()
 		switch {
@@ -103,7 +103,7 @@ func (a *Absence) consider(related []*dist.Dist, module string) {
 		case gone != "" && len(d.Modules()) == 0 && a.Stranded == nil && a.Parent == nil:
 			a.Stranded, a.GoneTarget = d, gone
 		case d.Kind == dist.Editable && d.Source != "":
-			if source := project.Read(d.Source).Locate(module); source != "" {
+			if source := project.Read(fsys, d.Source).Locate(module); source != "" {
 				a.Unmapped, a.Source = d, source
 			}
 		case d.Kind != dist.Leftover && pyname.Same(d.Name, module) && !slices.Contains(d.Modules(), module):
@@ -112,11 +112,11 @@ func (a *Absence) consider(related []*dist.Dist, module string) {
 	}
 }
 
-func deadLine(im *Import, related []*dist.Dist) *dist.Line {
-	for _, file := range im.startUpFiles() {
-		for _, line := range dist.ReadPth(file) {
+func deadLine(fsys *files.FS, im *Import, related []*dist.Dist) *dist.Line {
+	for _, file := range im.startUpFiles(fsys) {
+		for _, line := range dist.ReadPth(fsys, file) {
 			// Conda names a site directory that need not exist.
-			dead := line.Dir != "" && !dist.IsSite(line.Dir) && dist.Gone(line.Dir)
+			dead := line.Dir != "" && !dist.IsSite(line.Dir) && dist.Gone(fsys, line.Dir)
 			if dead && !slices.ContainsFunc(related, func(d *dist.Dist) bool { return d.Lists(file) }) {
 				return &line
 			}
@@ -125,9 +125,9 @@ func deadLine(im *Import, related []*dist.Dist) *dist.Line {
 	return nil
 }
 
-func hasModule(dir, module string) bool {
+func hasModule(fsys *files.FS, dir, module string) bool {
 	path := filepath.Join(dir, pyname.Path(module))
-	return files.IsDir(path) || len(files.Glob(filepath.Dir(path), filepath.Base(path)+".*")) > 0
+	return fsys.IsDir(path) || len(fsys.Glob(filepath.Dir(path), filepath.Base(path)+".*")) > 0
 }
 
 func (r *Reader) lookElsewhere(im *Import) []func() Sighting {

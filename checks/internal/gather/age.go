@@ -2,7 +2,6 @@ package gather
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ type Age struct {
 }
 
 func installTime(d *dist.Dist) time.Time {
-	info, err := os.Stat(d.Dir)
+	info, err := d.Files.Stat(d.Dir)
 	if err != nil {
 		return time.Time{}
 	}
@@ -51,7 +50,7 @@ type window struct {
 }
 
 func (h *Held) date(file string, w window) {
-	changed, err := files.Changed(holder(file))
+	changed, err := h.Files.Changed(holder(h.Files, file))
 	if c := h.found(); c != nil && c.Owner != nil && c.Owner.Lists(file) {
 		changed = later(changed, installTime(c.Owner)) // uv links files in from its cache, with their old dates
 	}
@@ -130,7 +129,7 @@ func (h *Held) loadedFile(name string) string {
 	case fresh != nil && !fresh.Standard():
 		return fresh.Origin // it has put another object in its own place
 	case !live.IsModule && fresh == nil && !strings.Contains(name, "."):
-		return findModule(h.livePath(), name)
+		return findModule(h.Files, h.livePath(), name)
 	}
 	return ""
 }
@@ -144,7 +143,7 @@ func (r *Reader) dateOnDisk(h *Held) {
 			paths = append(paths, level.Loads.Origin)
 		}
 	}
-	for _, dir := range slices.DeleteFunc(slices.Clone(c.Dirs), func(dir string) bool { return !files.IsDir(dir) }) {
+	for _, dir := range slices.DeleteFunc(slices.Clone(c.Dirs), func(dir string) bool { return !r.Files.IsDir(dir) }) {
 		below, err := r.walker.Files(r.ctx, dir, func(path string, isDir bool) bool {
 			return !isDir && !slices.Contains([]string{".py", ".so", ".pyd"}, filepath.Ext(path)) || isDir && filepath.Base(path) == "tests"
 		})
@@ -158,7 +157,7 @@ func (r *Reader) dateOnDisk(h *Held) {
 	for _, path := range slices.Compact(paths) {
 		h.date(path, w)
 	}
-	h.NewHook = newHook(h.New.Deciding().Loads, h.Master())
+	h.NewHook = newHook(r.Files, h.New.Deciding().Loads, h.Master())
 	h.findRemovals(h.Master().Start)
 }
 

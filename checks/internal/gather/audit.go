@@ -27,7 +27,7 @@ func (r *Reader) Audit(d *dist.Dist) *Audit {
 	for _, module := range packagesOf(d) {
 		r.auditRecorded(a, d, d.Record.Below(module))
 		dir := installedAt(d, module)
-		if !files.IsDir(dir) {
+		if !r.Files.IsDir(dir) {
 			continue
 		}
 		others := r.otherOwners(d, module)

@@ -7,7 +7,6 @@ import (
 
 	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/python"
-	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
 
@@ -123,8 +122,8 @@ const maxRivals = 4
 func (r *Reader) Rivals(c *Command, call VersionCall) []Rival {
 	first := c.First()
 	prefix := prefixOf(first.Path())
-	chosen := first.Shim != nil || files.Same(prefix, r.host.Env["VIRTUAL_ENV"]) || files.Same(prefix, r.host.Env["CONDA_PREFIX"]) ||
-		command.IsPython(first.Path()) && python.IsEnvironment(prefix)
+	chosen := first.Shim != nil || r.Files.Same(prefix, r.host.Env["VIRTUAL_ENV"]) || r.Files.Same(prefix, r.host.Env["CONDA_PREFIX"]) ||
+		command.IsPython(first.Path()) && python.IsEnvironment(r.Files, prefix)
 	call.Unasked = true
 	var pending []func() Rival
 	for _, hit := range c.Hits[slices.Index(c.Hits, first)+1:] {
@@ -141,8 +140,8 @@ func (r *Reader) Rivals(c *Command, call VersionCall) []Rival {
 
 // IsAt reports whether a command is the file at a place, or lies in that directory.
 func (r *Reader) IsAt(c *Command, place Place) bool {
-	if !files.IsDir(place.Real) {
-		return files.Same(c.Program.File(), place.Real) || files.Same(c.First().Path(), place.Real)
+	if !r.Files.IsDir(place.Real) {
+		return r.Files.Same(c.Program.File(), place.Real) || r.Files.Same(c.First().Path(), place.Real)
 	}
-	return place.Holds(r.Place(c.Program.File())) || files.Same(filepath.Dir(c.First().Path()), place.Real)
+	return place.Holds(r.Place(c.Program.File())) || r.Files.Same(filepath.Dir(c.First().Path()), place.Real)
 }

@@ -48,7 +48,7 @@ func (r *Reader) ImpliedSource(c *Command) string {
 	}
 	here := r.checkoutOf(r.host.Cwd)
 	code, _ := r.codeOf(c)
-	if !here.SameRepository(code.Checkout) || inEnvironment(code.Real, code.Checkout.Root) || c.Installer == "Homebrew" {
+	if !here.SameRepository(code.Checkout) || inEnvironment(r.Files, code.Real, code.Checkout.Root) || c.Installer == "Homebrew" {
 		return ""
 	}
 	if c.Go != nil && c.Go.Module != "" && r.goModuleDir(code.Checkout.Root, c.Go.Module) == "" {
@@ -59,7 +59,7 @@ func (r *Reader) ImpliedSource(c *Command) string {
 
 // Survey starts git on a source, so that it has answered when Build asks. source may be empty.
 func (r *Reader) Survey(source string) {
-	if checkout := git.Find(source); checkout != nil {
+	if checkout := git.Find(r.Files, source); checkout != nil {
 		parallel.Prefetch(func() { r.git.Status(r.ctx, checkout) })
 	}
 }
@@ -67,7 +67,7 @@ func (r *Reader) Survey(source string) {
 // Build compares a command with a source. It waits for the version only once git has answered.
 func (r *Reader) Build(c *Command, source string, version func() Version) *Build {
 	b := &Build{Source: r.Place(source)}
-	b.Source.Checkout = git.Find(b.Source.Real) // named as the source, even a home counts
+	b.Source.Checkout = git.Find(r.Files, b.Source.Real) // named as the source, even a home counts
 	code, live := r.codeOf(c)
 	b.At = code
 	b.Inside = b.Source.surrounds(code) && !code.Installed
@@ -89,12 +89,12 @@ func (r *Reader) Build(c *Command, source string, version func() Version) *Build
 	}
 	v := version()
 	r.findCommit(b, c, v)
-	b.Dirty = v.Dirty() || c.Go != nil && c.Go.Modified && !b.Source.Checkout.Nested()
+	b.Dirty = v.Dirty() || c.Go != nil && c.Go.Modified && !b.Source.Checkout.Nested(r.Files)
 	// A clean build of HEAD can only be behind by what is uncommitted now.
 	clean := b.Git != nil && git.SameCommit(b.Commit, b.Git.Head) && !v.Dirty() && (c.Go == nil || !c.Go.Modified) && b.CommitFrom != FromTag
 	if b.Err == nil && (b.Inside || b.Commit != "") {
 		sources, err := r.sources(module, c.Program.File(), b.Git, clean)
-		b.Newer, b.Err = newerThan(c.Program.Modified, sources), err
+		b.Newer, b.Err = newerThan(r.Files, c.Program.Modified, sources), err
 	}
 	return b
 }
@@ -106,7 +106,7 @@ func (p Place) surrounds(other Place) bool {
 
 func (r *Reader) findCommit(b *Build, c *Command, v Version) {
 	// In a nested worktree, Go records the outer checkout's commit, in the module's version too.
-	stamped := c.Go != nil && !b.Source.Checkout.Nested()
+	stamped := c.Go != nil && !b.Source.Checkout.Nested(r.Files)
 	misleading := c.Go != nil && !stamped && (v.Token == c.Go.ModuleVersion || git.SameCommit(v.Commit, c.Go.Revision) && v.Commit != c.Go.Linked().Commit)
 	switch {
 	case v.Commit != "" && !misleading:
@@ -129,7 +129,7 @@ func (r *Reader) moduleDir(b *Build, c *Command) string {
 			return dir
 		}
 	}
-	if dir := files.Nearest(filepath.Dir(b.At.Real), "go.mod", "Cargo.toml", "package.json", "pyproject.toml"); b.Inside && files.Within(dir, root) {
+	if dir := r.Files.Nearest(filepath.Dir(b.At.Real), "go.mod", "Cargo.toml", "package.json", "pyproject.toml"); b.Inside && files.Within(dir, root) {
 		return dir
 	}
 	return root
@@ -137,8 +137,8 @@ func (r *Reader) moduleDir(b *Build, c *Command) string {
 
 func (r *Reader) goModuleDir(root, module string) string {
 	for _, pattern := range []string{"go.mod", "*/go.mod", "*/*/go.mod", "*/*/*/go.mod"} {
-		for _, file := range files.Glob(root, pattern) {
-			if dir := filepath.Dir(file); project.GoModule(dir) == module && (dir == root || !files.Exists(filepath.Join(dir, ".git"))) {
+		for _, file := range r.Files.Glob(root, pattern) {
+			if dir := filepath.Dir(file); project.GoModule(r.Files, dir) == module && (dir == root || !r.Files.Exists(filepath.Join(dir, ".git"))) {
 				return dir
 			}
 		}

@@ -2,7 +2,6 @@ package gather
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,7 +24,7 @@ type Comparison struct {
 // Trees compares any two directories.
 func (r *Reader) Trees(source, copy string) *Comparison {
 	c := &Comparison{Source: source, Copy: copy}
-	r.compareInto(c, files.Real(source), files.Real(copy), "", func(string) bool { return true }, func(string) bool { return true })
+	r.compareInto(c, r.Files.Real(source), r.Files.Real(copy), "", func(string) bool { return true }, func(string) bool { return true })
 	return c
 }
 
@@ -57,7 +56,7 @@ func (r *Reader) compareInto(c *Comparison, source, copy, prefix string, fromSou
 // ignoredBelow asks git about paths below root. When git ignores root itself,
 // or cannot say, nothing is ignored: that would hide every difference.
 func (r *Reader) ignoredBelow(root string, rels []string) (func(rel string) bool, error) {
-	root = files.Real(root)
+	root = r.Files.Real(root)
 	checkout := r.checkoutOf(root)
 	if checkout == nil || len(rels) == 0 {
 		return func(string) bool { return false }, nil
@@ -67,7 +66,7 @@ func (r *Reader) ignoredBelow(root string, rels []string) (func(rel string) bool
 	for _, rel := range rels {
 		dir := path.Dir(rel)
 		if _, known := links[dir]; !known {
-			links[dir] = firstLink(root, dir)
+			links[dir] = firstLink(r.Files, root, dir)
 		}
 		asked[rel] = cmp.Or(links[dir], filepath.Join(root, rel))
 		paths = append(paths, asked[rel])
@@ -79,14 +78,14 @@ func (r *Reader) ignoredBelow(root string, rels []string) (func(rel string) bool
 			return false
 		}
 		// A pattern such as build or lib does not hold for a file that is tracked.
-		return !files.Exists(file) || !r.git.Status(r.ctx, checkout).Tracks(file)
+		return !r.Files.Exists(file) || !r.git.Status(r.ctx, checkout).Tracks(file)
 	}, err
 }
 
-func firstLink(root, dir string) string {
+func firstLink(fsys *files.FS, root, dir string) string {
 	for part := range strings.SplitSeq(dir, "/") {
 		root = filepath.Join(root, part)
-		if _, err := os.Readlink(root); err == nil {
+		if _, err := fsys.Readlink(root); err == nil {
 			return root
 		}
 	}

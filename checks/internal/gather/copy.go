@@ -63,7 +63,7 @@ func (c *Copy) Root() string {
 func (r *Reader) describeCopy(found *python.Copy, name string, related []*dist.Dist, parent *Copy) *Copy {
 	c := &Copy{Copy: found}
 	if c.Standard() {
-		c.At = Place{Path: c.Origin, Real: files.Real(c.Origin), Installed: true}
+		c.At = Place{Path: c.Origin, Real: r.Files.Real(c.Origin), Installed: true}
 		return c
 	}
 	if c.Kind == python.Namespace {
@@ -71,18 +71,18 @@ func (r *Reader) describeCopy(found *python.Copy, name string, related []*dist.D
 		for _, dir := range c.Dirs {
 			c.portions = append(c.portions, r.Place(dir))
 		}
-		c.Empty = c.Finder == "" && !slices.ContainsFunc(c.Dirs, project.HoldsModules)
+		c.Empty = c.Finder == "" && !project.HoldsModules(r.Files, c.Dirs...)
 		return c
 	}
 	c.At = r.Place(c.Origin)
 	if !c.At.Installed {
-		c.Project = project.Find(filepath.Dir(c.At.Real))
+		c.Project = project.Find(r.Files, filepath.Dir(c.At.Real))
 	}
 	c.Owner = ownerOf(found, name, related)
 	if c.Owner == nil && parent != nil && parent.Owner != nil && files.Within(c.Origin, parent.Place()) {
 		c.Owner = parent.Owner
 	}
-	c.Copied = c.Owner != nil && c.Owner.Kind != dist.Editable && c.Owner.Kind != dist.Leftover && files.Within(c.At.Real, files.Real(c.Owner.Site))
+	c.Copied = c.Owner != nil && c.Owner.Kind != dist.Editable && c.Owner.Kind != dist.Leftover && files.Within(c.At.Real, r.Files.Real(c.Owner.Site))
 	return c
 }
 

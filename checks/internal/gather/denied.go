@@ -1,9 +1,7 @@
 package gather
 
 import (
-	"errors"
 	"io/fs"
-	"os"
 	"slices"
 
 	"selfcheck/checks/internal/dist"
@@ -13,19 +11,9 @@ import (
 
 // denied returns the error of the first file or directory that may not be read.
 // Python passes over such a place in silence, as if nothing were there.
-func denied(paths ...string) error {
+func denied(fsys *files.FS, paths ...string) error {
 	for _, path := range paths {
-		if path == "" {
-			continue
-		}
-		// With the dot, a directory must allow both listing and entering.
-		file, err := os.Open(path + string(os.PathSeparator) + ".")
-		if files.IsFile(path) {
-			file, _, err = files.Open(path)
-		}
-		if err == nil {
-			file.Close()
-		} else if errors.Is(err, fs.ErrPermission) {
+		if path != "" && fsys.Denied(path) {
 			return deniedAt(path)
 		}
 	}
@@ -39,36 +27,36 @@ func deniedToInstall(d *dist.Dist) error {
 	if d.Kind != dist.Editable {
 		return nil
 	}
-	return denied(slices.Concat(d.HookFiles(), d.Targets())...)
+	return denied(d.Files, slices.Concat(d.HookFiles(), d.Targets())...)
 }
 
 // deniedOnPath looks at every place that an interpreter would search, and at the files that name them.
-func deniedOnPath(in *Interpreter) error {
+func deniedOnPath(fsys *files.FS, in *Interpreter) error {
 	if len(in.DeniedEntries) > 0 {
 		return deniedAt(in.DeniedEntries[0].Dir)
 	}
 	var paths []string
-	for _, file := range in.startUpFiles() {
+	for _, file := range in.startUpFiles(fsys) {
 		paths = append(paths, file)
-		for _, line := range dist.ReadPth(file) {
+		for _, line := range dist.ReadPth(fsys, file) {
 			paths = append(paths, line.Dir)
 		}
 	}
-	return denied(paths...)
+	return denied(fsys, paths...)
 }
 
-func (in *Interpreter) startUpFiles() []string {
+func (in *Interpreter) startUpFiles(fsys *files.FS) []string {
 	var found []string
 	for _, entry := range in.Path {
 		if entry.Source == python.FromSite || entry.Source == python.FromUserSite {
-			found = append(found, dist.StartUpFiles(entry.Dir)...)
+			found = append(found, dist.StartUpFiles(fsys, entry.Dir)...)
 		}
 	}
 	return found
 }
 
 // deniedToImport returns the error of an unreadable place that could change the answer.
-func deniedToImport(im *Import, related []*dist.Dist) error {
+func deniedToImport(fsys *files.FS, im *Import, related []*dist.Dist) error {
 	for _, level := range im.Levels {
 		// A package whose __init__.py cannot be seen passes for a namespace.
 		if level.Denied != "" && (im.Found == nil || level.Loads != nil && level.Loads.Kind == python.Namespace) {
@@ -91,5 +79,5 @@ func deniedToImport(im *Import, related []*dist.Dist) error {
 			return err
 		}
 	}
-	return deniedOnPath(im.Interpreter)
+	return deniedOnPath(fsys, im.Interpreter)
 }

@@ -34,7 +34,7 @@ type Distribution struct {
 func (r *Reader) Distribution(l python.Launch, name string) *Distribution {
 	// A guess at the modules saves starting the interpreter a second time.
 	modules := []string{importName(name)}
-	if guess := r.installs(dist.SitesUnder(prefixOf(l.Interpreter)), name); len(guess) > 0 && guess[0].Kind == dist.Editable {
+	if guess := r.installs(dist.SitesUnder(r.Files, prefixOf(l.Interpreter)), name); len(guess) > 0 && guess[0].Kind == dist.Editable {
 		parallel.Prefetch(func() { r.Status(r.Place(guess[0].Source)) })
 		modules = slices.Concat(modules, editableModules(guess[0]), r.frozenModules(guess[0]))
 	}
@@ -55,7 +55,7 @@ func (r *Reader) Distribution(l python.Launch, name string) *Distribution {
 		d.Sharers = names
 	}
 	if len(found) == 0 {
-		d.Denied = deniedOnPath(d.Interpreter)
+		d.Denied = deniedOnPath(r.Files, d.Interpreter)
 	}
 	d.Current = r.currentProject(l.Cwd, d.Dist)
 	return d
@@ -97,10 +97,10 @@ func (r *Reader) currentProject(cwd string, d *dist.Dist) *project.Python {
 	}
 	// The nearest project may be only a part of this one, such as its docs or an example.
 	for dir := range files.Upwards(here.Real) {
-		if p := project.At(dir); isProjectOf(p, d) {
+		if p := project.At(r.Files, dir); isProjectOf(p, d) {
 			return p
 		}
-		if files.Exists(filepath.Join(dir, ".git")) {
+		if r.Files.Exists(filepath.Join(dir, ".git")) {
 			break
 		}
 	}
@@ -110,7 +110,7 @@ func (r *Reader) currentProject(cwd string, d *dist.Dist) *project.Python {
 // InOtherCheckout reports whether the user is in one checkout of the project,
 // and the install came from another worktree or clone that is still there.
 func (r *Reader) InOtherCheckout(d *Distribution) bool {
-	if d.Current == nil || !files.IsDir(d.Dist.Source) {
+	if d.Current == nil || !r.Files.IsDir(d.Dist.Source) {
 		return false
 	}
 	here, recorded := r.Place(d.Current.Dir).Checkout, r.Place(d.Dist.Source).Checkout
@@ -124,6 +124,6 @@ func isProjectOf(p *project.Python, d *dist.Dist) bool {
 	// A project with only a setup.py does not state its name.
 	return slices.ContainsFunc(append(d.Modules(), editableModules(d)...), func(module string) bool {
 		at := p.Locate(module)
-		return at != "" && !project.Auxiliary(module) && !project.IsNamespace(at)
+		return at != "" && !project.Auxiliary(module) && !project.IsNamespace(p.Files, at)
 	})
 }

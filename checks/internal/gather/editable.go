@@ -61,7 +61,7 @@ func (r *Reader) Editable(d *Distribution) *Editable {
 	e := &Editable{Distribution: d, Recorded: r.Place(d.Dist.Source), GoneTarget: d.Dist.GoneTarget(), Hooked: len(d.Dist.Hooks) > 0}
 	e.Denied = deniedToInstall(d.Dist)
 	if d.Current != nil {
-		e.OwnVenv = unusedVenv(d.Current.Dir, d.Interpreter)
+		e.OwnVenv = unusedVenv(r.Files, d.Current.Dir, d.Interpreter)
 	}
 	for _, hook := range d.Dist.Hooks {
 		for _, target := range hook.Targets() {
@@ -70,12 +70,12 @@ func (r *Reader) Editable(d *Distribution) *Editable {
 			}
 		}
 	}
-	if !files.IsDir(d.Dist.Source) {
+	if !r.Files.IsDir(d.Dist.Source) {
 		return e
 	}
-	e.Git, e.Project = r.Status(e.Recorded), project.Read(d.Dist.Source)
+	e.Git, e.Project = r.Status(e.Recorded), project.Read(r.Files, d.Dist.Source)
 	for dir := range files.Upwards(filepath.Dir(e.Recorded.Real)) {
-		if project.At(dir).IsNamed(d.Dist.Name) {
+		if project.At(r.Files, dir).IsNamed(d.Dist.Name) {
 			e.Enclosing = append(e.Enclosing, dir)
 		}
 	}
@@ -111,7 +111,7 @@ func (r *Reader) packages(e *Editable, in *Interpreter, modules []string) []Pack
 		p := Package{Import: r.importIn(in, module)}
 		if c := p.Found; c != nil {
 			p.Agrees = c.LiesIn(e.Recorded) || c.Owner == e.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
-			if source := e.Project.Locate(module); (p.Agrees || c.Empty && c.From(python.FromPth)) && bypasses(c, source) {
+			if source := e.Project.Locate(module); (p.Agrees || c.Empty && c.From(python.FromPth)) && bypasses(r.Files, c, source) {
 				p.Agrees, p.Bypassed = false, source
 			}
 			e.Hooked = e.Hooked || e.Dist.Lists(c.Place()) // flit links the package itself
@@ -122,21 +122,21 @@ func (r *Reader) packages(e *Editable, in *Interpreter, modules []string) []Pack
 }
 
 // bypasses reports whether what loads is not the source but, say, a snapshot of it in build/.
-func bypasses(c *Copy, source string) bool {
-	if source == "" || project.IsNamespace(source) || c.Kind == python.Extension {
+func bypasses(fsys *files.FS, c *Copy, source string) bool {
+	if source == "" || project.IsNamespace(fsys, source) || c.Kind == python.Extension {
 		return false
 	}
-	return !files.Same(c.Origin, source) && !files.Same(c.Origin, filepath.Join(source, "__init__.py"))
+	return !fsys.Same(c.Origin, source) && !fsys.Same(c.Origin, filepath.Join(source, "__init__.py"))
 }
 
 func unreached(in *Interpreter, p *project.Python, modules []string) []string {
 	var sources []string
 	for _, module := range modules {
 		last, source := in.Lookups[module].Last(), p.Locate(module)
-		if files.IsDir(source) {
+		if p.Files.IsDir(source) {
 			source = filepath.Join(source, "__init__.py")
 		}
-		if c := last.Winner(); last.Name != module || c == nil || strings.HasSuffix(c.Origin, ".py") && !files.Same(c.Origin, source) {
+		if c := last.Winner(); last.Name != module || c == nil || strings.HasSuffix(c.Origin, ".py") && !p.Files.Same(c.Origin, source) {
 			sources = append(sources, source)
 		}
 	}
@@ -145,10 +145,10 @@ func unreached(in *Interpreter, p *project.Python, modules []string) []string {
 
 // editableModules returns the top-level packages that an editable install should provide.
 func editableModules(d *dist.Dist) []string {
-	if d.Kind != dist.Editable || !files.IsDir(d.Source) {
+	if d.Kind != dist.Editable || !d.Files.IsDir(d.Source) {
 		return nil
 	}
-	p := project.Read(d.Source)
+	p := project.Read(d.Files, d.Source)
 	for _, hook := range d.Hooks {
 		// A setup.py may put the code anywhere.
 		if files.Within(hook.Dir, d.Source) && !isLinkTree(hook) {
@@ -160,14 +160,14 @@ func editableModules(d *dist.Dist) []string {
 		names[name] = true
 	}
 	for _, name := range d.Modules() {
-		if at := p.Locate(name); at != "" && !project.Auxiliary(name) && !project.IsNamespace(at) {
+		if at := p.Locate(name); at != "" && !project.Auxiliary(name) && !project.IsNamespace(d.Files, at) {
 			names[name] = true
 		}
 	}
 	for _, hook := range d.Hooks {
 		for name, target := range hook.Map {
 			// setuptools maps any directory, even one of images.
-			isData := project.IsNamespace(target) && !project.HoldsModules(target) && len(hook.Map) > 1 && !pyname.Same(name, d.Name)
+			isData := project.IsNamespace(d.Files, target) && !project.HoldsModules(d.Files, target) && len(hook.Map) > 1 && !pyname.Same(name, d.Name)
 			names[name] = names[name] || !project.Auxiliary(name) && !isData
 		}
 	}
@@ -194,15 +194,15 @@ func (r *Reader) frozenModules(d *dist.Dist) []string {
 		return nil
 	}
 	var modules []string
-	p := project.Read(d.Source)
+	p := project.Read(r.Files, d.Source)
 	for _, name := range editableModules(d) {
 		dir := p.Locate(name)
-		if !files.IsDir(dir) {
+		if !r.Files.IsDir(dir) {
 			continue
 		}
 		paths, _ := r.walker.Files(r.ctx, dir, func(path string, isDir bool) bool { // what cannot be listed shows when it is imported
 			stem := strings.TrimSuffix(filepath.Base(path), ".py")
-			return project.Unshipped(stem) || isDir && project.IsNamespace(path) || !isDir && !strings.HasSuffix(path, ".py")
+			return project.Unshipped(stem) || isDir && project.IsNamespace(r.Files, path) || !isDir && !strings.HasSuffix(path, ".py")
 		})
 		for _, path := range paths {
 			if module := pyname.OfFile(strings.ReplaceAll(name, ".", "/") + "/" + files.Rel(dir, path)); module != "" && module != name {
@@ -214,7 +214,7 @@ func (r *Reader) frozenModules(d *dist.Dist) []string {
 		// The files that a frozen list lacks are the newest ones.
 		changed := map[string]int64{}
 		for _, module := range modules {
-			at, _ := files.Changed(p.Locate(module))
+			at, _ := r.Files.Changed(p.Locate(module))
 			changed[module] = at.UnixNano()
 		}
 		slices.SortFunc(modules, func(a, b string) int { return cmp.Compare(changed[b], changed[a]) })
@@ -232,7 +232,7 @@ func (r *Reader) twinProject(here Place, d *dist.Dist) *project.Python {
 	if here.Checkout == nil || source.Checkout == nil || here.Checkout.Is(source.Checkout) {
 		return nil
 	}
-	twin := project.At(filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
+	twin := project.At(r.Files, filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
 	if here.IsOtherWorktree(source) || twin.IsNamed(d.Name) {
 		return twin
 	}

@@ -112,8 +112,8 @@ func (r *Reader) fromMemory(h *Held) {
 		name = strings.TrimPrefix(name+"."+part, ".")
 		live, fresh := h.Memory.Modules[name], h.newCopy(name)
 		if h.Loaded = live.Type != ""; !h.Loaded {
-			file = findModule(dirs, part)
-		} else if file = h.loadedFile(name); standsIn(name, live, fresh, dirs) {
+			file = findModule(r.Files, dirs, part)
+		} else if file = h.loadedFile(name); standsIn(r.Files, name, live, fresh, dirs) {
 			h.Placeholder, h.Stub = live.Type, name
 			return
 		}
@@ -122,7 +122,7 @@ func (r *Reader) fromMemory(h *Held) {
 		}
 		dirs = searchedBelow(dirs, part, file, live)
 	}
-	h.Findable = file != "" || slices.ContainsFunc(dirs, project.HoldsModules)
+	h.Findable = file != "" || project.HoldsModules(r.Files, dirs...)
 	switch c := h.found(); {
 	case file != "":
 	case !h.Loaded:
@@ -155,7 +155,7 @@ func searchedBelow(dirs []string, part, file string, live pymem.Module) []string
 func isInit(file string) bool { return strings.HasPrefix(filepath.Base(file), "__init__.") }
 
 // standsIn tells a placeholder from a module that replaces itself as it loads. It was searched in dirs.
-func standsIn(name string, live pymem.Module, fresh *Copy, dirs []string) bool {
+func standsIn(fsys *files.FS, name string, live pymem.Module, fresh *Copy, dirs []string) bool {
 	hasCode := fresh != nil && fresh.Origin != "" && !fresh.Standard()
 	switch {
 	case live.Type == "NoneType":
@@ -163,27 +163,27 @@ func standsIn(name string, live pymem.Module, fresh *Copy, dirs []string) bool {
 	case live.IsModule && (live.File != "" || len(live.Path) > 0 || !hasCode), fresh != nil && fresh.Standard():
 		return false
 	}
-	file := findModule(dirs, pyname.Last(name))
+	file := findModule(fsys, dirs, pyname.Last(name))
 	if hasCode {
 		file = fresh.Origin
 	}
-	source, _ := files.ReadText(file) // one that cannot be read gives no excuse
+	source, _ := fsys.ReadText(file) // one that cannot be read gives no excuse
 	return !regexp.MustCompile(`modules\[(__name__|["']` + regexp.QuoteMeta(name) + `["'])\]\s*=`).MatchString(source)
 }
 
 func (h *Held) livePath() []string {
 	dirs := make([]string, len(h.Memory.Path))
 	for i, entry := range h.Memory.Path {
-		dirs[i] = files.Join(h.Cwd, entry)
+		dirs[i] = h.Files.Join(h.Cwd, entry)
 	}
 	return dirs
 }
 
 // findModule returns the file that a search of dirs finds first for one part of a name, or "".
-func findModule(dirs []string, part string) string {
+func findModule(fsys *files.FS, dirs []string, part string) string {
 	for _, dir := range dirs {
-		candidates := slices.Concat([]string{filepath.Join(dir, part, "__init__.py")}, files.Glob(dir, part+".*so"), []string{filepath.Join(dir, part+".py")})
-		if i := slices.IndexFunc(candidates, files.IsFile); i >= 0 {
+		candidates := slices.Concat([]string{filepath.Join(dir, part, "__init__.py")}, fsys.Glob(dir, part+".*so"), []string{filepath.Join(dir, part+".py")})
+		if i := slices.IndexFunc(candidates, fsys.IsFile); i >= 0 {
 			return candidates[i]
 		}
 	}
@@ -201,7 +201,7 @@ func (h *Held) compare(name, file string, live pymem.Module, fresh *Copy) {
 			h.Own, h.ChangedSite = true, h.siteThatMayHaveLed(name)
 		}
 	case fresh.Origin == "":
-	case files.Same(file, fresh.Origin):
+	case h.Files.Same(file, fresh.Origin):
 		owner = fresh.Owner
 	case h.Own, h.ownDoing(name, fresh):
 		h.Own = true
@@ -212,7 +212,7 @@ func (h *Held) compare(name, file string, live pymem.Module, fresh *Copy) {
 		return
 	}
 	h.Version = live.Version
-	if stated := finalVersion(cmp.Or(h.Differs, file)); stated != "" && stated != live.Version {
+	if stated := finalVersion(h.Files, cmp.Or(h.Differs, file)); stated != "" && stated != live.Version {
 		h.NewVersion = stated
 	} else if stated == "" && installedSince(owner, h.Master()) && owner.Kind != dist.Editable && command.CompareVersions(owner.Version, live.Version) != 0 {
 		h.NewVersion = owner.Version
@@ -220,12 +220,12 @@ func (h *Held) compare(name, file string, live pymem.Module, fresh *Copy) {
 }
 
 // finalVersion is statedVersion, unless the source goes on to change it.
-func finalVersion(file string) string {
-	source, _ := files.ReadText(file)
+func finalVersion(fsys *files.FS, file string) string {
+	source, _ := fsys.ReadText(file)
 	if regexp.MustCompile(`(?m)import\b.*\b__version__\b|^\s+__version__\s*(=|,|$)|__version__\s*\+=`).MatchString(source) {
 		return ""
 	}
-	return statedVersion(file)
+	return statedVersion(fsys, file)
 }
 
 // comparePortions looks for a member of a namespace package that was loaded
@@ -234,7 +234,7 @@ func (h *Held) comparePortions(fresh *Copy) {
 	for _, name := range slices.Sorted(maps.Keys(h.Memory.Modules)) {
 		file := h.loadedFile(name)
 		if file == "" || !pyname.Within(name, h.Module) || h.New == nil || h.New.Err != nil ||
-			fresh != nil && slices.ContainsFunc(fresh.Dirs, func(dir string) bool { return files.Within(files.Real(file), files.Real(dir)) }) {
+			fresh != nil && slices.ContainsFunc(fresh.Dirs, func(dir string) bool { return files.Within(h.Files.Real(file), h.Files.Real(dir)) }) {
 			continue
 		}
 		h.File = file

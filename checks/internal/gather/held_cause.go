@@ -22,7 +22,7 @@ func (h *Held) entryOf(name string) (root string, position int) {
 		root = filepath.Dir(root)
 	}
 	root = filepath.Join(root, strings.Repeat("../", strings.Count(name, ".")))
-	return root, slices.IndexFunc(h.livePath(), func(dir string) bool { return files.Same(dir, root) })
+	return root, slices.IndexFunc(h.livePath(), func(dir string) bool { return h.Files.Same(dir, root) })
 }
 
 // leadsSites reports whether a position is one that no hook can have taken, since hooks add their entries behind site-packages.
@@ -33,7 +33,7 @@ func (h *Held) leadsSites(position int) bool {
 // siteThatMayHaveLed is changedSite, if a hook can have led to File.
 func (h *Held) siteThatMayHaveLed(name string) string {
 	root, position := h.entryOf(name)
-	if h.leadsSites(position) || dist.IsSite(root) || position < 0 && project.Find(root).Locate(name) == "" {
+	if h.leadsSites(position) || dist.IsSite(root) || position < 0 && project.Find(h.Files, root).Locate(name) == "" {
 		return ""
 	}
 	return h.changedSite()
@@ -45,8 +45,8 @@ func (h *Held) changedSite() string {
 		if !dist.IsSite(dir) {
 			continue
 		}
-		for _, path := range append(files.Glob(dir, "*.pth"), dir) {
-			if changed, _ := files.Changed(path); isAfter(changed, h.Master().Start) {
+		for _, path := range append(h.Files.Glob(dir, "*.pth"), dir) {
+			if changed, _ := h.Files.Changed(path); isAfter(changed, h.Master().Start) {
 				return path
 			}
 		}
@@ -58,18 +58,18 @@ func (h *Held) changedSite() string {
 // environment, made File win. Then a restart would load the same.
 func (h *Held) ownDoing(name string, fresh *Copy) bool {
 	root, position := h.entryOf(name)
-	if position >= 0 && !slices.ContainsFunc(h.New.Dirs(), func(dir string) bool { return files.Same(dir, root) }) {
+	if position >= 0 && !slices.ContainsFunc(h.New.Dirs(), func(dir string) bool { return h.Files.Same(dir, root) }) {
 		if h.leadsSites(position) {
 			return true
 		}
 		// A site directory that the application adds in front is not one that a new interpreter has.
-		return dist.IsSite(root) && position < slices.IndexFunc(h.livePath(), func(dir string) bool { return files.Same(dir, fresh.Site()) })
+		return dist.IsSite(root) && position < slices.IndexFunc(h.livePath(), func(dir string) bool { return h.Files.Same(dir, fresh.Site()) })
 	}
 	// It may also have moved an entry to the front, or loaded the file by its path. If the
 	// way to the other copy is as it was at the start, only that explains the difference.
 	master := h.Master()
-	changed, _ := files.Changed(fresh.Origin)
-	return newHook(fresh, master) == "" && !installedSince(fresh.Owner, master) && !isAfter(changed, master.Start) &&
+	changed, _ := h.Files.Changed(fresh.Origin)
+	return newHook(h.Files, fresh, master) == "" && !installedSince(fresh.Owner, master) && !isAfter(changed, master.Start) &&
 		h.moveSince(fresh.Origin, master.Start) == nil && (position >= 0 || h.changedSite() == "")
 }
 
@@ -77,16 +77,16 @@ func (h *Held) ownDoing(name string, fresh *Copy) bool {
 func (h *Held) reaches() bool {
 	c := h.New.Deciding().Loads
 	if c.Kind == python.Namespace && c.Finder == "" {
-		return slices.ContainsFunc(h.livePath(), func(dir string) bool { return files.IsDir(filepath.Join(dir, pyname.Path(h.Module))) })
+		return slices.ContainsFunc(h.livePath(), func(dir string) bool { return h.Files.IsDir(filepath.Join(dir, pyname.Path(h.Module))) })
 	}
 	if c.Finder == "" {
-		return c.Entry == nil || slices.ContainsFunc(h.livePath(), func(dir string) bool { return files.Same(dir, c.Entry.Dir) })
+		return c.Entry == nil || slices.ContainsFunc(h.livePath(), func(dir string) bool { return h.Files.Same(dir, c.Entry.Dir) })
 	}
-	return newHook(c, h.Master()) == ""
+	return newHook(h.Files, c, h.Master()) == ""
 }
 
 // newHook returns the .pth file that leads to a copy if it was written after p started, and else "".
-func newHook(c *Copy, p *process.Process) string {
+func newHook(fsys *files.FS, c *Copy, p *process.Process) string {
 	var hooks []string
 	if c.From(python.FromPth) {
 		hooks = append(hooks, c.Entry.Line.File)
@@ -96,7 +96,7 @@ func newHook(c *Copy, p *process.Process) string {
 	}
 	for _, hook := range hooks {
 		// An installer may link an old file in from its cache, so the install's own date counts too.
-		if changed, _ := files.Changed(hook); isAfter(changed, p.Start) || installedSince(c.Owner, p) {
+		if changed, _ := fsys.Changed(hook); isAfter(changed, p.Start) || installedSince(c.Owner, p) {
 			return hook
 		}
 	}

@@ -21,11 +21,11 @@ var idioms = sync.OnceValue(func() (i struct{ pathSet, pathGrown, registers, ver
 })
 
 // sourceOf returns a module's text only if it could hold one of the idioms.
-func sourceOf(origin string) string {
+func sourceOf(fsys *files.FS, origin string) string {
 	if !strings.HasSuffix(origin, ".py") {
 		return ""
 	}
-	text, _ := files.ReadText(origin)
+	text, _ := fsys.ReadText(origin)
 	if strings.Contains(text, "__path__") || strings.Contains(text, "modules") || strings.Contains(text, "meta_path") {
 		return text
 	}
@@ -53,9 +53,9 @@ func registersChild(source, child string) bool {
 }
 
 // redirectingParent returns a parent that may load another file than the one that was found.
-func redirectingParent(im *Import) string {
+func redirectingParent(fsys *files.FS, im *Import) string {
 	for i, level := range im.Levels[:len(im.Levels)-1] {
-		source := sourceOf(level.Loads.Origin)
+		source := sourceOf(fsys, level.Loads.Origin)
 		if source != "" && !level.Loads.Standard() && (replacesPath(source) || registersChild(source, pyname.Last(im.Levels[i+1].Name))) {
 			return level.Loads.Origin
 		}
@@ -64,10 +64,10 @@ func redirectingParent(im *Import) string {
 }
 
 // creatingParent returns a file that may provide the missing module as it runs.
-func creatingParent(im *Import) string {
+func creatingParent(fsys *files.FS, im *Import) string {
 	parents := im.Levels[:len(im.Levels)-1]
 	for _, level := range parents {
-		source := sourceOf(level.Loads.Origin)
+		source := sourceOf(fsys, level.Loads.Origin)
 		if source != "" && (replacesPath(source) || idioms().pathGrown.MatchString(source) || idioms().registers.MatchString(source)) {
 			return level.Loads.Origin
 		}
@@ -80,8 +80,8 @@ func creatingParent(im *Import) string {
 		return im.Executable
 	}
 	for _, dir := range parent.Dirs {
-		for _, helper := range files.Glob(dir, "*.py") {
-			if source := sourceOf(helper); source != "" && registersChild(source, pyname.Last(im.Levels[len(parents)].Name)) {
+		for _, helper := range fsys.Glob(dir, "*.py") {
+			if source := sourceOf(fsys, helper); source != "" && registersChild(source, pyname.Last(im.Levels[len(parents)].Name)) {
 				return helper
 			}
 		}
@@ -90,8 +90,8 @@ func creatingParent(im *Import) string {
 }
 
 // statedVersion returns a literal __version__ in a module's source, or "".
-func statedVersion(origin string) string {
-	text, _ := files.ReadText(origin)
+func statedVersion(fsys *files.FS, origin string) string {
+	text, _ := fsys.ReadText(origin)
 	if !strings.HasSuffix(origin, ".py") || !strings.Contains(text, "__version__") {
 		return ""
 	}

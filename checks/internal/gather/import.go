@@ -78,9 +78,9 @@ func (r *Reader) Imports(l python.Launch, modules ...string) (*Interpreter, []*I
 
 // anticipate reads, while the probe runs, what its answer will most likely call for.
 func (r *Reader) anticipate(l python.Launch, module string) {
-	sites := dist.SitesUnder(prefixOf(l.Interpreter))
+	sites := dist.SitesUnder(r.Files, prefixOf(l.Interpreter))
 	for _, d := range r.dists.Related(sites, pyname.Top(module)) {
-		if d.Kind == dist.Editable && d.Source != "" && project.Read(d.Source).Locate(module) != "" {
+		if d.Kind == dist.Editable && d.Source != "" && project.Read(r.Files, d.Source).Locate(module) != "" {
 			r.Status(r.Place(d.Source))
 		}
 	}
@@ -102,12 +102,12 @@ func (r *Reader) importIn(in *Interpreter, module string) *Import {
 	if last := im.Levels[len(im.Levels)-1]; last.Name == module && last.Loads != nil {
 		im.Found = last.Loads
 		im.Git = r.Status(im.Found.At)
-		im.Rewriter = redirectingParent(im)
-		im.Integrity = integrityOf(im)
+		im.Rewriter = redirectingParent(r.Files, im)
+		im.Integrity = integrityOf(r.Files, im)
 	} else {
 		im.Absence = r.absence(im, related)
 	}
-	im.Denied = deniedToImport(im, related)
+	im.Denied = deniedToImport(r.Files, im, related)
 	return im
 }
 
@@ -144,7 +144,7 @@ func (r *Reader) level(found *python.Level, related []*dist.Dist, parent *Copy) 
 	if displaced := r.displaced(level.Loads, found.Name, related); displaced != nil {
 		level.Losers = append([]*Copy{displaced}, level.Losers...)
 	}
-	level.Beside = beside(level.Loads)
+	level.Beside = beside(r.Files, level.Loads)
 	if i := slices.IndexFunc(level.Losers, (*Copy).Installed); i >= 0 && level.Loads.Project != nil {
 		level.Lacks = r.lacking(level.Loads, level.Losers[i], found.Name)
 	}
@@ -155,7 +155,7 @@ func (r *Reader) level(found *python.Level, related []*dist.Dist, parent *Copy) 
 // hides within one directory, where a search by path sees only the winner.
 func (r *Reader) displaced(c *Copy, name string, related []*dist.Dist) *Copy {
 	file := c.Place() + ".py"
-	if !c.IsPackage || c.Owner != nil && c.Owner.Lists(c.Origin) || !files.IsFile(file) ||
+	if !c.IsPackage || c.Owner != nil && c.Owner.Lists(c.Origin) || !r.Files.IsFile(file) ||
 		!slices.ContainsFunc(related, func(d *dist.Dist) bool { return d.Lists(file) }) {
 		return nil
 	}
@@ -191,11 +191,11 @@ func (r *Reader) here(im *Import) *Here {
 		return nil
 	}
 	var root, source string
-	if p := project.Find(cwd.Real); p != nil {
+	if p := project.Find(r.Files, cwd.Real); p != nil {
 		root, source = p.Dir, p.Locate(deciding.Name)
 	}
 	if cwd.Checkout != nil && source == "" {
-		root, source = cwd.Checkout.Root, project.Read(cwd.Checkout.Root).Locate(deciding.Name)
+		root, source = cwd.Checkout.Root, project.Read(r.Files, cwd.Checkout.Root).Locate(deciding.Name)
 	}
 	// In a monorepo, only the install's record or the other worktree shows where the module lives.
 	if loads := deciding.Loads; source == "" && loads != nil && loads.Owner != nil {
@@ -204,18 +204,18 @@ func (r *Reader) here(im *Import) *Here {
 		}
 	}
 	if loads := deciding.Loads; source == "" && loads != nil && cwd.IsOtherWorktree(loads.At) {
-		if twin := filepath.Join(root, files.Rel(loads.At.Checkout.Root, files.Real(loads.Place()))); files.Exists(twin) {
+		if twin := filepath.Join(root, files.Rel(loads.At.Checkout.Root, r.Files.Real(loads.Place()))); r.Files.Exists(twin) {
 			source = twin
-			if p := project.Find(twin); p != nil {
+			if p := project.Find(r.Files, twin); p != nil {
 				root = p.Dir
 			}
 		}
 	}
-	if source == "" || project.IsNamespace(source) {
+	if source == "" || project.IsNamespace(r.Files, source) {
 		return nil
 	}
-	here := &Here{Root: r.Place(root), Source: source, ByUV: files.Nearest(root, "uv.lock") != ""}
-	here.Venv = unusedVenv(root, im.Interpreter)
+	here := &Here{Root: r.Place(root), Source: source, ByUV: r.Files.Nearest(root, "uv.lock") != ""}
+	here.Venv = unusedVenv(r.Files, root, im.Interpreter)
 	if deciding.Loads != nil && deciding.Loads.At.Checkout != nil {
 		here.Git = r.Status(here.Root)
 	}
@@ -223,7 +223,7 @@ func (r *Reader) here(im *Import) *Here {
 }
 
 // Version returns the version of what loads, and "" when nothing states it.
-func (im *Import) Version() string {
+func (im *Import) Version(fsys *files.FS) string {
 	switch c := im.Found; {
 	case c == nil:
 		return ""
@@ -234,7 +234,7 @@ func (im *Import) Version() string {
 	case c.Project != nil && c.Project.Version != "":
 		return c.Project.Version
 	}
-	return statedVersion(im.Deciding().Loads.Origin)
+	return statedVersion(fsys, im.Deciding().Loads.Origin)
 }
 
 // LiesIn reports whether the copy, or a portion of a namespace package, lies in a place.

@@ -20,15 +20,15 @@ type Beside struct {
 	OtherBuilds []string
 }
 
-func beside(c *Copy) Beside {
+func beside(fsys *files.FS, c *Copy) Beside {
 	var b Beside
-	built, err := os.Stat(c.Origin)
+	built, err := fsys.Stat(c.Origin)
 	if c.Kind != python.Extension || err != nil || c.Standard() {
 		return b
 	}
 	dir, stem := filepath.Dir(c.Origin), pyname.Top(filepath.Base(c.Origin))
-	for _, path := range files.Glob(dir, stem+".*") {
-		info, err := os.Stat(path)
+	for _, path := range fsys.Glob(dir, stem+".*") {
+		info, err := fsys.Stat(path)
 		if err != nil || os.SameFile(info, built) || c.Owner != nil && c.installedAlong(path) {
 			continue
 		}
@@ -74,15 +74,15 @@ type Recorded struct {
 	File string
 }
 
-func integrityOf(im *Import) Integrity {
+func integrityOf(fsys *files.FS, im *Import) Integrity {
 	var in Integrity
 	for _, level := range im.Levels {
 		if level.Loads.Kind == python.Namespace && in.GoneInit == nil {
-			in.GoneInit = recordedButGone(im.Claimants, level.Name)
+			in.GoneInit = recordedButGone(fsys, im.Claimants, level.Name)
 		}
 	}
-	if origin := im.Found.Origin; files.Exists(origin) {
-		_, in.Unreadable = files.Head(origin, 1)
+	if origin := im.Found.Origin; fsys.Exists(origin) {
+		_, in.Unreadable = fsys.Head(origin, 1)
 	}
 	owner := im.Found.Owner
 	if owner == nil {
@@ -102,10 +102,10 @@ func integrityOf(im *Import) Integrity {
 	return in
 }
 
-func recordedButGone(dists []*dist.Dist, module string) *Recorded {
+func recordedButGone(fsys *files.FS, dists []*dist.Dist, module string) *Recorded {
 	for _, d := range dists {
 		for _, rel := range d.Record.Below(module) {
-			if file := filepath.Join(d.Site, rel); pyname.OfFile(rel) == module && !strings.HasSuffix(rel, ".pyc") && dist.Gone(file) {
+			if file := filepath.Join(d.Site, rel); pyname.OfFile(rel) == module && !strings.HasSuffix(rel, ".pyc") && dist.Gone(fsys, file) {
 				return &Recorded{d, file}
 			}
 		}

@@ -41,16 +41,16 @@ type Interpreter struct {
 func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 	env := r.host.Env
 	if venv := env["VIRTUAL_ENV"]; venv != "" {
-		return python.InterpreterIn(r.host.Abs(venv)), python.Choice{By: "VIRTUAL_ENV"}, nil
+		return python.InterpreterIn(r.Files, r.host.Abs(venv)), python.Choice{By: "VIRTUAL_ENV"}, nil
 	}
 	// Only the base environment has conda itself in it.
-	if prefix := r.host.Abs(env["CONDA_PREFIX"]); prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !files.Exists(filepath.Join(prefix, "condabin")) {
-		return python.InterpreterIn(prefix), python.Choice{By: "CONDA_PREFIX"}, nil
+	if prefix := r.host.Abs(env["CONDA_PREFIX"]); prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !r.Files.Exists(filepath.Join(prefix, "condabin")) {
+		return python.InterpreterIn(r.Files, prefix), python.Choice{By: "CONDA_PREFIX"}, nil
 	}
-	if venv := nearestVenv(cwd); venv != "" {
-		return python.InterpreterIn(venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
+	if venv := nearestVenv(r.Files, cwd); venv != "" {
+		return python.InterpreterIn(r.Files, venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
 	}
-	shell := command.Finder{Env: env, Cwd: cwd}
+	shell := command.Finder{Files: r.Files, Env: env, Cwd: cwd}
 	var broken error
 	for _, name := range []string{"python3", "python"} {
 		hit := shell.Find(name).First()
@@ -62,7 +62,7 @@ func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 			broken = cmp.Or(broken, error(&BrokenPythonError{program}))
 			continue
 		}
-		if p := project.Find(cwd); p != nil && p.Poetry && python.VenvOf(program.Path()) == nil {
+		if p := project.Find(r.Files, cwd); p != nil && p.Poetry && python.VenvOf(r.Files, program.Path()) == nil {
 			return "", python.Choice{File: p.File()}, ErrPoetry
 		}
 		return program.Path(), python.Choice{By: "PATH"}, nil
@@ -70,9 +70,9 @@ func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 	return "", python.Choice{}, cmp.Or(broken, ErrNoPython)
 }
 
-func nearestVenv(cwd string) string {
+func nearestVenv(fsys *files.FS, cwd string) string {
 	for dir := range files.Upwards(cwd) {
-		if venv := filepath.Join(dir, ".venv"); python.IsEnvironment(venv) {
+		if venv := filepath.Join(dir, ".venv"); python.IsEnvironment(fsys, venv) {
 			return venv
 		}
 	}
@@ -86,8 +86,8 @@ func (r *Reader) Interpreter(l python.Launch, modules ...string) *Interpreter {
 }
 
 func (r *Reader) probe(l python.Launch, modules []string) *Interpreter {
-	in := &Interpreter{Launch: l, Venv: python.VenvOf(l.Interpreter), Isolated: python.IsEnvironment(prefixOf(l.Interpreter))}
-	if l.Choice.Unasked && files.Exists(l.Interpreter) {
+	in := &Interpreter{Launch: l, Venv: python.VenvOf(r.Files, l.Interpreter), Isolated: python.IsEnvironment(r.Files, prefixOf(l.Interpreter))}
+	if l.Choice.Unasked && r.Files.Exists(l.Interpreter) {
 		in.Err = r.distrust(l.Interpreter)
 	}
 	if in.Err == nil {
@@ -97,7 +97,7 @@ func (r *Reader) probe(l python.Launch, modules []string) *Interpreter {
 		in.Resolution = nil
 	}
 	if l.Foreign {
-		in.Customizer = l.Customizer()
+		in.Customizer = l.Customizer(r.Files)
 	}
 	return in
 }
@@ -105,9 +105,9 @@ func (r *Reader) probe(l python.Launch, modules []string) *Interpreter {
 // nearby returns the other interpreters that a user may have installed into.
 func (r *Reader) nearby(l python.Launch) []string {
 	var candidates []string
-	for _, venv := range []string{nearestVenv(l.Cwd), nearestVenv(r.host.Cwd), r.host.Abs(r.host.Env["VIRTUAL_ENV"])} {
+	for _, venv := range []string{nearestVenv(r.Files, l.Cwd), nearestVenv(r.Files, r.host.Cwd), r.host.Abs(r.host.Env["VIRTUAL_ENV"])} {
 		if venv != "" {
-			candidates = append(candidates, python.InterpreterIn(venv))
+			candidates = append(candidates, python.InterpreterIn(r.Files, venv))
 		}
 	}
 	for _, name := range []string{"pip", "pip3", "python", "python3"} {
@@ -122,7 +122,7 @@ func (r *Reader) nearby(l python.Launch) []string {
 	distinct := []string{l.Interpreter}
 	for _, candidate := range candidates {
 		if !slices.ContainsFunc(distinct, func(known string) bool {
-			return files.Same(known, candidate) && files.Same(filepath.Dir(known), filepath.Dir(candidate))
+			return r.Files.Same(known, candidate) && r.Files.Same(filepath.Dir(known), filepath.Dir(candidate))
 		}) {
 			distinct = append(distinct, candidate)
 		}
@@ -133,8 +133,8 @@ func (r *Reader) nearby(l python.Launch) []string {
 func prefixOf(interpreter string) string { return filepath.Dir(filepath.Dir(interpreter)) }
 
 // unusedVenv returns the .venv of a project if the interpreter is not from there, and else "".
-func unusedVenv(root string, in *Interpreter) string {
-	if venv := filepath.Join(root, ".venv"); python.IsEnvironment(venv) && !files.Same(venv, prefixOf(in.Launch.Interpreter)) {
+func unusedVenv(fsys *files.FS, root string, in *Interpreter) string {
+	if venv := filepath.Join(root, ".venv"); python.IsEnvironment(fsys, venv) && !fsys.Same(venv, prefixOf(in.Launch.Interpreter)) {
 		return venv
 	}
 	return ""

@@ -11,9 +11,9 @@ import (
 
 // Script finds a script by its path, here or in the launch's directory, or else on PATH. It may return nil.
 func (r *Reader) Script(l python.Launch, name string) *command.Program {
-	finder := command.Finder{Env: l.Env, Cwd: l.Cwd}
+	finder := command.Finder{Files: r.Files, Env: l.Env, Cwd: l.Cwd}
 	for _, path := range []string{r.host.Abs(name), r.host.AbsFrom(l.Cwd, name)} {
-		if files.IsFile(path) {
+		if r.Files.IsFile(path) {
 			return finder.Inspect(path).Final()
 		}
 	}
@@ -24,15 +24,15 @@ func (r *Reader) Script(l python.Launch, name string) *command.Program {
 }
 
 // ByShebang gives a launch a script's own Python. Interpreter stays empty if that is not on PATH.
-func ByShebang(l python.Launch, script *command.Program) python.Launch {
+func ByShebang(fsys *files.FS, l python.Launch, script *command.Program) python.Launch {
 	l.Options = python.ParseArgs(script.Script.Args).Options
 	l.Choice = python.Choice{By: "the shebang of", File: script.Path()}
 	// A script with CRLF line ends still runs as an argument of python.
 	name := strings.TrimSuffix(script.Script.Interpreter, "\r")
-	if runs := (command.Finder{Env: l.Env, Cwd: l.Cwd}).Runnable(name); runs != nil {
+	if runs := (command.Finder{Files: fsys, Env: l.Env, Cwd: l.Cwd}).Runnable(name); runs != nil {
 		l.Interpreter = runs.Path()
 	} else if command.IsPath(name) {
-		l.Interpreter = files.Join(l.Cwd, name)
+		l.Interpreter = fsys.Join(l.Cwd, name)
 	}
 	return l
 }
@@ -56,9 +56,9 @@ func (r *Reader) InKernel(l python.Launch, kernel *python.Kernel) python.Launch 
 	l.Choice = python.Choice{By: "the kernel", File: kernel.File}
 	// Jupyter starts a bare python as its own interpreter.
 	if name, prefix := kernel.Argv[0], cmp.Or(kernel.Prefix, r.jupyterPrefix()); command.IsPath(name) {
-		l.Interpreter = files.Join(l.Cwd, name)
-	} else if python.IsEnvironment(prefix) {
-		l.Interpreter = python.InterpreterIn(prefix)
+		l.Interpreter = r.Files.Join(l.Cwd, name)
+	} else if python.IsEnvironment(r.Files, prefix) {
+		l.Interpreter = python.InterpreterIn(r.Files, prefix)
 	} else if runs := r.Shell().Runnable(name); runs != nil {
 		l.Interpreter = runs.Path()
 	}

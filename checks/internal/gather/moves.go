@@ -2,7 +2,6 @@ package gather
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ type Move struct {
 
 // moveSince returns what has changed on the way to path since start, or nil.
 func (p *Process) moveSince(path string, start time.Time) []Move {
-	move := Move{Name: path, Link: linkChangedSince(path, start), Now: files.Real(path)}
+	move := Move{Name: path, Link: linkChangedSince(p.Files, path, start), Now: p.Files.Real(path)}
 	if move.Link == "" {
 		move.Dir = renamedSince(move.Now, p.Cwd, start)
 	}
@@ -38,7 +37,7 @@ func (p *Process) moveSince(path string, start time.Time) []Move {
 
 // launchName returns the absolute name that the executable was started by, or "".
 func (u *Running) launchName(launched string) string {
-	if launched == "" || hasShebang(u.locate(launched)) || u.Script != "" && filepath.Base(launched) == filepath.Base(u.Script) {
+	if launched == "" || hasShebang(u.Files, u.locate(launched)) || u.Script != "" && filepath.Base(launched) == filepath.Base(u.Script) {
 		if len(u.Args) == 0 {
 			return ""
 		}
@@ -57,23 +56,23 @@ func (u *Running) launchName(launched string) string {
 // programMove follows the name that the process was started by.
 func (r *Reader) programMove(u *Running, launched string) []Move {
 	name, start := u.launchName(launched), u.Master().Start
-	if name == "" || isPrivate(name) || launched == "" && hasShebang(name) {
+	if name == "" || isPrivate(name) || launched == "" && hasShebang(r.Files, name) {
 		return nil
 	}
-	move := Move{Name: name, Link: linkChangedSince(name, start), Was: u.Exe, Now: files.Real(name)}
-	_, err := os.Stat(name)
+	move := Move{Name: name, Link: linkChangedSince(r.Files, name, start), Was: u.Exe, Now: r.Files.Real(name)}
+	_, err := r.Files.Stat(name)
 	switch {
-	case u.maps(move.Now) || files.Same(name, u.Exe):
+	case u.maps(move.Now) || r.Files.Same(name, u.Exe):
 		// The venvs of two releases lead to one interpreter.
-		if venv := python.VenvOf(name); venv != nil {
+		if venv := python.VenvOf(r.Files, name); venv != nil {
 			return u.moveSince(venv.Root, start)
 		}
 		return nil
 	case move.Link != "":
 		return []Move{move}
-	case files.Absent(err) && files.Exists(u.Exe):
+	case files.Absent(err) && r.Files.Exists(u.Exe):
 		return []Move{{Name: name, Was: u.Exe}}
-	case files.IsFile(name) && (isAfter(files.Linked(name), start) || u.moveSince(name, start) != nil || u.moveSince(u.Exe, start) != nil) && r.differ(u.Exe, move.Now):
+	case r.Files.IsFile(name) && (isAfter(r.Files.Linked(name), start) || u.moveSince(name, start) != nil || u.moveSince(u.Exe, start) != nil) && r.differ(u.Exe, move.Now):
 		return []Move{move}
 	}
 	return nil
@@ -88,11 +87,11 @@ func (r *Reader) libraryMove(u *Running) []Move {
 			continue
 		}
 		for name := shortened(image.Path); name != ""; name = shortened(name) {
-			if !isAfter(files.Linked(name), start) || u.maps(files.Real(name)) || !files.IsFile(name) || !r.differ(image.Path, name) {
+			if !isAfter(r.Files.Linked(name), start) || u.maps(r.Files.Real(name)) || !r.Files.IsFile(name) || !r.differ(image.Path, name) {
 				continue
 			}
-			move := Move{Name: name, Was: image.Path, Now: files.Real(name), Library: true}
-			if isLink(name) {
+			move := Move{Name: name, Was: image.Path, Now: r.Files.Real(name), Library: true}
+			if isLink(r.Files, name) {
 				move.Link = name
 			}
 			return []Move{move}
@@ -129,7 +128,7 @@ func (r *Reader) differ(a, b string) bool {
 
 func (u *Running) directoryMove() []Move {
 	pwd := u.Env["PWD"]
-	if !filepath.IsAbs(pwd) || u.Cwd == "" || files.Within(u.Cwd, files.Real(pwd)) {
+	if !filepath.IsAbs(pwd) || u.Cwd == "" || files.Within(u.Cwd, u.Files.Real(pwd)) {
 		return nil
 	}
 	moves := u.moveSince(pwd, u.Master().Start)
@@ -146,14 +145,14 @@ func (u *Running) directoryMove() []Move {
 
 func (u *Running) scriptMove() []Move {
 	moves := u.moveSince(u.Script, u.Master().Start)
-	if moves == nil || moves[0].Link == "" || u.Memory == nil || len(u.Memory.Path) == 0 || isLink(u.Script) {
+	if moves == nil || moves[0].Link == "" || u.Memory == nil || len(u.Memory.Path) == 0 || isLink(u.Files, u.Script) {
 		return moves
 	}
 	// Python puts the script's real directory on its path, which shows where the link led.
 	if slices.Contains(u.Memory.Path, filepath.Dir(moves[0].Now)) {
 		return nil
 	}
-	if was := filepath.Join(u.Memory.Path[0], filepath.Base(u.Script)); was == files.Real(was) && filepath.IsAbs(was) && files.IsFile(was) {
+	if was := filepath.Join(u.Memory.Path[0], filepath.Base(u.Script)); was == u.Files.Real(was) && filepath.IsAbs(was) && u.Files.IsFile(was) {
 		moves[0].Was = was
 	}
 	return moves
@@ -174,35 +173,35 @@ func renamedSince(path, own string, start time.Time) string {
 }
 
 // linkChangedSince returns a link on the way to path that was made after start, or "".
-func linkChangedSince(path string, start time.Time) string {
+func linkChangedSince(fsys *files.FS, path string, start time.Time) string {
 	for range files.MaxHops {
-		link := outermostLink(path)
+		link := outermostLink(fsys, path)
 		if link == "" {
 			break
 		}
-		target, err := os.Readlink(link)
+		target, err := fsys.Readlink(link)
 		// The links of /proc are dated when they are looked at.
 		if err != nil || files.Within(link, "/proc") {
 			break
 		}
-		if isAfter(files.Linked(link), start) {
+		if isAfter(fsys.Linked(link), start) {
 			return link
 		}
-		path = filepath.Join(files.Join(filepath.Dir(link), target), strings.TrimPrefix(path, link))
+		path = filepath.Join(fsys.Join(filepath.Dir(link), target), strings.TrimPrefix(path, link))
 	}
 	return ""
 }
 
-func outermostLink(path string) (link string) {
+func outermostLink(fsys *files.FS, path string) (link string) {
 	for above := range files.Upwards(path) {
-		if isLink(above) {
+		if isLink(fsys, above) {
 			link = above
 		}
 	}
 	return link
 }
 
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
+func isLink(fsys *files.FS, path string) bool {
+	info, err := fsys.Lstat(path)
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }

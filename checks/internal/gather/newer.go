@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,13 +17,13 @@ func (r *Reader) sources(dir, output string, status *git.Status, uncommitted boo
 	if status != nil && (status.Err != nil || status.Ignores(dir)) {
 		status = nil
 	}
-	embeds := project.GoEmbeds{Module: dir}
+	embeds := project.GoEmbeds{Files: r.Files, Module: dir}
 	feeds := func(path string, isDir, tracked bool) bool {
-		return feedsBuild(path, isDir, tracked) || embeds.Reaches(path)
+		return feedsBuild(r.Files, path, isDir, tracked) || embeds.Reaches(path)
 	}
 	skip := func(path string, isDir bool) bool {
 		switch {
-		case path == output, isDir && files.Exists(filepath.Join(path, "go.mod")) && files.Exists(filepath.Join(dir, "go.mod")):
+		case path == output, isDir && r.Files.Exists(filepath.Join(path, "go.mod")) && r.Files.Exists(filepath.Join(dir, "go.mod")):
 			return true
 		case status != nil:
 			return status.Ignores(path) || !feeds(path, isDir, status.Tracks(path))
@@ -38,7 +37,7 @@ func (r *Reader) sources(dir, output string, status *git.Status, uncommitted boo
 				if !files.Within(above, dir) || above == dir {
 					return above != dir
 				}
-				if skip(above, above != path || files.IsDir(path)) {
+				if skip(above, above != path || r.Files.IsDir(path)) {
 					break
 				}
 			}
@@ -48,7 +47,7 @@ func (r *Reader) sources(dir, output string, status *git.Status, uncommitted boo
 	var all []string
 	for _, root := range roots {
 		paths := []string{root}
-		if files.IsDir(root) {
+		if r.Files.IsDir(root) {
 			var err error
 			if paths, err = r.walker.Files(r.ctx, root, skip); err != nil {
 				return nil, err
@@ -59,14 +58,14 @@ func (r *Reader) sources(dir, output string, status *git.Status, uncommitted boo
 	return all, nil
 }
 
-func newerThan(t time.Time, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !modifiedAfter(path, t) })
+func newerThan(fsys *files.FS, t time.Time, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !modifiedAfter(fsys, path, t) })
 }
 
 // modifiedAfter dates a deleted file by its directory.
-func modifiedAfter(path string, t time.Time) bool {
+func modifiedAfter(fsys *files.FS, path string, t time.Time) bool {
 	for at := range files.Upwards(path) {
-		if info, err := os.Stat(at); err == nil {
+		if info, err := fsys.Stat(at); err == nil {
 			return info.ModTime().After(t)
 		}
 	}
@@ -83,11 +82,11 @@ var (
 
 // feedsBuild leaves out tests and docs, and untracked files that are not code,
 // such as the pack that is being written.
-func feedsBuild(path string, isDir, tracked bool) bool {
+func feedsBuild(fsys *files.FS, path string, isDir, tracked bool) bool {
 	name := strings.ToLower(filepath.Base(path))
 	if isDir {
-		return name[0] != '.' && !slices.Contains(unbuiltDirs, name) && !files.Exists(filepath.Join(path, "pyvenv.cfg")) &&
-			(tracked || !files.Exists(filepath.Join(path, ".git")))
+		return name[0] != '.' && !slices.Contains(unbuiltDirs, name) && !fsys.Exists(filepath.Join(path, "pyvenv.cfg")) &&
+			(tracked || !fsys.Exists(filepath.Join(path, ".git")))
 	}
 	unbuilt := slices.ContainsFunc(unbuiltNames, func(pattern string) bool {
 		matched, _ := filepath.Match(pattern, name)
@@ -109,14 +108,14 @@ type Output struct {
 // Output dates a build output against its source directory.
 func (r *Reader) Output(file, source string) *Output {
 	o := &Output{File: file, Source: source}
-	info, err := os.Stat(file)
+	info, err := r.Files.Stat(file)
 	o.Err = err
 	if err != nil {
 		return o
 	}
 	o.Built = info.ModTime()
 	place := r.Place(source)
-	sources, err := r.sources(place.Real, files.Real(file), r.Status(place), false)
-	o.Dated, o.Newer, o.Err = len(sources), newerThan(o.Built, sources), err
+	sources, err := r.sources(place.Real, r.Files.Real(file), r.Status(place), false)
+	o.Dated, o.Newer, o.Err = len(sources), newerThan(r.Files, o.Built, sources), err
 	return o
 }

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"os"
 	"time"
 
 	"selfcheck/checks/internal/process"
@@ -21,7 +20,7 @@ func (r *Reader) Pidfile(path string) Pidfile {
 	const coarsestFileTime = 2 * time.Second
 	f := Pidfile{Path: path}
 	f.PID, f.Err = process.ReadPidfile(path)
-	info, statErr := os.Stat(path)
+	info, statErr := r.Files.Stat(path)
 	if p, err := process.Identify(f.PID, r.host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
 		f.Written = info.ModTime()
 	}

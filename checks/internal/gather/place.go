@@ -24,20 +24,20 @@ type Place struct {
 
 // Place looks at a path.
 func (r *Reader) Place(path string) Place {
-	p := Place{Path: path, Real: files.Real(path)}
+	p := Place{Path: path, Real: r.Files.Real(path)}
 	slashed := filepath.ToSlash(p.Real)
 	p.Installed = dist.InSite(p.Real) || strings.Contains(slashed, "/node_modules/")
 	if !p.Installed {
 		p.Checkout = r.checkoutOf(p.Real)
 	}
-	p.IsRoot = p.Checkout != nil && p.Checkout.Root == p.Real || project.IsRoot(p.Real)
+	p.IsRoot = p.Checkout != nil && p.Checkout.Root == p.Real || project.IsRoot(r.Files, p.Real)
 	return p
 }
 
 // checkoutOf leaves out a repository of dotfiles, below which everything lies.
 func (r *Reader) checkoutOf(path string) *git.Checkout {
-	c := git.Find(path)
-	if c == nil || files.Within(files.Real(r.host.User.Home), c.Root) {
+	c := git.Find(r.Files, path)
+	if c == nil || files.Within(r.Files.Real(r.host.User.Home), c.Root) {
 		return nil
 	}
 	return c
@@ -77,15 +77,15 @@ func (r *Reader) Status(p Place) *git.Status {
 		return s
 	}
 	// A new or generated file in a project whose settings are tracked.
-	if owner := project.Find(p.Real); owner != nil && s.Tracks(owner.Dir) && !inEnvironment(p.Real, owner.Dir) {
+	if owner := project.Find(r.Files, p.Real); owner != nil && s.Tracks(owner.Dir) && !inEnvironment(r.Files, p.Real, owner.Dir) {
 		return s
 	}
 	return nil
 }
 
 // inEnvironment reports whether path lies in a venv or conda environment below root.
-func inEnvironment(path, root string) bool {
-	environment := files.Nearest(path, "pyvenv.cfg", "conda-meta")
+func inEnvironment(fsys *files.FS, path, root string) bool {
+	environment := fsys.Nearest(path, "pyvenv.cfg", "conda-meta")
 	return environment != "" && environment != root && files.Within(environment, root)
 }
 

@@ -64,12 +64,12 @@ func (r *Reader) Pollution(env Environment, l python.Launch, usable bool, allowe
 	var kept, names []string
 	for _, written := range env.Env.List("PYTHONPATH") {
 		entry := PathEntry{Dir: files.JoinAsText(cmp.Or(l.Cwd, env.Cwd), written), Empty: written == ""}
-		entry.Gone = !files.Exists(entry.Dir) && (env.Of == nil || !env.Of.Foreign)
-		entry.Allowed = slices.ContainsFunc(allowed, func(dir string) bool { return files.Same(dir, entry.Dir) })
+		entry.Gone = !r.Files.Exists(entry.Dir) && (env.Of == nil || !env.Of.Foreign)
+		entry.Allowed = slices.ContainsFunc(allowed, func(dir string) bool { return r.Files.Same(dir, entry.Dir) })
 		if entry.Allowed {
 			kept = append(kept, entry.Dir)
 		} else if len(names) < 10*maxHidden {
-			entry.modules = modulesIn(entry.Dir)
+			entry.modules = modulesIn(r.Files, entry.Dir)
 		}
 		p.Entries, names = append(p.Entries, entry), append(names, entry.modules...)
 	}
@@ -92,26 +92,26 @@ func (r *Reader) Pollution(env Environment, l python.Launch, usable bool, allowe
 	}
 	if p.Clean.Err == nil {
 		for i := range p.Entries {
-			p.Entries[i].relateTo(p.Clean.Resolution)
+			p.Entries[i].relateTo(r.Files, p.Clean.Resolution)
 		}
 	}
 	return p
 }
 
-func modulesIn(dir string) []string {
+func modulesIn(fsys *files.FS, dir string) []string {
 	var modules []string
-	for _, name := range files.Names(dir) {
+	for _, name := range fsys.Names(dir) {
 		if module := pyname.OfFile(name); module != "" && !strings.HasPrefix(module, "__") {
 			modules = append(modules, module)
-		} else if pyname.IsIdentifier(name) && files.Exists(filepath.Join(dir, name, "__init__.py")) {
+		} else if pyname.IsIdentifier(name) && fsys.Exists(filepath.Join(dir, name, "__init__.py")) {
 			modules = append(modules, name)
 		}
 	}
 	return slices.Compact(modules[:min(len(modules), maxHidden)])
 }
 
-func (e *PathEntry) relateTo(clean *python.Resolution) {
-	e.Redundant = slices.ContainsFunc(clean.Dirs(), func(dir string) bool { return files.Same(dir, e.Dir) })
+func (e *PathEntry) relateTo(fsys *files.FS, clean *python.Resolution) {
+	e.Redundant = slices.ContainsFunc(clean.Dirs(), func(dir string) bool { return fsys.Same(dir, e.Dir) })
 	if version := python.VersionIn(e.Dir); version != python.Minor(clean.Version) {
 		e.ForPython = version
 	}
@@ -121,7 +121,7 @@ func (e *PathEntry) relateTo(clean *python.Resolution) {
 			continue // the finder already wins against this entry, as setuptools' does for distutils
 		}
 		if c != nil && c.Kind != python.BuiltIn && c.Kind != python.Frozen && !c.From(python.FromCwd, python.FromScript) &&
-			!files.Same(filepath.Dir(files.Real(c.Place())), e.Dir) {
+			!fsys.Same(filepath.Dir(fsys.Real(c.Place())), e.Dir) {
 			e.Hides = append(e.Hides, module)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 // A Process is a running program and its line of parents. With Err set, nothing else is.
 type Process struct {
+	Files *files.FS
 	*process.Process
 	Err     error
 	Parents []*process.Process
@@ -34,7 +35,7 @@ const maxParents = 16
 // Process reads one process, and identifies its parents.
 func (r *Reader) Process(pid int) *Process {
 	found, err := process.Read(pid, r.host.Now)
-	p := &Process{Process: found, Err: err}
+	p := &Process{Files: r.Files, Process: found, Err: err}
 	if err != nil {
 		return p
 	}
@@ -80,9 +81,9 @@ func (r *Reader) ReadMemory(p *Process, more pymem.Query) {
 		return
 	}
 	// An embedding program has a sys.executable that it has nothing to do with.
-	if exe := p.Memory.Executable; exe != "" && files.Within(files.Real(filepath.Dir(exe)), files.Real(p.Memory.Prefix)) {
+	if exe := p.Memory.Executable; exe != "" && files.Within(r.Files.Real(filepath.Dir(exe)), r.Files.Real(p.Memory.Prefix)) {
 		p.Interpreter = exe
-	} else if inPrefix := python.InterpreterIn(p.Memory.Prefix); p.Memory.Prefix != "" && files.Exists(inPrefix) {
+	} else if inPrefix := python.InterpreterIn(r.Files, p.Memory.Prefix); p.Memory.Prefix != "" && r.Files.Exists(inPrefix) {
 		p.Interpreter = inPrefix
 	}
 }
@@ -90,7 +91,7 @@ func (r *Reader) ReadMemory(p *Process, more pymem.Query) {
 // startedAs returns the path that a process was started by, links and all, or "".
 func (p *Process) startedAs(name string) string {
 	if !command.IsPath(name) {
-		hit := command.Finder{Env: p.Env, Cwd: p.startDir()}.Find(name).First()
+		hit := command.Finder{Files: p.Files, Env: p.Env, Cwd: p.startDir()}.Find(name).First()
 		if name == "" || hit == nil {
 			return ""
 		}
@@ -101,7 +102,7 @@ func (p *Process) startedAs(name string) string {
 
 // startDir is the current directory, by the name that the process knows it by.
 func (p *Process) startDir() string {
-	if pwd := p.Env["PWD"]; filepath.IsAbs(pwd) && files.Same(pwd, p.Cwd) {
+	if pwd := p.Env["PWD"]; filepath.IsAbs(pwd) && p.Files.Same(pwd, p.Cwd) {
 		return pwd
 	}
 	return p.Cwd
@@ -117,7 +118,7 @@ func (p *Process) interpreterByName() string {
 	if launcher := p.Env["__PYVENV_LAUNCHER__"]; command.IsPython(launcher) {
 		return launcher
 	}
-	if path := p.startedAs(p.Args[0]); command.IsPython(path) && files.Same(path, p.Exe) {
+	if path := p.startedAs(p.Args[0]); command.IsPython(path) && p.Files.Same(path, p.Exe) {
 		return path
 	}
 	return ""

@@ -13,12 +13,14 @@ import (
 	"selfcheck/checks/internal/git"
 	"selfcheck/checks/internal/sandbox"
 	"selfcheck/checks/internal/tree"
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/internal/memo"
 )
 
 // A Reader serves one run of one assertion, and remembers what it has read.
 type Reader struct {
+	Files  *files.FS
 	ctx    context.Context
 	host   *host.Host
 	runner *sandbox.Runner
@@ -30,7 +32,7 @@ type Reader struct {
 
 // NewReader returns a Reader that works until ctx ends and counts the files it visits in seen.
 func NewReader(ctx context.Context, h *host.Host, runner *sandbox.Runner, seen *atomic.Int64) *Reader {
-	return &Reader{ctx: ctx, host: h, runner: runner, git: git.NewClient(h, runner), dists: &dist.Index{}, walker: tree.Walker{Seen: seen}}
+	return &Reader{Files: h.Files, ctx: ctx, host: h, runner: runner, git: git.NewClient(h, runner), dists: dist.NewIndex(h.Files), walker: tree.Walker{View: h.Files, Seen: seen}}
 }
 
 // For returns a Reader whose children, under root, run as the given user,
@@ -48,7 +50,9 @@ func (r *Reader) For(uid int) *Reader {
 func (r *Reader) GitHung() bool { return r.git.Hung() }
 
 // Shell resolves commands as selfcheck's own shell would.
-func (r *Reader) Shell() command.Finder { return command.Finder{Env: r.host.Env, Cwd: r.host.Cwd} }
+func (r *Reader) Shell() command.Finder {
+	return command.Finder{Files: r.Files, Env: r.host.Env, Cwd: r.host.Cwd}
+}
 
 // Why a program that selfcheck found by itself is not run.
 var (

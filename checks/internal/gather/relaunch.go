@@ -69,8 +69,8 @@ func (p *Process) seesOtherFiles(script string) bool {
 		paths = slices.Concat(paths, p.Memory.Path, []string{p.Memory.Prefix})
 	}
 	return p.Foreign && slices.ContainsFunc(paths, func(path string) bool {
-		ours, ourErr := os.Stat(path)
-		theirs, theirErr := os.Stat(p.Sees(path))
+		ours, ourErr := p.Files.Stat(path)
+		theirs, theirErr := p.Files.Stat(p.Sees(path))
 		return filepath.IsAbs(path) && (ourErr == nil || theirErr == nil) && !os.SameFile(ours, theirs)
 	})
 }
@@ -82,7 +82,7 @@ func (p *Process) pythonScript() string {
 	case line.Module != "" || line.Code != "":
 		return ""
 	case m == nil || m.MainFile == "":
-	case line.Script == "" && !slices.Contains(m.Path, filepath.Dir(files.Real(p.absolute(m.MainFile)))):
+	case line.Script == "" && !slices.Contains(m.Path, filepath.Dir(p.Files.Real(p.absolute(m.MainFile)))):
 		return "" // a title has replaced the arguments, which had -m
 	case filepath.Base(m.MainFile) == "__main__.py" && filepath.Base(line.Script) != "__main__.py":
 		return filepath.Dir(p.absolute(m.MainFile))
@@ -97,5 +97,5 @@ func (p *Process) absolute(name string) string {
 	if name == "" {
 		return ""
 	}
-	return cmp.Or(p.locate(name), files.Join(p.startDir(), name))
+	return cmp.Or(p.locate(name), p.Files.Join(p.startDir(), name))
 }

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,13 +19,13 @@ import (
 func (h *Held) findRemovals(since time.Time) {
 	c := h.New.Deciding().Loads
 	for _, dir := range h.searchedBefore(c) {
-		info, err := os.Stat(dir)
+		info, err := h.Files.Stat(dir)
 		if err != nil || !isAfter(info.ModTime(), since) {
 			continue
 		}
 		// An installer adds as it removes, but never leaves two copies in one site directory.
-		otherSite := dist.IsSite(dir) && !files.Same(dir, c.Site())
-		if otherSite || !lastGained(dir, info.ModTime()) {
+		otherSite := dist.IsSite(dir) && !h.Files.Same(dir, c.Site())
+		if otherSite || !lastGained(h.Files, dir, info.ModTime()) {
 			h.Shrunk = append(h.Shrunk, dir)
 		} else {
 			h.Grown = append(h.Grown, dir)
@@ -46,14 +45,14 @@ func (h *Held) searchedBefore(c *Copy) []string {
 			break
 		}
 		if !own && entry.Source != python.FromStdlib {
-			entries = append(append(entries, entry.Dir), deadPthEntries(entry.Dir)...)
+			entries = append(append(entries, entry.Dir), deadPthEntries(h.Files, entry.Dir)...)
 		}
 	}
 	// A namespace package has a portion in each entry, and the entry itself may be what was removed.
 	parts := strings.Split(h.New.Deciding().Name, ".")
 	var dirs []string
 	for _, entry := range entries {
-		if dir := nearestPresent(filepath.Join(entry, filepath.Join(parts[:len(parts)-1]...))); !slices.Contains(dirs, dir) {
+		if dir := nearestPresent(h.Files, filepath.Join(entry, filepath.Join(parts[:len(parts)-1]...))); !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -61,14 +60,14 @@ func (h *Held) searchedBefore(c *Copy) []string {
 }
 
 // deadPthEntries returns the directories that a site directory's .pth files name, and that are gone.
-func deadPthEntries(site string) []string {
+func deadPthEntries(fsys *files.FS, site string) []string {
 	if !dist.IsSite(site) {
 		return nil
 	}
 	var dead []string
-	for _, file := range files.Glob(site, "*.pth") {
-		for _, line := range dist.ReadPth(file) {
-			if line.Dir != "" && !files.Exists(line.Dir) {
+	for _, file := range fsys.Glob(site, "*.pth") {
+		for _, line := range dist.ReadPth(fsys, file) {
+			if line.Dir != "" && !fsys.Exists(line.Dir) {
 				dead = append(dead, line.Dir)
 			}
 		}
@@ -76,9 +75,9 @@ func deadPthEntries(site string) []string {
 	return dead
 }
 
-func nearestPresent(path string) string {
+func nearestPresent(fsys *files.FS, path string) string {
 	for dir := range files.Upwards(path) {
-		if files.Exists(dir) {
+		if fsys.Exists(dir) {
 			return dir
 		}
 	}
@@ -86,8 +85,8 @@ func nearestPresent(path string) string {
 }
 
 // lastGained reports whether a new entry, such as a log, accounts for a directory's last change.
-func lastGained(dir string, modified time.Time) bool {
-	return slices.ContainsFunc(files.Names(dir), func(name string) bool {
-		return !isAfter(modified, created(filepath.Join(dir, name)))
+func lastGained(fsys *files.FS, dir string, modified time.Time) bool {
+	return slices.ContainsFunc(fsys.Names(dir), func(name string) bool {
+		return !isAfter(modified, fsys.Created(filepath.Join(dir, name)))
 	})
 }

@@ -57,7 +57,7 @@ func (r *Reader) Running(p *Process) *Running {
 	u.Script, u.ScriptLost, u.ScriptHidden = script, lost, script == "" && p.titleHidesScript()
 	u.Moves = slices.Concat(r.programMove(u, launched), u.directoryMove(), u.scriptMove(), r.libraryMove(u))
 	if u.Script != "" {
-		changed, err := files.Changed(holder(u.Script))
+		changed, err := r.Files.Changed(holder(r.Files, u.Script))
 		u.ScriptGone = files.Absent(err)
 		if isAfter(changed, u.Master().Start) {
 			u.ScriptChanged = changed

@@ -97,7 +97,7 @@ func (p *Process) titleHidesScript() bool {
 		return false
 	}
 	_, ownName := syntaxOf(strings.TrimPrefix(args[0], "-")) // a login shell is -bash
-	return !ownName && !files.Same(p.startedAs(args[0]), p.Exe)
+	return !ownName && !p.Files.Same(p.startedAs(args[0]), p.Exe)
 }
 
 // pythonLine returns what a Python makes of the process's arguments. A title leaves it empty.
@@ -118,14 +118,14 @@ func (p *Process) scriptName(launched string) string {
 		return line.Script
 	case line.Module != "":
 		return p.mainModule(line.Module)
-	case launched != "" && hasShebang(p.locate(launched)):
+	case launched != "" && hasShebang(p.Files, p.locate(launched)):
 		return launched
 	case len(p.Args) < 2:
 		return ""
 	}
 	// The kernel names a process after its script, which follows the shebang's one argument.
 	for _, arg := range p.Args[1:min(3, len(p.Args))] {
-		if launched == "" && p.isNamedAfter(arg) && hasShebang(p.locate(arg)) {
+		if launched == "" && p.isNamedAfter(arg) && hasShebang(p.Files, p.locate(arg)) {
 			return arg
 		}
 	}
@@ -151,14 +151,14 @@ func (p *Process) mainModule(module string) string {
 // meanings returns the paths that a name may have stood for when the process
 // started. The process may have changed its directory since.
 func (p *Process) meanings(name string) []string {
-	paths := []string{files.Join(p.startDir(), name), files.Join(p.Env["PWD"], name)}
+	paths := []string{p.Files.Join(p.startDir(), name), p.Files.Join(p.Env["PWD"], name)}
 	return slices.DeleteFunc(paths, func(path string) bool { return name == "" || !filepath.IsAbs(path) })
 }
 
 // locate returns what a name that the process used at its start leads to now, or "".
 func (p *Process) locate(name string) string {
 	for _, path := range p.meanings(name) {
-		if files.Exists(holder(path)) {
+		if p.Files.Exists(holder(p.Files, path)) {
 			return path
 		}
 	}
@@ -167,14 +167,14 @@ func (p *Process) locate(name string) string {
 
 // locateScript is locate for a script, which may be named by its directory or without its ending.
 func (p *Process) locateScript(name string) string {
-	if path := p.locate(name); path != "" && !files.IsDir(path) {
+	if path := p.locate(name); path != "" && !p.Files.IsDir(path) {
 		return path
 	}
 	if p.pythonLine().Script != "" {
 		return p.locate(name + "/__main__.py")
 	}
 	for _, path := range p.meanings(name) {
-		if file := command.NodeEntry(path); file != "" {
+		if file := command.NodeEntry(p.Files, path); file != "" {
 			return file
 		}
 	}
@@ -197,7 +197,7 @@ func (p *Process) findScript(launched string) (script string, lost bool) {
 			return path, false
 		}
 	}
-	if files.Same(p.Env["PWD"], p.Cwd) || files.Absent(p.CwdErr) {
+	if p.Files.Same(p.Env["PWD"], p.Cwd) || files.Absent(p.CwdErr) {
 		return filepath.Join(p.startDir(), name), false
 	}
 	return "", true
@@ -208,16 +208,16 @@ func isPrivate(path string) bool {
 	return files.Within(path, "/proc") || files.Within(path, "/dev") && !files.Within(path, "/dev/shm")
 }
 
-func hasShebang(path string) bool {
-	head, _ := files.Head(path, 2) // what cannot be read is not known to be a script
+func hasShebang(fsys *files.FS, path string) bool {
+	head, _ := fsys.Head(path, 2) // what cannot be read is not known to be a script
 	return string(head) == "#!"
 }
 
 // holder returns the archive that a path leads into, or else the path.
-func holder(path string) string {
+func holder(fsys *files.FS, path string) string {
 	for above := range files.Upwards(path) {
-		if files.Exists(above) {
-			if files.IsFile(above) {
+		if fsys.Exists(above) {
+			if fsys.IsFile(above) {
 				return above
 			}
 			break

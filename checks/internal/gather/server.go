@@ -9,7 +9,6 @@ import (
 	"selfcheck/checks/internal/launcher"
 	"selfcheck/checks/internal/mcpconfig"
 	"selfcheck/checks/internal/python"
-	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
 
@@ -70,8 +69,8 @@ func (r *Reader) Server(entry mcpconfig.Server, unasked bool) *Server {
 			return nil
 		})
 	}
-	inEntryCwd := variant(entry.IgnoredCwd != "" && !files.Same(entry.IgnoredCwd, entry.Cwd), func(e *mcpconfig.Server) { e.Cwd = entry.IgnoredCwd })
-	inOwnCwd := variant(!entry.CwdVerified && !files.Same(entry.Cwd, r.host.Cwd) && (entry.GUI || entry.CwdFromEntry), func(e *mcpconfig.Server) { e.Cwd = r.host.Cwd })
+	inEntryCwd := variant(entry.IgnoredCwd != "" && !r.Files.Same(entry.IgnoredCwd, entry.Cwd), func(e *mcpconfig.Server) { e.Cwd = entry.IgnoredCwd })
+	inOwnCwd := variant(!entry.CwdVerified && !r.Files.Same(entry.Cwd, r.host.Cwd) && (entry.GUI || entry.CwdFromEntry), func(e *mcpconfig.Server) { e.Cwd = r.host.Cwd })
 	inherits := !entry.EnvVerified && entry.ClientEnv["PYTHONPATH"] != "" && !slices.Contains(entry.EntryEnv, "PYTHONPATH")
 	otherPythonPath := variant(inherits, func(e *mcpconfig.Server) {
 		e.Env = entry.Env.Without("PYTHONPATH")
@@ -89,8 +88,8 @@ func (r *Reader) server(entry mcpconfig.Server, unasked bool) *Server {
 	if entry.Command == "" {
 		return s
 	}
-	resolver := launcher.Resolver{Dists: r.dists, Now: r.host.Now(), Find: func(call launcher.Call) *command.Program {
-		c := r.Command(command.Finder{Env: call.Env, Cwd: call.Cwd}, call.Name)
+	resolver := launcher.Resolver{Files: r.Files, Dists: r.dists, Now: r.host.Now(), Find: func(call launcher.Call) *command.Program {
+		c := r.Command(command.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd}, call.Name)
 		s.Commands = append(s.Commands, c)
 		if s.ShellOnly == nil && call.Env["PATH"] == entry.Env["PATH"] && !slices.Contains(entry.EntryEnv, "PATH") {
 			s.ShellOnly = r.shellOnly(c)

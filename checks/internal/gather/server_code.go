@@ -22,8 +22,8 @@ func (r *Reader) serverFile(s *Server) {
 	}
 	for dir := range files.Upwards(filepath.Dir(s.File.Real)) {
 		root, name := filepath.Dir(dir), filepath.Base(dir)
-		built := slices.Contains([]string{"dist", "build", "out", "target"}, name) || name == "lib" && files.Exists(filepath.Join(root, "tsconfig.json"))
-		if source := filepath.Join(root, "src"); built && files.IsDir(source) && !files.IsDir(s.File.Real) {
+		built := slices.Contains([]string{"dist", "build", "out", "target"}, name) || name == "lib" && r.Files.Exists(filepath.Join(root, "tsconfig.json"))
+		if source := filepath.Join(root, "src"); built && r.Files.IsDir(source) && !r.Files.IsDir(s.File.Real) {
 			s.Output = r.Output(s.File.Real, source)
 			break
 		}
@@ -56,7 +56,7 @@ func (r *Reader) serverModules(s *Server) {
 			s.Unsynced = s.Unsynced || s.Sync.Supplies(im.Module)
 		}
 	}
-	if p := s.Package; in.Err == nil && p != nil && p.Dist != nil && p.Dist.Kind == dist.FromDirectory && files.IsDir(p.Dist.Source) {
+	if p := s.Package; in.Err == nil && p != nil && p.Dist != nil && p.Dist.Kind == dist.FromDirectory && r.Files.IsDir(p.Dist.Source) {
 		source := r.Source(p.Dist, p.Dist.Source)
 		s.Copy = &BuiltCopy{&Distribution{Name: p.Dist.Name, Interpreter: in, Dist: p.Dist}, source, r.Installed(p.Dist, source)}
 	}

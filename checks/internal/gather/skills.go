@@ -34,24 +34,24 @@ type Skill struct {
 
 // Bundle lists the skills in a directory.
 func (r *Reader) Bundle(dir string) *Bundle {
-	entries, err := files.List(dir)
+	entries, err := r.Files.List(dir)
 	b := &Bundle{Dir: dir, Err: err}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		s := &Skill{}
-		inside, err := files.List(path)
-		if err != nil && (entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !files.IsFile(path)) {
+		inside, err := r.Files.List(path)
+		if err != nil && (entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !r.Files.IsFile(path)) {
 			s.File, s.Err = path, err
 		}
 		for _, file := range inside {
 			if file.Name() == "SKILL.md" || s.File == "" && strings.EqualFold(file.Name(), "SKILL.md") {
 				s.File = filepath.Join(path, file.Name())
 				var head []byte
-				head, s.Err = files.Head(s.File, 4096)
+				head, s.Err = r.Files.Head(s.File, 4096)
 				s.Blank = strings.TrimSpace(files.Text(head)) == ""
 			}
 		}
-		isProject := files.Exists(filepath.Join(path, "pyproject.toml"))
+		isProject := r.Files.Exists(filepath.Join(path, "pyproject.toml"))
 		if s.File == "" && isProject {
 			b.Unlisted = append(b.Unlisted, entry.Name())
 		}
@@ -62,7 +62,7 @@ func (r *Reader) Bundle(dir string) *Bundle {
 		s.Place = r.Place(path)
 		s.IsRoot = s.IsRoot && !s.Installed
 		if isProject {
-			s.Project = project.Read(path)
+			s.Project = project.Read(r.Files, path)
 			s.Modules = s.Project.Main()
 		}
 		b.Skills = append(b.Skills, s)

@@ -42,13 +42,13 @@ func (s *Source) Repository() *git.Checkout {
 
 // Source finds the packages of a distribution in dir, and hashes them.
 func (r *Reader) Source(d *dist.Dist, dir string) *Source {
-	s := &Source{Place: r.Place(dir), Denied: denied(dir), Packages: map[string]string{}}
-	s.Gone = s.Denied == nil && !files.IsDir(dir)
+	s := &Source{Place: r.Place(dir), Denied: denied(r.Files, dir), Packages: map[string]string{}}
+	s.Gone = s.Denied == nil && !r.Files.IsDir(dir)
 	if s.Gone || s.Denied != nil {
 		return s
 	}
 	status := parallel.Start(func() *git.Status { return r.Status(s.Place) })
-	s.Project = project.Read(dir)
+	s.Project = project.Read(r.Files, dir)
 	modules := packagesOf(d)
 	if d.Kind == dist.Editable {
 		modules = editableModules(d)
@@ -56,20 +56,20 @@ func (r *Reader) Source(d *dist.Dist, dir string) *Source {
 	var places []string
 	for _, module := range modules {
 		at := s.Project.Locate(module)
-		if at == "" && filepath.Base(dir) == pyname.Last(module) && !project.IsNamespace(dir) {
+		if at == "" && filepath.Base(dir) == pyname.Last(module) && !project.IsNamespace(r.Files, dir) {
 			at = dir // the package itself was named
 		}
 		if at == "" {
 			at = s.Project.Search(module)
 		}
 		// A copy always equals itself.
-		if at != "" && (d.Kind == dist.Editable || !files.Same(at, installedAt(d, module))) {
+		if at != "" && (d.Kind == dist.Editable || !r.Files.Same(at, installedAt(d, module))) {
 			s.Packages[module], places = at, append(places, at)
 		}
 	}
 	// A removed worktree may leave its directory behind.
-	s.Gone = len(places) == 0 && d.Kind == dist.FromDirectory && dir == d.Source && !project.IsRoot(dir)
-	if project.IsRoot(dir) {
+	s.Gone = len(places) == 0 && d.Kind == dist.FromDirectory && dir == d.Source && !project.IsRoot(r.Files, dir)
+	if project.IsRoot(r.Files, dir) {
 		s.Shipped = s.Project.Packages()
 	}
 	if len(places) > 0 {
@@ -97,7 +97,7 @@ func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 		others := r.otherOwners(d, module)
 		r.compareInto(c, source, installed, files.Rel(d.Site, installed),
 			func(rel string) bool {
-				return wouldBeInstalled(installed, rel) && !s.Project.Omits(filepath.Join(source, rel))
+				return wouldBeInstalled(r.Files, installed, rel) && !s.Project.Omits(filepath.Join(source, rel))
 			},
 			func(rel string) bool {
 				if isCompiled(rel) {
@@ -107,15 +107,15 @@ func (r *Reader) Installed(d *dist.Dist, s *Source) *Comparison {
 			})
 	}
 	for _, at := range slices.Sorted(maps.Keys(s.Project.Added)) {
-		if source, installed := s.Project.Added[at], filepath.Join(d.Site, at); at != "." && files.Exists(source) && files.Exists(installed) {
-			c.OnlyCopy = slices.DeleteFunc(c.OnlyCopy, func(rel string) bool { return files.Within(rel, at) && files.Exists(source+rel[len(at):]) })
+		if source, installed := s.Project.Added[at], filepath.Join(d.Site, at); at != "." && r.Files.Exists(source) && r.Files.Exists(installed) {
+			c.OnlyCopy = slices.DeleteFunc(c.OnlyCopy, func(rel string) bool { return files.Within(rel, at) && r.Files.Exists(source+rel[len(at):]) })
 			r.compareInto(c, source, installed, at, func(string) bool { return true }, func(string) bool { return false })
 		}
 	}
 	for _, added := range s.Shipped {
 		sibling := func(module string) bool { return pyname.Parent(module) == pyname.Parent(added) }
 		renamed := len(s.Packages)+len(s.Project.Added) == 0
-		if files.IsDir(s.Project.Locate(added)) && installedAt(d, added) == "" && (renamed || pyname.Parent(added) != "" && slices.ContainsFunc(packagesOf(d), sibling)) {
+		if r.Files.IsDir(s.Project.Locate(added)) && installedAt(d, added) == "" && (renamed || pyname.Parent(added) != "" && slices.ContainsFunc(packagesOf(d), sibling)) {
 			c.OnlySource = append(c.OnlySource, filepath.ToSlash(pyname.Path(added))+"/")
 		}
 	}
@@ -138,9 +138,9 @@ func packagesOf(d *dist.Dist) []string {
 func installedAt(d *dist.Dist, module string) string {
 	at := filepath.Join(d.Site, pyname.Path(module))
 	switch {
-	case files.IsDir(at) || d.Lists(filepath.Join(at, "__init__.py")):
+	case d.Files.IsDir(at) || d.Lists(filepath.Join(at, "__init__.py")):
 		return at
-	case files.Exists(at+".py") || d.Lists(at+".py"):
+	case d.Files.Exists(at+".py") || d.Lists(at+".py"):
 		return at + ".py"
 	}
 	return ""
@@ -148,15 +148,15 @@ func installedAt(d *dist.Dist, module string) string {
 
 // wouldBeInstalled reports whether a source file is a module whose parent
 // package is installed. Builds leave out tests and data on purpose.
-func wouldBeInstalled(installed, rel string) bool {
+func wouldBeInstalled(fsys *files.FS, installed, rel string) bool {
 	parent, name := path.Split(rel)
-	if name == "__init__.py" && parent != "" && !files.IsDir(filepath.Join(installed, parent)) {
+	if name == "__init__.py" && parent != "" && !fsys.IsDir(filepath.Join(installed, parent)) {
 		parent, name = path.Dir(path.Dir(parent+"x")), path.Base(parent)+".py"
 		if project.Unshipped(strings.TrimSuffix(name, ".py")) {
 			return false
 		}
 	}
-	return rel == "" || strings.HasSuffix(name, ".py") && files.IsDir(filepath.Join(installed, parent))
+	return rel == "" || strings.HasSuffix(name, ".py") && fsys.IsDir(filepath.Join(installed, parent))
 }
 
 func isCompiled(rel string) bool {

@@ -17,10 +17,10 @@ type Stamp struct {
 }
 
 // ReadStamp reads the "runtime" of a JSON object, else any identity in the text.
-func ReadStamp(file string) *Stamp {
+func ReadStamp(fsys *files.FS, file string) *Stamp {
 	s := &Stamp{File: file}
 	var text string
-	if text, s.Err = files.ReadText(file); s.Err == nil {
+	if text, s.Err = fsys.ReadText(file); s.Err == nil {
 		s.Identities, s.Err = parseStamp(file, text)
 	}
 	return s

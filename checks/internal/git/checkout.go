@@ -21,19 +21,19 @@ type Checkout struct {
 }
 
 // Find returns the checkout that path lies in, or nil. It starts no program.
-func Find(path string) *Checkout {
-	root := files.Nearest(files.Real(path), ".git")
+func Find(fsys *files.FS, path string) *Checkout {
+	root := fsys.Nearest(fsys.Real(path), ".git")
 	if root == "" {
 		return nil
 	}
 	c := &Checkout{Root: root, gitDir: filepath.Join(root, ".git")}
-	if text, err := files.ReadText(c.gitDir); err == nil {
-		c.gitDir = files.Real(files.Join(root, strings.TrimSpace(strings.TrimPrefix(text, "gitdir:"))))
+	if text, err := fsys.ReadText(c.gitDir); err == nil {
+		c.gitDir = fsys.Real(fsys.Join(root, strings.TrimSpace(strings.TrimPrefix(text, "gitdir:"))))
 	}
-	c.submodules, _ = files.ReadText(filepath.Join(root, ".gitmodules"))
+	c.submodules, _ = fsys.ReadText(filepath.Join(root, ".gitmodules"))
 	c.commonDir = c.gitDir
-	if text, err := files.ReadText(filepath.Join(c.gitDir, "commondir")); err == nil {
-		c.commonDir = files.Real(files.Join(c.gitDir, strings.TrimSpace(text)))
+	if text, err := fsys.ReadText(filepath.Join(c.gitDir, "commondir")); err == nil {
+		c.commonDir = fsys.Real(fsys.Join(c.gitDir, strings.TrimSpace(text)))
 	}
 	return c
 }
@@ -61,19 +61,19 @@ func (c *Checkout) Harbours(other *Checkout) bool {
 
 // Nested reports whether c is a linked worktree below another checkout. Go
 // stamps a build made there with the outer checkout's commit.
-func (c *Checkout) Nested() bool {
-	return c != nil && c.gitDir != c.commonDir && Find(filepath.Dir(c.Root)) != nil
+func (c *Checkout) Nested(fsys *files.FS) bool {
+	return c != nil && c.gitDir != c.commonDir && Find(fsys, filepath.Dir(c.Root)) != nil
 }
 
 // mayTrack is false when the index shows that a file is untracked, which
 // saves starting git before every probe. Up to version 3, an index that is not
 // split spells out each path.
-func (c *Checkout) mayTrack(rel string) bool {
-	index, err := files.Read(filepath.Join(c.gitDir, "index"))
+func (c *Checkout) mayTrack(fsys *files.FS, rel string) bool {
+	index, err := fsys.Read(filepath.Join(c.gitDir, "index"))
 	if err != nil {
 		return !files.Absent(err)
 	}
-	plain := len(index) > 8 && index[7] <= 3 && len(files.Glob(c.gitDir, "sharedindex.*")) == 0
+	plain := len(index) > 8 && index[7] <= 3 && len(fsys.Glob(c.gitDir, "sharedindex.*")) == 0
 	unicode := strings.ContainsFunc(rel, func(c rune) bool { return c > '~' }) // may be normalised otherwise
 	return !plain || unicode || bytes.Contains(foldASCII(index), foldASCII([]byte(rel+"\x00")))
 }

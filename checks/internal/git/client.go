@@ -76,21 +76,21 @@ func (g *Client) Tracks(ctx context.Context, path string) bool {
 
 // Tracked is Tracks with the reason why git cannot tell.
 func (g *Client) Tracked(ctx context.Context, path string) (bool, error) {
-	chain, _ := files.Chain(path)
+	chain, _ := g.host.Files.Chain(path)
 	// A linked bin directory would pair the system's Python with a repository's start-up hooks.
 	for dir := range files.Upwards(filepath.Dir(path)) {
-		if links, _ := files.Chain(dir); len(links) > 1 {
+		if links, _ := g.host.Files.Chain(dir); len(links) > 1 {
 			chain = append(chain, links[:len(links)-1]...)
 		}
 	}
 	for _, hop := range chain {
-		dir := files.Real(filepath.Dir(hop))
-		c := Find(dir)
+		dir := g.host.Files.Real(filepath.Dir(hop))
+		c := Find(g.host.Files, dir)
 		if c == nil {
 			continue
 		}
 		rel := files.Rel(c.Root, filepath.Join(dir, filepath.Base(hop)))
-		if !c.mayTrack(rel) {
+		if !c.mayTrack(g.host.Files, rel) {
 			continue
 		}
 		if out, err := g.run(ctx, c, "", "ls-files", "-z", "--", ":(literal,icase)"+rel); err != nil || out != "" {
@@ -137,7 +137,7 @@ func (g *Client) run(ctx context.Context, c *Checkout, stdin string, args ...str
 		return string(out.Stdout), nil
 	case bytes.Contains(out.Stderr, []byte("safe.directory")):
 		return "", ErrOwnership
-	case runtime.GOOS != "windows" && !files.Exists(os.DevNull):
+	case runtime.GOOS != "windows" && !g.host.Files.Exists(os.DevNull):
 		return "", ErrNoDevNull
 	}
 	return "", ErrFailed
@@ -149,7 +149,7 @@ func (g *Client) program() string {
 		name += ".exe"
 	}
 	for _, dir := range g.host.Env.List("PATH") {
-		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && files.Executable(path) {
+		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && g.host.Files.Executable(path) {
 			return path
 		}
 	}
@@ -197,7 +197,7 @@ func (g *Client) mayDefineFilters(c *Checkout) bool {
 		filepath.Join(c.commonDir, "config"), filepath.Join(c.gitDir, "config.worktree"),
 	}
 	return runtime.GOOS != "linux" || slices.ContainsFunc(configs, func(path string) bool {
-		data, err := files.Read(path)
+		data, err := g.host.Files.Read(path)
 		data = foldASCII(data)
 		return err != nil && !files.Absent(err) || bytes.Contains(data, []byte("filter")) || bytes.Contains(data, []byte("include"))
 	})

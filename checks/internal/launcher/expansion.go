@@ -91,7 +91,7 @@ func (s *interpreter) output(inner *syntax.CmdSubst) (text string) {
 		case verb == "dirname":
 			text = filepath.Dir(last)
 		case verb == "realpath", verb == "readlink" && words[1] == "-f":
-			text = files.Real(files.Join(s.Cwd, last))
+			text = s.fsys.Real(s.fsys.Join(s.Cwd, last))
 		default:
 			return unknown
 		}
@@ -109,7 +109,7 @@ func (s *interpreter) Get(name string) expand.Variable {
 	if !set {
 		value, set = own, assigned
 	} else if !assigned && s.spent <= maxExpansion {
-		s.foreign.Add(foreign.Source{Variable: name}, value)
+		s.foreign.Add(s.fsys, foreign.Source{Variable: name}, value)
 	}
 	switch {
 	case s.spent > maxExpansion:

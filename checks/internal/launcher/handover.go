@@ -17,13 +17,13 @@ import (
 func (w *walk) handsOver() bool {
 	c := w.last
 	c.Args = c.Args[slices.IndexFunc(c.Args, w.namesCode)+1:]
-	if slices.ContainsFunc(c.Args, isOperand) && isExecUtility(w.Path) {
+	if slices.ContainsFunc(c.Args, isOperand) && isExecUtility(w.Files, w.Path) {
 		return true
 	}
 	// A wrapper has few arguments of its own, and each costs a search of PATH.
 	const maxSearched = 200
 	for i := range min(len(c.Args), maxSearched) {
-		if startsCommand(c, i) {
+		if startsCommand(w.Files, c, i) {
 			return true
 		}
 	}
@@ -35,7 +35,7 @@ func (w *walk) namesCode(arg string) bool {
 	if w.AsMain {
 		return strings.HasSuffix(arg, w.Module)
 	}
-	return w.Path != "" && files.Same(files.Join(w.last.Cwd, arg), w.Path)
+	return w.Path != "" && w.Files.Same(w.Files.Join(w.last.Cwd, arg), w.Path)
 }
 
 func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }
@@ -43,9 +43,9 @@ func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }
 // isExecUtility reports whether a file is a small native program that links to
 // the C library's calls for becoming another command. This holds even when
 // that command is absent. A server that links to them, as any in Rust may, is far larger.
-func isExecUtility(path string) bool {
+func isExecUtility(fsys *files.FS, path string) bool {
 	const largest = 256 << 10
-	data, _ := files.Head(path, largest+1) // what cannot be read is judged by its arguments
+	data, _ := fsys.Head(path, largest+1) // what cannot be read is judged by its arguments
 	return len(data) <= largest && slices.ContainsFunc([]string{"execvp", "execvpe", "execlp"}, func(symbol string) bool {
 		return bytes.Contains(data, []byte(symbol+"\x00"))
 	})
@@ -59,7 +59,7 @@ const (
 )
 
 // startsCommand reports whether a command line begins at an argument.
-func startsCommand(c Call, i int) bool {
+func startsCommand(fsys *files.FS, c Call, i int) bool {
 	word, rest, option := c.Args[i], c.Args[i+1:], ""
 	afterOptions := i > 0 && c.Args[i-1] == "--"
 	if flag, value, joined := strings.Cut(word, "="); joined && !isOperand(flag) {
@@ -67,27 +67,27 @@ func startsCommand(c Call, i int) bool {
 	} else if i > 0 && !afterOptions && !isOperand(c.Args[i-1]) && !strings.Contains(c.Args[i-1], "=") {
 		option = c.Args[i-1]
 	}
-	path := files.Join(c.Cwd, word)
+	path := fsys.Join(c.Cwd, word)
 	isLine := false
-	if line := strings.Fields(word); len(line) > 1 && !files.Exists(path) {
+	if line := strings.Fields(word); len(line) > 1 && !fsys.Exists(path) {
 		word, rest, isLine = line[0], line[1:], true
-		path = files.Join(c.Cwd, word)
+		path = fsys.Join(c.Cwd, word)
 	}
 	hasArguments := len(rest) > 0 && (option == "" || isLine || !strings.HasPrefix(rest[0], "--"))
 	switch {
-	case word == "", !isOperand(word), hasScheme(word), command.IsPath(word) && files.IsDir(path):
+	case word == "", !isOperand(word), hasScheme(word), command.IsPath(word) && fsys.IsDir(path):
 		return false
 	case isLauncher(baseName(word)) && hasArguments:
 		return true
 	case words.AnyIn(option, toolOptions) && !isLine, i == 0 && words.In(word, serverVerbs):
 		return false
 	}
-	program := command.Finder{Env: c.Env, Cwd: c.Cwd}.Runnable(word)
+	program := command.Finder{Files: fsys, Env: c.Env, Cwd: c.Cwd}.Runnable(word)
 	if program == nil {
-		return !files.Exists(path) && (afterOptions || words.In(filepath.Base(filepath.Dir(word)), "bin .bin Scripts"))
+		return !fsys.Exists(path) && (afterOptions || words.In(filepath.Base(filepath.Dir(word)), "bin .bin Scripts"))
 	}
 	// In --log-level info, in a sentence, or as a folder named test, a word is a system utility only by chance.
-	meansOtherwise := option != "" || isLine || files.Exists(path)
+	meansOtherwise := option != "" || isLine || fsys.Exists(path)
 	if meansOtherwise && !command.IsPath(word) && isSystemUtility(program) {
 		return false
 	}

@@ -45,6 +45,7 @@ func isPattern(path string) bool { return strings.Contains(path, "*") }
 
 // interpreter knows the few things that wrappers do before they start a server.
 type interpreter struct {
+	fsys *files.FS
 	Call
 	// parameters starts with $0.
 	parameters []string
@@ -181,13 +182,13 @@ func (s *interpreter) assign(cmd syntax.Command, assigns host.Env) {
 		}
 	}
 	if s.sourcing {
-		s.foreign.AddVariables(assigns)
+		s.foreign.AddVariables(s.fsys, assigns)
 	}
 	s.Env, s.local = s.Env.With(exported), s.local.With(assigns)
 }
 
 func (s *interpreter) builtin(words []string) error {
-	target := files.Join(s.Cwd, words[len(words)-1])
+	target := s.fsys.Join(s.Cwd, words[len(words)-1])
 	switch verb := words[0]; {
 	case isUnknown(target) && verb != "echo", verb == "set" && slices.Contains(words, "--"):
 		return errNotFollowed
@@ -206,7 +207,7 @@ func (s *interpreter) builtin(words []string) error {
 		if !slices.Contains(words, "-P") {
 			target = files.JoinAsText(s.Cwd, words[len(words)-1])
 		}
-		if !files.IsDir(target) {
+		if !s.fsys.IsDir(target) {
 			return absent(NoDirectory, target)
 		}
 		s.Cwd = target
@@ -221,13 +222,13 @@ func (s *interpreter) builtin(words []string) error {
 // source knows a venv's activate script, and files that only set variables.
 func (s *interpreter) source(file string) error {
 	switch isActivate := strings.HasSuffix(file, "/bin/activate"); {
-	case isActivate && !files.IsFile(file):
+	case isActivate && !s.fsys.IsFile(file):
 		return absent(NoScript, file)
 	case isActivate:
-		s.Env = activated(s.Env, filepath.Dir(filepath.Dir(file))).Without("PYTHONHOME")
+		s.Env = activated(s.fsys, s.Env, filepath.Dir(filepath.Dir(file))).Without("PYTHONHOME")
 		return nil
 	}
-	text, err := files.Head(file, maxShellText+1)
+	text, err := s.fsys.Head(file, maxShellText+1)
 	s.spent += len(text)
 	if err != nil {
 		return errNotFollowed
@@ -241,8 +242,8 @@ func (s *interpreter) source(file string) error {
 	return nil
 }
 
-func activated(env host.Env, venv string) host.Env {
-	return leading(env, binOf(venv)).With(host.Env{"VIRTUAL_ENV": venv})
+func activated(fsys *files.FS, env host.Env, venv string) host.Env {
+	return leading(env, binOf(fsys, venv)).With(host.Env{"VIRTUAL_ENV": venv})
 }
 
 // leading puts directories in front of PATH.

@@ -92,6 +92,7 @@ type Target struct {
 
 // A Resolver follows calls.
 type Resolver struct {
+	Files *files.FS
 	// Find returns the program that a call's name runs, or nil.
 	Find  func(Call) *command.Program
 	Dists *dist.Index
@@ -133,10 +134,10 @@ func (w *walk) follow(c Call) Kind {
 	if w.calls > maxCalls {
 		return Opaque
 	}
-	if !files.IsDir(c.Cwd) {
+	if !w.Files.IsDir(c.Cwd) {
 		return w.at(NoDirectory, c.Cwd)
 	}
-	c.Cwd = files.Real(c.Cwd)
+	c.Cwd = w.Files.Real(c.Cwd)
 	w.Cwd, w.last = c.Cwd, c
 	name := baseName(c.Name)
 	if slices.Contains(windowsLaunchers, name) {
@@ -214,7 +215,7 @@ func (w *walk) program(p *command.Program, c Call) Kind {
 		letters, _ := shellOptions(script.Args)
 		return w.shellScript(p.Path(), letters, Call{script.Interpreter, c.Args, c.Env, c.Cwd})
 	}
-	if npm := command.NPMPackageOf(p.File()); npm != nil {
+	if npm := command.NPMPackageOf(w.Files, p.File()); npm != nil {
 		w.Package = &Package{NPM: npm}
 		return w.npmBin(p.File(), c.Args)
 	}

@@ -21,7 +21,7 @@ var programs = strings.Fields("sh bash env python node npx npm uv uvx pipx docke
 
 // newDirectory returns a directory with a server.js, and each of the programs in its bin.
 func newDirectory(t testing.TB) string {
-	dir := files.Real(t.TempDir())
+	dir := files.Host().Real(t.TempDir())
 	if err := os.Mkdir(filepath.Join(dir, "bin"), 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -34,9 +34,11 @@ func newDirectory(t testing.TB) string {
 }
 
 func resolve(dir, name string, args ...string) *Target {
-	find := func(c Call) *command.Program { return command.Finder{Env: c.Env, Cwd: c.Cwd}.Runnable(c.Name) }
+	find := func(c Call) *command.Program {
+		return command.Finder{Files: files.Host(), Env: c.Env, Cwd: c.Cwd}.Runnable(c.Name)
+	}
 	env := host.Env{"PATH": filepath.Join(dir, "bin"), "HOME": dir, "A": "xxxxxxxx"}
-	return Resolver{Find: find, Dists: &dist.Index{}, Now: time.Now()}.Resolve(Call{name, args, env, dir})
+	return Resolver{Files: files.Host(), Find: find, Dists: dist.NewIndex(files.Host()), Now: time.Now()}.Resolve(Call{name, args, env, dir})
 }
 
 func TestShellText(t *testing.T) {
@@ -176,7 +178,7 @@ func TestPythonSpec(t *testing.T) {
 		"git+http://me:word@forge:3000/a@fix/x":            {URL: "http://forge:3000/a", Ref: "fix/x"},
 		"acme --token x":                                   {},
 	} {
-		if got := pythonSpec(written, "/project"); got != want {
+		if got := pythonSpec(files.Host(), written, "/project"); got != want {
 			t.Errorf("%s: got %+v, want %+v", written, got, want)
 		}
 	}
@@ -187,7 +189,7 @@ func TestSameRepository(t *testing.T) {
 		"https://git.test/a": true, "ssh://git@git.test/a.git": true, "https://me:****@git.test/a/": true,
 		"https://kit.test/a": false, "https://git.test/b@git.test/a": false, "https://": false, "https://me@": false, "": false,
 	} {
-		if got := pythonSpec("git+https://git.test/a.git", "/").allows(&dist.Dist{URL: recorded}); got != want {
+		if got := pythonSpec(files.Host(), "git+https://git.test/a.git", "/").allows(&dist.Dist{URL: recorded}); got != want {
 			t.Errorf("%q: got %v", recorded, got)
 		}
 	}
@@ -201,7 +203,7 @@ func FuzzAllows(f *testing.F) {
 	f.Add("a~=1.2,!=1.3.*", "", "1.4")
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, written, recorded, version string) {
-		s := pythonSpec(written, dir)
+		s := pythonSpec(files.Host(), written, dir)
 		s.allows(&dist.Dist{Name: s.Name, URL: recorded, Ref: version, Version: version})
 		if own := (&dist.Dist{Name: s.Name, URL: s.URL, Subdirectory: s.Subdirectory, Ref: s.Ref, Commit: s.Version}); s.URL != "" && !s.allows(own) {
 			t.Errorf("%+v refuses its own install", s)
@@ -226,7 +228,7 @@ func TestNPMSpec(t *testing.T) {
 }
 
 func TestCacheKeyIsNPMs(t *testing.T) {
-	if got := cacheKey([]string{"@modelcontextprotocol/server-filesystem"}, "/"); got != "a3241bba59c344f5" {
+	if got := cacheKey(files.Host(), []string{"@modelcontextprotocol/server-filesystem"}, "/"); got != "a3241bba59c344f5" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -267,9 +269,9 @@ func FuzzResolve(f *testing.F) {
 		words := strings.Split(line, "\n")
 		got := resolve(dir, words[0], words[1:]...)
 		switch {
-		case got.Kind == Code && !files.Exists(got.Path):
+		case got.Kind == Code && !files.Host().Exists(got.Path):
 			t.Errorf("%q passes for code", got.Path)
-		case (got.Kind == NoScript || got.Kind == NoEnvFile) && files.IsFile(got.Path):
+		case (got.Kind == NoScript || got.Kind == NoEnvFile) && files.Host().IsFile(got.Path):
 			t.Errorf("%q is said to be absent", got.Path)
 		case got.Kind == NotFetched && got.Package == nil && got.Path == "":
 			t.Error("nothing is named as absent")

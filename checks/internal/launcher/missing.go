@@ -14,22 +14,22 @@ func hasScheme(word string) bool { return regexp.MustCompile(`^[a-z][a-z0-9+]+:`
 
 // script takes a file for the code.
 func (w *walk) script(cwd, word string) Kind {
-	if path := files.Join(cwd, word); files.IsFile(path) {
-		return w.at(Code, files.Real(path))
+	if path := w.Files.Join(cwd, word); w.Files.IsFile(path) {
+		return w.at(Code, w.Files.Real(path))
 	}
 	return w.noScript(cwd, word)
 }
 
 // noScript ends at a script that is absent. A URL is no path, and may hold a secret.
 func (w *walk) noScript(cwd, word string) Kind {
-	switch head, several := pasted(cwd, word); {
+	switch head, several := pasted(w.Files, cwd, word); {
 	case hasScheme(word):
 		return Opaque
 	case several:
 		w.Detail = head
 		return Pasted
 	}
-	return w.at(NoScript, files.Join(cwd, word))
+	return w.at(NoScript, w.Files.Join(cwd, word))
 }
 
 // asMeant takes the working directory off a path that was meant to be absolute:
@@ -44,9 +44,9 @@ func asMeant(path string) string {
 
 // noCommand ends at a name that runs nothing.
 func (w *walk) noCommand(c Call) Kind {
-	head, several := pasted(c.Cwd, c.Name)
+	head, several := pasted(w.Files, c.Cwd, c.Name)
 	switch name, _, assigns := strings.Cut(head, "="); {
-	case files.Exists(files.Join(c.Cwd, c.Name)):
+	case w.Files.Exists(w.Files.Join(c.Cwd, c.Name)):
 	case assigns && !strings.Contains(name, "/"):
 		w.Detail = name + "="
 		return Pasted
@@ -65,7 +65,7 @@ func (w *walk) unlessPasted(kind Kind, name string, c Call) Kind {
 	if kind != Opaque || len(c.Args) != 1 || !slices.Contains([]string{"npm", "npx", "pipx", "uv", "uvx"}, name) {
 		return kind
 	}
-	head, several := pasted(c.Cwd, c.Args[0])
+	head, several := pasted(w.Files, c.Cwd, c.Args[0])
 	if !several {
 		return kind
 	}
@@ -74,7 +74,7 @@ func (w *walk) unlessPasted(kind Kind, name string, c Call) Kind {
 }
 
 // pasted tells a command line in one string from a path with spaces in it, and returns its first word.
-func pasted(cwd, text string) (head string, several bool) {
+func pasted(fsys *files.FS, cwd, text string) (head string, several bool) {
 	words := strings.Fields(text)
 	if len(words) < 2 {
 		return text, false
@@ -83,6 +83,6 @@ func pasted(cwd, text string) (head string, several bool) {
 	isOption := func(word string) bool {
 		return len(word) > 1 && word[0] == '-' || strings.ContainsAny(word, "=:@") || word[0] == '/'
 	}
-	return words[0], slices.ContainsFunc(words[1:], isOption) || files.IsFile(files.Join(cwd, words[0])) ||
+	return words[0], slices.ContainsFunc(words[1:], isOption) || fsys.IsFile(fsys.Join(cwd, words[0])) ||
 		!strings.ContainsAny(words[0], `/\`) || !strings.ContainsAny(last, `/\`) && filepath.Ext(last) == ""
 }

@@ -45,17 +45,17 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 		return w.proxy(args)
 	case scriptExtensions[runs] != "", slices.Contains(opaqueRunners, runs):
 		return w.otherRunner(runs, Call{runs, args, c.Env, c.Cwd}, nil)
-	case bin == "" && filepath.IsAbs(rest[0]) && files.IsFile(rest[0]): // npx runs it, even if it is a tarball
+	case bin == "" && filepath.IsAbs(rest[0]) && w.Files.IsFile(rest[0]): // npx runs it, even if it is a tarball
 		return w.follow(Call{rest[0], args, c.Env, c.Cwd})
 	}
 
-	n := npm{o, c}
-	root := cmp.Or(files.Nearest(files.JoinAsText(c.Cwd, o.last("--prefix")), "package.json", "node_modules"), c.Cwd)
+	n := npm{w.Files, o, c}
+	root := cmp.Or(w.Files.Nearest(files.JoinAsText(c.Cwd, o.last("--prefix")), "package.json", "node_modules"), c.Cwd)
 	if file := n.ownBin(root, rest[0]); file != "" && bin == "" {
-		w.Package = &Package{NPM: command.NPMPackageOf(files.Real(file))}
+		w.Package = &Package{NPM: command.NPMPackageOf(w.Files, w.Files.Real(file))}
 		return w.binFile(file)
 	}
-	key := cacheKey(written, c.Cwd)
+	key := cacheKey(w.Files, written, c.Cwd)
 	for _, one := range written {
 		w.Package = n.locate(npmSpec(one, c.Cwd), root, key)
 		if w.Package.NPM != nil && w.Package.bin(bin) != "" {
@@ -63,7 +63,7 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 		}
 	}
 	switch p := w.Package; {
-	case p.Local != "" && !files.Exists(p.Local):
+	case p.Local != "" && !w.Files.Exists(p.Local):
 		return w.at(NoDirectory, p.Local)
 	case p.Spec == Spec{}:
 		return Opaque
@@ -72,7 +72,7 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 	case bin != "":
 		// The command may be a dependency's, or any on PATH.
 		env := leading(c.Env, filepath.Join(p.Dir, "node_modules/.bin"), filepath.Join(root, "node_modules/.bin"))
-		if (command.Finder{Env: env, Cwd: c.Cwd}).Runnable(bin) != nil {
+		if (command.Finder{Files: w.Files, Env: env, Cwd: c.Cwd}).Runnable(bin) != nil {
 			w.Package = nil
 			return w.follow(Call{bin, args, env, c.Cwd})
 		}
@@ -82,10 +82,10 @@ func (w *walk) npx(name string, c Call, _ *command.Program) Kind {
 }
 
 func (w *walk) binFile(file string) Kind {
-	if !files.IsFile(file) {
+	if !w.Files.IsFile(file) {
 		return w.at(NoScript, file)
 	}
-	return w.at(Code, files.Real(file))
+	return w.at(Code, w.Files.Real(file))
 }
 
 // bin returns the named command, or the one that npx picks by itself.
@@ -123,6 +123,7 @@ func npmSpec(written, cwd string) Spec {
 
 // npm holds what one call of npx knows of its settings.
 type npm struct {
+	fsys *files.FS
 	options
 	Call
 }
@@ -130,8 +131,8 @@ type npm struct {
 // setting reads a directory from the flags, the environment or an .npmrc.
 func (n npm) setting(key string) string {
 	value := cmp.Or(n.Env["npm_config_"+key], n.Env["NPM_CONFIG_"+strings.ToUpper(key)])
-	for _, dir := range []string{files.Nearest(n.Cwd, "package.json"), n.Env["HOME"]} {
-		text, _ := files.ReadText(filepath.Join(dir, ".npmrc")) // most people have none
+	for _, dir := range []string{n.fsys.Nearest(n.Cwd, "package.json"), n.Env["HOME"]} {
+		text, _ := n.fsys.ReadText(filepath.Join(dir, ".npmrc")) // most people have none
 		for _, line := range slices.Backward(files.Lines(text)) {
 			if name, written, _ := strings.Cut(line, "="); dir != "" && strings.TrimSpace(name) == key {
 				value = cmp.Or(value, strings.NewReplacer("~", n.Env["HOME"], "${HOME}", n.Env["HOME"]).Replace(strings.Trim(written, " \t\r\n\"'")))
@@ -145,7 +146,7 @@ func (n npm) globalPrefix() string {
 	if prefix := n.setting("prefix"); prefix != "" {
 		return files.JoinAsText(n.Cwd, prefix)
 	}
-	if node := (command.Finder{Env: n.Env, Cwd: n.Cwd}).Runnable("node"); node != nil {
+	if node := (command.Finder{Files: n.fsys, Env: n.Env, Cwd: n.Cwd}).Runnable("node"); node != nil {
 		return filepath.Dir(filepath.Dir(node.File()))
 	}
 	return ""
@@ -153,7 +154,7 @@ func (n npm) globalPrefix() string {
 
 // ownBin returns a command of that name that the project or the user has installed, or "".
 func (n npm) ownBin(root, name string) string {
-	if own := command.ReadNPMPackage(root); own != nil && own.Bins[name] != "" {
+	if own := command.ReadNPMPackage(n.fsys, root); own != nil && own.Bins[name] != "" {
 		return own.Bins[name]
 	}
 	var dirs []string
@@ -164,7 +165,7 @@ func (n npm) ownBin(root, name string) string {
 		dirs = append(dirs, filepath.Join(prefix, "bin"))
 	}
 	for _, dir := range dirs {
-		if file := filepath.Join(dir, name); !command.IsPath(name) && files.IsFile(file) {
+		if file := filepath.Join(dir, name); !command.IsPath(name) && n.fsys.IsFile(file) {
 			return file
 		}
 	}
@@ -173,8 +174,8 @@ func (n npm) ownBin(root, name string) string {
 
 func (n npm) locate(spec Spec, root string, key string) *Package {
 	p := &Package{Spec: spec}
-	if files.IsDir(spec.Local) { // npm links a folder, and makes no copy
-		p.Dir, p.NPM = spec.Local, command.ReadNPMPackage(spec.Local)
+	if n.fsys.IsDir(spec.Local) { // npm links a folder, and makes no copy
+		p.Dir, p.NPM = spec.Local, command.ReadNPMPackage(n.fsys, spec.Local)
 		return p
 	}
 	trees := []string{root}
@@ -182,7 +183,7 @@ func (n npm) locate(spec Spec, root string, key string) *Package {
 		trees = append(trees, filepath.Join(prefix, "lib"))
 	}
 	for _, tree := range trees {
-		found := command.ReadNPMPackage(filepath.Join(tree, "node_modules", spec.Name))
+		found := command.ReadNPMPackage(n.fsys, filepath.Join(tree, "node_modules", spec.Name))
 		if spec.Name != "" && found != nil && !spec.Latest && cmp.Or(spec.Version, found.Version) == found.Version && inRange(found.Version, spec.Range) {
 			p.Dir, p.NPM = found.Dir, found
 			return p
@@ -190,26 +191,26 @@ func (n npm) locate(spec Spec, root string, key string) *Package {
 	}
 	p.Dir, p.Cached = filepath.Join(n.cache(), "_npx", key), true
 	name := spec.Name
-	if asked := command.ReadNPMPackage(p.Dir); name == "" && asked != nil && len(asked.Dependencies) == 1 {
+	if asked := command.ReadNPMPackage(n.fsys, p.Dir); name == "" && asked != nil && len(asked.Dependencies) == 1 {
 		name = asked.Dependencies[0]
 	}
 	if name != "" {
-		p.NPM = command.ReadNPMPackage(filepath.Join(p.Dir, "node_modules", name))
+		p.NPM = command.ReadNPMPackage(n.fsys, filepath.Join(p.Dir, "node_modules", name))
 	}
-	if p.NPM != nil && spec.Local != "" && repacked(spec.Local, p.Dir, name) {
+	if p.NPM != nil && spec.Local != "" && repacked(n.fsys, spec.Local, p.Dir, name) {
 		p.NPM, p.Outdated = nil, true
 	}
 	return p
 }
 
 // repacked reports whether a tarball is not the one in a cache folder's lock file.
-func repacked(tarball, dir, name string) bool {
+func repacked(fsys *files.FS, tarball, dir, name string) bool {
 	var lock struct {
 		Packages map[string]struct{ Integrity string }
 	}
-	readJSON(filepath.Join(dir, "package-lock.json"), &lock)
+	readJSON(fsys, filepath.Join(dir, "package-lock.json"), &lock)
 	recorded, ok := strings.CutPrefix(lock.Packages["node_modules/"+name].Integrity, "sha512-")
-	return ok && recorded != base64.StdEncoding.EncodeToString(digest(tarball, sha512.New()))
+	return ok && recorded != base64.StdEncoding.EncodeToString(digest(fsys, tarball, sha512.New()))
 }
 
 func (n npm) cache() string {
@@ -221,10 +222,10 @@ func (n npm) cache() string {
 }
 
 // cacheKey hashes the specs as they were typed, with folders made absolute.
-func cacheKey(specs []string, cwd string) string {
+func cacheKey(fsys *files.FS, specs []string, cwd string) string {
 	specs = slices.Clone(specs)
 	for i, written := range specs {
-		if local := npmSpec(written, cwd).Local; files.IsDir(local) {
+		if local := npmSpec(written, cwd).Local; fsys.IsDir(local) {
 			specs[i] = local
 		}
 	}

@@ -18,8 +18,8 @@ import (
 )
 
 // readJSON leaves the value as it is when the file is absent or damaged.
-func readJSON(file string, value any) bool {
-	text, err := files.Read(file)
+func readJSON(fsys *files.FS, file string, value any) bool {
+	text, err := fsys.Read(file)
 	return err == nil && json.Unmarshal(text, value) == nil
 }
 
@@ -35,7 +35,7 @@ func (s Spec) allows(d *dist.Dist) bool {
 		}
 		return revision && sameRepository(s.URL, d.URL) && path.Clean(s.Subdirectory) == path.Clean(d.Subdirectory)
 	case s.Local != "":
-		return d.Kind != dist.FromGit && files.Same(dist.LocalPath(d.URL), s.Local)
+		return d.Kind != dist.FromGit && d.Files.Same(dist.LocalPath(d.URL), s.Local)
 	case d.URL != "":
 		return false
 	case s.Version != "":
@@ -62,23 +62,23 @@ func uvRebuilds(d *dist.Dist, source string) bool {
 			Nanos   int64 `json:"nanos_since_epoch"`
 		}
 	}
-	if !readJSON(filepath.Join(d.Dir, "uv_cache.json"), &noted) || noted.Timestamp == nil || hasCacheKeys(source) {
+	if !readJSON(d.Files, filepath.Join(d.Dir, "uv_cache.json"), &noted) || noted.Timestamp == nil || hasCacheKeys(d.Files, source) {
 		return false
 	}
 	keys := []string{source}
-	if files.IsDir(source) {
+	if d.Files.IsDir(source) {
 		keys = []string{filepath.Join(source, "pyproject.toml"), filepath.Join(source, "setup.py"), filepath.Join(source, "setup.cfg")}
 	}
 	for _, key := range keys {
-		if changed, err := files.Changed(key); err == nil && changed.After(time.Unix(noted.Timestamp.Seconds, noted.Timestamp.Nanos)) {
+		if changed, err := d.Files.Changed(key); err == nil && changed.After(time.Unix(noted.Timestamp.Seconds, noted.Timestamp.Nanos)) {
 			return true
 		}
 	}
 	return false
 }
 
-func hasCacheKeys(source string) bool {
-	settings, _ := tomlfile.Read(filepath.Join(source, "pyproject.toml")) // a broken one sets none
+func hasCacheKeys(fsys *files.FS, source string) bool {
+	settings, _ := tomlfile.Read(fsys, filepath.Join(source, "pyproject.toml")) // a broken one sets none
 	return settings.Table("tool", "uv")["cache-keys"] != nil
 }
 
@@ -87,13 +87,13 @@ func archiveChanged(d *dist.Dist, archive string) bool {
 	if d.ArchiveSHA256 == "" {
 		return false
 	}
-	sum := digest(archive, sha256.New())
+	sum := digest(d.Files, archive, sha256.New())
 	return sum != nil && hex.EncodeToString(sum) != d.ArchiveSHA256
 }
 
 // digest returns nil for a file that cannot be read.
-func digest(file string, h hash.Hash) []byte {
-	f, _, err := files.Open(file)
+func digest(fsys *files.FS, file string, h hash.Hash) []byte {
+	f, _, err := fsys.Open(file)
 	if err != nil {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -27,14 +26,14 @@ func (w *walk) pipx(_ string, c Call, _ *command.Program) Kind {
 		return Opaque
 	}
 	rest = o.cut(rest[1:], "--spec --python --pip-args -i --index-url --with --backend")
-	if len(rest) == 0 || cmp.Or(o.last("--backend"), c.Env["PIPX_DEFAULT_BACKEND"]) == "uv" || files.IsDir(filepath.Join(c.Cwd, "__pypackages__")) {
+	if len(rest) == 0 || cmp.Or(o.last("--backend"), c.Env["PIPX_DEFAULT_BACKEND"]) == "uv" || w.Files.IsDir(filepath.Join(c.Cwd, "__pypackages__")) {
 		return Opaque
 	}
-	if !o.has("--spec") && (o.has("--path") || strings.HasSuffix(rest[0], ".py") || files.IsFile(files.Join(c.Cwd, rest[0]))) {
+	if !o.has("--spec") && (o.has("--path") || strings.HasSuffix(rest[0], ".py") || w.Files.IsFile(w.Files.Join(c.Cwd, rest[0]))) {
 		return w.script(c.Cwd, rest[0])
 	}
 	written := cmp.Or(o.last("--spec"), rest[0])
-	p := &Package{Spec: pythonSpec(written, c.Cwd)}
+	p := &Package{Spec: pythonSpec(w.Files, written, c.Cwd)}
 	w.Package = p
 	kind, done := w.withoutCache(o.has("--no-cache", "-e", "--editable"), c.Cwd)
 	if done {
@@ -56,7 +55,7 @@ func (w *walk) pipx(_ string, c Call, _ *command.Program) Kind {
 func (w *walk) pipxVenv(c Call, written string) {
 	p, made := w.Package, time.Time{}
 	for _, cache := range pipxCaches(c.Env) {
-		for _, file := range files.Glob(cache, "*/pipx_metadata.json") {
+		for _, file := range w.Files.Glob(cache, "*/pipx_metadata.json") {
 			var metadata struct {
 				Main struct {
 					Name string `json:"package"`
@@ -64,18 +63,18 @@ func (w *walk) pipxVenv(c Call, written string) {
 				} `json:"main_package"`
 			}
 			dir := filepath.Dir(file)
-			info, err := os.Stat(file)
-			if err != nil || !readJSON(file, &metadata) || w.Now.Sub(info.ModTime()) > pipxLifetime || files.Exists(filepath.Join(dir, "pipx_expired_venv")) {
+			info, err := w.Files.Stat(file)
+			if err != nil || !readJSON(w.Files, file, &metadata) || w.Now.Sub(info.ModTime()) > pipxLifetime || w.Files.Exists(filepath.Join(dir, "pipx_expired_venv")) {
 				continue
 			}
-			recorded := pythonSpec(metadata.Main.Spec, c.Cwd)
-			found := w.Dists.Named(dist.SitesUnder(dir), cmp.Or(metadata.Main.Name, recorded.Name))
+			recorded := pythonSpec(w.Files, metadata.Main.Spec, c.Cwd)
+			found := w.Dists.Named(dist.SitesUnder(w.Files, dir), cmp.Or(metadata.Main.Name, recorded.Name))
 			switch {
-			case len(found) == 0 || !recorded.equals(p.Spec):
-			case pipxKeyIs(dir, written):
+			case len(found) == 0 || !recorded.equals(w.Files, p.Spec):
+			case pipxKeyIs(w.Files, dir, written):
 				p.Dir, p.Dist, p.Cached = dir, found[0], true
 				return
-			case info.ModTime().After(made) && !pipxKeyIs(dir, metadata.Main.Spec):
+			case info.ModTime().After(made) && !pipxKeyIs(w.Files, dir, metadata.Main.Spec):
 				p.Dir, p.Dist, p.Cached, made = dir, found[0], true, info.ModTime()
 			}
 		}
@@ -83,17 +82,17 @@ func (w *walk) pipxVenv(c Call, written string) {
 }
 
 // pipxKeyIs reports whether a venv is named for a spec as typed, and no further options.
-func pipxKeyIs(venv, written string) bool {
-	text, _ := files.ReadText(filepath.Join(venv, "pyvenv.cfg")) // before Python 3.11 it has no command either
+func pipxKeyIs(fsys *files.FS, venv, written string) bool {
+	text, _ := fsys.ReadText(filepath.Join(venv, "pyvenv.cfg")) // before Python 3.11 it has no command either
 	_, rest, _ := strings.Cut(text, "command = ")
 	interpreter, _, _ := strings.Cut(rest, " -m venv")
 	sum := sha256.Sum256([]byte(written + interpreter))
 	return strings.HasPrefix(hex.EncodeToString(sum[:]), filepath.Base(venv))
 }
 
-func (s Spec) equals(other Spec) bool {
+func (s Spec) equals(fsys *files.FS, other Spec) bool {
 	if s.Local != "" {
-		return files.Same(s.Local, other.Local)
+		return fsys.Same(s.Local, other.Local)
 	}
 	if s.URL != "" {
 		other.Name = s.Name // pipx records the name that it found

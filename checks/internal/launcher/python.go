@@ -44,14 +44,14 @@ func (w *walk) python(interpreter string, c Call) Kind {
 }
 
 func (w *walk) pythonScript(cwd, word string) Kind {
-	path := files.Join(cwd, word)
-	if main := filepath.Join(path, "__main__.py"); files.IsDir(path) && !files.IsFile(main) {
+	path := w.Files.Join(cwd, word)
+	if main := filepath.Join(path, "__main__.py"); w.Files.IsDir(path) && !w.Files.IsFile(main) {
 		return w.at(NoScript, main)
-	} else if !files.IsDir(path) && !files.IsFile(path) {
+	} else if !w.Files.IsDir(path) && !w.Files.IsFile(path) {
 		return w.noScript(cwd, word)
 	}
 	w.Launch.Script = path
-	text, _ := files.ReadText(path) // a directory or a zip file runs too, with no imports to see
+	text, _ := w.Files.ReadText(path) // a directory or a zip file runs too, with no imports to see
 	w.Imports = importsOf(text)
 	return w.at(Python, path)
 }
@@ -116,4 +116,4 @@ func importsOf(source string) []string {
 	return modules
 }
 
-func binOf(venv string) string { return filepath.Dir(python.InterpreterIn(venv)) }
+func binOf(fsys *files.FS, venv string) string { return filepath.Dir(python.InterpreterIn(fsys, venv)) }

@@ -17,15 +17,15 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 	if len(rest) == 0 || o.has(strings.Fields(command.NodeInline)...) {
 		return Opaque
 	}
-	if file := absentEnvFile(o, c.Cwd); file != "" {
+	if file := absentEnvFile(w.Files, o, c.Cwd); file != "" {
 		return w.at(NoEnvFile, file)
 	}
 	path := files.JoinAsText(c.Cwd, rest[0])
-	if file := command.NodeEntry(path); file != "" {
-		if npm := command.NPMPackageOf(files.Real(file)); npm != nil {
+	if file := command.NodeEntry(w.Files, path); file != "" {
+		if npm := command.NPMPackageOf(w.Files, w.Files.Real(file)); npm != nil {
 			w.Package = &Package{NPM: npm}
 		}
-		return w.npmBin(files.Real(file), rest[1:])
+		return w.npmBin(w.Files.Real(file), rest[1:])
 	}
 	// After a flag that is not known here, the word may be its value, and a secret.
 	if len(o) > 0 && filepath.Ext(path) == "" {
@@ -35,9 +35,9 @@ func (w *walk) node(name string, c Call, _ *command.Program) Kind {
 }
 
 // absentEnvFile returns a file of --env-file that is absent, or "". Neither node nor uv starts without it.
-func absentEnvFile(o options, cwd string) string {
+func absentEnvFile(fsys *files.FS, o options, cwd string) string {
 	for _, file := range o.all("--env-file") {
-		if path := files.Join(cwd, file); !files.Exists(path) {
+		if path := fsys.Join(cwd, file); !fsys.Exists(path) {
 			return path
 		}
 	}

@@ -31,7 +31,7 @@ func (w *walk) shell(name string, c Call, _ *command.Program) Kind {
 	if len(rest) == 0 {
 		return Opaque
 	}
-	s := &interpreter{Call: c, foreign: &w.Foreign, parameters: rest[1:]}
+	s := &interpreter{fsys: w.Files, Call: c, foreign: &w.Foreign, parameters: rest[1:]}
 	next, err := s.run(rest[0])
 	w.noteShell(rest[0], s)
 	return w.afterShell(c, letters, next, err)
@@ -48,15 +48,15 @@ func (w *walk) afterShell(shell Call, letters string, next Call, err error) Kind
 		return Opaque
 	}
 	kind := w.follow(next)
-	if kind == Unstartable && onInheritedPath && alwaysReadsStartup(shell) || kind == NoScript && isPattern(w.Path) {
+	if kind == Unstartable && onInheritedPath && alwaysReadsStartup(w.Files, shell) || kind == NoScript && isPattern(w.Path) {
 		return Opaque
 	}
 	return kind
 }
 
-func alwaysReadsStartup(shell Call) bool {
+func alwaysReadsStartup(fsys *files.FS, shell Call) bool {
 	if baseName(shell.Name) == "zsh" {
-		return files.Exists(filepath.Join(cmp.Or(shell.Env["ZDOTDIR"], shell.Env["HOME"]), ".zshenv"))
+		return fsys.Exists(filepath.Join(cmp.Or(shell.Env["ZDOTDIR"], shell.Env["HOME"]), ".zshenv"))
 	}
 	return shell.Env["BASH_ENV"] != ""
 }
@@ -91,23 +91,23 @@ func shellOptions(args []string) (letters string, rest []string) {
 // shellScript follows a script that only sets things up and starts one command.
 // Any other script is itself the code. The call's name is that of the shell.
 func (w *walk) shellScript(word, letters string, c Call) Kind {
-	path := files.Join(c.Cwd, word)
-	if !files.IsFile(path) {
+	path := w.Files.Join(c.Cwd, word)
+	if !w.Files.IsFile(path) {
 		return w.noScript(c.Cwd, word)
 	}
-	head, err := files.Head(path, maxShellText+1)
+	head, err := w.Files.Head(path, maxShellText+1)
 	text := string(head)
 	if err == nil && !startsOtherCode(text) {
-		return w.at(Code, files.Real(path))
+		return w.at(Code, w.Files.Real(path))
 	}
 	w.last = c
 	w.Foreign.AddWritten(text)
-	fresh := interpreter{Call: c, foreign: &w.Foreign, parameters: append([]string{path}, c.Args...)}
+	fresh := interpreter{fsys: w.Files, Call: c, foreign: &w.Foreign, parameters: append([]string{path}, c.Args...)}
 	s := fresh
 	next, err := s.run(text)
 	if _, absent := errors.AsType[*absentError](err); err != nil && !absent {
 		w.IsShellScript = true
-		return w.at(Code, files.Real(path))
+		return w.at(Code, w.Files.Real(path))
 	}
 	w.via("a wrapper script")
 	w.Wrapper = path

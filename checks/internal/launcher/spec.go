@@ -81,16 +81,16 @@ func (p *Package) Commands() []string {
 }
 
 // pythonSpec reads a requirement as uvx and pipx take it.
-func pythonSpec(written, cwd string) Spec {
+func pythonSpec(fsys *files.FS, written, cwd string) Spec {
 	written = strings.TrimSpace(written)
 	match := regexp.MustCompile(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(@|===?|[<>~!]=?|$)\s*(.*)$`).FindStringSubmatch(written)
 	if match == nil || strings.HasSuffix(match[1], ".whl") || strings.HasSuffix(match[1], ".tar.gz") {
-		return placeSpec(written, cwd)
+		return placeSpec(fsys, written, cwd)
 	}
 	s, operator, rest := Spec{Name: match[1]}, match[2], match[3]
 	switch {
 	case operator == "@" && strings.Contains(rest, "/"):
-		s = placeSpec(rest, cwd)
+		s = placeSpec(fsys, rest, cwd)
 		s.Name = match[1]
 	case operator == "@" && rest == "latest":
 		s.Latest = true
@@ -104,17 +104,17 @@ func pythonSpec(written, cwd string) Spec {
 	return s
 }
 
-func placeSpec(written, cwd string) Spec {
+func placeSpec(fsys *files.FS, written, cwd string) Spec {
 	if strings.Contains(written, "://") && !strings.HasPrefix(written, "file:") {
 		return urlSpec(strings.TrimPrefix(strings.Fields(written)[0], "git+"))
 	}
-	if _, several := pasted(cwd, written); several && !files.Exists(files.Join(cwd, written)) && !filepath.IsAbs(written) || written == "" {
+	if _, several := pasted(fsys, cwd, written); several && !fsys.Exists(fsys.Join(cwd, written)) && !filepath.IsAbs(written) || written == "" {
 		return Spec{}
 	}
 	written = regexp.MustCompile(`\[[^\]/]*\]$`).ReplaceAllString(written, "")
-	s := Spec{Local: files.Join(cwd, cmp.Or(dist.LocalPath(written), written))}
-	if files.IsDir(s.Local) {
-		s.Name = project.Read(s.Local).Name
+	s := Spec{Local: fsys.Join(cwd, cmp.Or(dist.LocalPath(written), written))}
+	if fsys.IsDir(s.Local) {
+		s.Name = project.Read(fsys, s.Local).Name
 	} else if name, _, ok := strings.Cut(filepath.Base(s.Local), "-"); ok && pyname.IsDistribution(name) {
 		s.Name = name
 	}

@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -26,9 +25,9 @@ func uvDirectory(env host.Env, xdg, belowHome, windows, windowsName string) stri
 	return filepath.Join(cmp.Or(env[xdg], filepath.Join(env["HOME"], belowHome)), "uv")
 }
 
-func uvSettings(o options, c Call) tomlfile.Table {
+func uvSettings(fsys *files.FS, o options, c Call) tomlfile.Table {
 	user := filepath.Join(uvDirectory(c.Env, "XDG_CONFIG_HOME", ".config", "APPDATA", ""), "uv.toml")
-	settings, _ := tomlfile.Read(files.Join(c.Cwd, cmp.Or(o.last("--config-file"), c.Env["UV_CONFIG_FILE"], user))) // most people have none
+	settings, _ := tomlfile.Read(fsys, fsys.Join(c.Cwd, cmp.Or(o.last("--config-file"), c.Env["UV_CONFIG_FILE"], user))) // most people have none
 	return settings
 }
 
@@ -36,13 +35,13 @@ func uvSettings(o options, c Call) tomlfile.Table {
 func (w *walk) installedTool(o options, c Call) (venv string, found *dist.Dist) {
 	p := w.Package
 	tools := cmp.Or(c.Env["UV_TOOL_DIR"], filepath.Join(uvDirectory(c.Env, "XDG_DATA_HOME", ".local/share", "APPDATA", "data"), "tools"))
-	dir := files.Join(c.Cwd, filepath.Join(tools, strings.ReplaceAll(pyname.Identifier(p.Name), "_", "-")))
-	receipt, err := tomlfile.Read(filepath.Join(dir, "uv-receipt.toml"))
-	if err != nil || p.Name == "" || p.Latest || o.has("--isolated") || !hasPython(o, c, dir) || !sameSources(o, c, receipt.Table("tool", "options")) {
+	dir := w.Files.Join(c.Cwd, filepath.Join(tools, strings.ReplaceAll(pyname.Identifier(p.Name), "_", "-")))
+	receipt, err := tomlfile.Read(w.Files, filepath.Join(dir, "uv-receipt.toml"))
+	if err != nil || p.Name == "" || p.Latest || o.has("--isolated") || !hasPython(w.Files, o, c, dir) || !sameSources(w.Files, o, c, receipt.Table("tool", "options")) {
 		return "", nil
 	}
-	sites := dist.SitesUnder(dir)
-	if slices.ContainsFunc(addedSpecs(o, c.Cwd), func(s Spec) bool { return len(w.Dists.Named(sites, s.Name)) == 0 }) {
+	sites := dist.SitesUnder(w.Files, dir)
+	if slices.ContainsFunc(addedSpecs(w.Files, o, c.Cwd), func(s Spec) bool { return len(w.Dists.Named(sites, s.Name)) == 0 }) {
 		return "", nil
 	}
 	for _, d := range w.Dists.Named(sites, p.Name) {
@@ -55,8 +54,8 @@ func (w *walk) installedTool(o options, c Call) (venv string, found *dist.Dist) 
 }
 
 // sameSources reports whether a call and an install agree on having other sources than the default index.
-func sameSources(o options, c Call, receipt tomlfile.Table) bool {
-	settings := uvSettings(o, c)
+func sameSources(fsys *files.FS, o options, c Call, receipt tomlfile.Table) bool {
+	settings := uvSettings(fsys, o, c)
 	agree := func(short string, keys ...string) bool {
 		now, then := o.has(short), false
 		for _, key := range keys {
@@ -70,13 +69,13 @@ func sameSources(o options, c Call, receipt tomlfile.Table) bool {
 }
 
 // hasPython reports whether an environment is of the version of Python that was asked for, if any was.
-func hasPython(o options, c Call, venv string) bool {
+func hasPython(fsys *files.FS, o options, c Call, venv string) bool {
 	asked := cmp.Or(o.last("-p", "--python"), c.Env["UV_PYTHON"])
 	if command.IsPath(asked) {
-		asked = filepath.Base(files.Real(files.Join(c.Cwd, asked)))
+		asked = filepath.Base(fsys.Real(fsys.Join(c.Cwd, asked)))
 	}
 	match := regexp.MustCompile(`^(?:[a-z]+[@-]?)?(3\.\d+)`).FindStringSubmatch(asked)
-	return match == nil || runtime.GOOS == "windows" || len(files.Glob(venv, "lib/*"+match[1]+"*")) > 0
+	return match == nil || runtime.GOOS == "windows" || len(fsys.Glob(venv, "lib/*"+match[1]+"*")) > 0
 }
 
 // outdates reports whether uv would pass over a build of the spec's local source.
@@ -86,18 +85,18 @@ func (p *Package) outdates(d *dist.Dist) bool { return p.Local != "" && uvRebuil
 // the highest version and then the newest. The key of uv's cache cannot be computed.
 func (w *walk) cachedEnvironment(o options, c Call) {
 	p := w.Package
-	configured := strings.Replace(uvSettings(o, c).String("cache-dir"), "~", c.Env["HOME"], 1)
+	configured := strings.Replace(uvSettings(w.Files, o, c).String("cache-dir"), "~", c.Env["HOME"], 1)
 	cache := cmp.Or(o.last("--cache-dir"), c.Env["UV_CACHE_DIR"], configured, uvDirectory(c.Env, "XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "cache"))
 	var made time.Time
 	var outdated bool
-	for _, link := range files.Glob(files.Join(c.Cwd, cache), "environments-v*/*/*") {
-		dir := files.Real(link)
-		info, err := os.Lstat(link)
-		if err != nil || !python.IsEnvironment(dir) {
+	for _, link := range w.Files.Glob(w.Files.Join(c.Cwd, cache), "environments-v*/*/*") {
+		dir := w.Files.Real(link)
+		info, err := w.Files.Lstat(link)
+		if err != nil || !python.IsEnvironment(w.Files, dir) {
 			continue
 		}
 		for _, d := range w.requested(dir) {
-			if !p.allows(d) || d.Kind == dist.Editable || !hasPython(o, c, dir) {
+			if !p.allows(d) || d.Kind == dist.Editable || !hasPython(w.Files, o, c, dir) {
 				continue
 			} else if p.outdates(d) {
 				outdated = true
@@ -113,7 +112,7 @@ func (w *walk) cachedEnvironment(o options, c Call) {
 			}
 		}
 	}
-	p.Outdated, p.OwnKeys = outdated && p.Dist == nil, p.Local != "" && hasCacheKeys(p.Local)
+	p.Outdated, p.OwnKeys = outdated && p.Dist == nil, p.Local != "" && hasCacheKeys(w.Files, p.Local)
 	slices.Sort(p.Others)
 	p.Others = slices.DeleteFunc(slices.Compact(p.Others), func(version string) bool { return version == p.Dist.Version })
 }
@@ -121,11 +120,11 @@ func (w *walk) cachedEnvironment(o options, c Call) {
 // requested returns the distributions of an environment that may be the package.
 func (w *walk) requested(dir string) []*dist.Dist {
 	var dists []*dist.Dist
-	for _, site := range dist.SitesUnder(dir) {
+	for _, site := range dist.SitesUnder(w.Files, dir) {
 		for _, entry := range w.Dists.Names(site) {
 			name, _, _ := strings.Cut(entry, "-")
-			wanted := w.Package.isNamed(name) || w.Package.Name == "" && files.Exists(filepath.Join(site, entry, "direct_url.json"))
-			if wanted && strings.HasSuffix(entry, ".dist-info") && files.Exists(filepath.Join(site, entry, "REQUESTED")) {
+			wanted := w.Package.isNamed(name) || w.Package.Name == "" && w.Files.Exists(filepath.Join(site, entry, "direct_url.json"))
+			if wanted && strings.HasSuffix(entry, ".dist-info") && w.Files.Exists(filepath.Join(site, entry, "REQUESTED")) {
 				dists = append(dists, w.Dists.Named([]string{site}, name)...)
 			}
 		}

@@ -40,10 +40,10 @@ func (w *walk) uv(_ string, c Call, _ *command.Program) Kind {
 
 // uvCall applies the flags that change where and with what a command starts.
 func (w *walk) uvCall(o options, c Call) Call {
-	c.Cwd = files.Join(c.Cwd, cmp.Or(o.last("--directory"), c.Env["UV_WORKING_DIR"]))
+	c.Cwd = w.Files.Join(c.Cwd, cmp.Or(o.last("--directory"), c.Env["UV_WORKING_DIR"]))
 	for _, file := range slices.Backward(o.all("--env-file")) {
-		loaded, _ := envfile.Read(files.Join(c.Cwd, file)) // it only adds what is not set yet
-		w.Foreign.AddVariables(loaded)
+		loaded, _ := envfile.Read(w.Files, w.Files.Join(c.Cwd, file)) // it only adds what is not set yet
+		w.Foreign.AddVariables(w.Files, loaded)
 		c.Env = loaded.With(c.Env)
 	}
 	return c
@@ -52,30 +52,30 @@ func (w *walk) uvCall(o options, c Call) Call {
 func (w *walk) uvRun(o options, c Call) Kind {
 	w.via("uv run")
 	c = w.uvCall(o, c)
-	start := files.Join(c.Cwd, cmp.Or(o.last("--project"), c.Env["UV_PROJECT"]))
+	start := w.Files.Join(c.Cwd, cmp.Or(o.last("--project"), c.Env["UV_PROJECT"]))
 	switch {
-	case !files.IsDir(c.Cwd):
+	case !w.Files.IsDir(c.Cwd):
 		return w.at(NoDirectory, c.Cwd)
-	case !files.Exists(start):
+	case !w.Files.Exists(start):
 		return w.at(NoDirectory, start)
 	case len(c.Args) == 0:
 		return Opaque
 	}
-	if file := absentEnvFile(o, c.Cwd); file != "" {
+	if file := absentEnvFile(w.Files, o, c.Cwd); file != "" {
 		return w.at(NoEnvFile, file)
 	}
-	w.Cwd = files.Real(c.Cwd)
-	next, script, inline := uvCommand(o, c)
+	w.Cwd = w.Files.Real(c.Cwd)
+	next, script, inline := uvCommand(w.Files, o, c)
 	w.last = next
-	added := addedSpecs(o, c.Cwd)
-	root, venv := uvEnvironment(o, c, start)
+	added := addedSpecs(w.Files, o, c.Cwd)
+	root, venv := uvEnvironment(w.Files, o, c, start)
 	apart := o.has("--isolated", "--with-requirements")
 	provider := slices.IndexFunc(added, func(s Spec) bool { return s.isNamed(next.Name) || s.isNamed(topModule(next)) })
 	switch {
-	case script != "" && !files.Exists(files.Join(c.Cwd, script)):
+	case script != "" && !w.Files.Exists(w.Files.Join(c.Cwd, script)):
 		return w.noScript(c.Cwd, script)
 	case script != "" && (inline || apart || len(added) > 0 || venv == ""):
-		return w.at(Code, files.Real(files.Join(c.Cwd, script)))
+		return w.at(Code, w.Files.Real(w.Files.Join(c.Cwd, script)))
 	case provider >= 0 && !w.satisfied(venv, added[provider]): // what --with adds comes before the venv
 		w.Package = &Package{Spec: added[provider]}
 		return w.fromUVCache(o, next)
@@ -90,23 +90,23 @@ func (w *walk) uvRun(o options, c Call) Kind {
 	if syncs {
 		behind = w.sync(o, root, venv, next.Name)
 	}
-	if behind || !python.IsEnvironment(venv) {
+	if behind || !python.IsEnvironment(w.Files, venv) {
 		w.Package = nil
 		return w.at(NotFetched, venv)
 	}
-	next.Env = activated(c.Env, venv)
+	next.Env = activated(w.Files, c.Env, venv)
 	return w.follow(next)
 }
 
 // uvCommand returns what uv run starts, and the Python script in that, if any.
 // Only a script that uv is handed itself has its inline metadata read.
-func uvCommand(o options, c Call) (next Call, script string, inline bool) {
+func uvCommand(fsys *files.FS, o options, c Call) (next Call, script string, inline bool) {
 	next = Call{c.Args[0], c.Args[1:], c.Env, c.Cwd}
-	switch path := files.Join(c.Cwd, next.Name); {
+	switch path := fsys.Join(c.Cwd, next.Name); {
 	case o.has("-m", "--module"):
 		return Call{"python", append([]string{"-m"}, c.Args...), c.Env, c.Cwd}, "", false
-	case o.has("-s", "--script"), strings.HasSuffix(next.Name, ".py"), files.IsFile(filepath.Join(path, "__main__.py")):
-		return Call{"python", c.Args, c.Env, c.Cwd}, next.Name, declaresDependencies(path)
+	case o.has("-s", "--script"), strings.HasSuffix(next.Name, ".py"), fsys.IsFile(filepath.Join(path, "__main__.py")):
+		return Call{"python", c.Args, c.Env, c.Cwd}, next.Name, declaresDependencies(fsys, path)
 	case command.IsPython(next.Name):
 		return next, python.ParseArgs(next.Args).Script, false
 	}
@@ -122,19 +122,19 @@ func topModule(c Call) string {
 }
 
 func (w *walk) satisfied(venv string, s Spec) bool {
-	return venv != "" && slices.ContainsFunc(w.Dists.Named(dist.SitesUnder(venv), s.Name), func(d *dist.Dist) bool {
+	return venv != "" && slices.ContainsFunc(w.Dists.Named(dist.SitesUnder(w.Files, venv), s.Name), func(d *dist.Dist) bool {
 		return s == Spec{Name: s.Name} || s.allows(d)
 	})
 }
 
 // uvEnvironment returns the project of uv run and the venv that it would use or create. Either may be "".
-func uvEnvironment(o options, c Call, start string) (root, venv string) {
+func uvEnvironment(fsys *files.FS, o options, c Call, start string) (root, venv string) {
 	active := c.Env["VIRTUAL_ENV"]
-	root = files.Nearest(start, "pyproject.toml")
-	if root == "" || o.has("--no-project") || !isUVProject(root) {
-		if named := python.VenvOf(files.Join(c.Cwd, o.last("-p", "--python"))); o.has("-p", "--python") && named != nil {
+	root = fsys.Nearest(start, "pyproject.toml")
+	if root == "" || o.has("--no-project") || !isUVProject(fsys, root) {
+		if named := python.VenvOf(fsys, fsys.Join(c.Cwd, o.last("-p", "--python"))); o.has("-p", "--python") && named != nil {
 			return "", named.Root
-		} else if above := files.Nearest(c.Cwd, ".venv"); active == "" && above != "" {
+		} else if above := fsys.Nearest(c.Cwd, ".venv"); active == "" && above != "" {
 			return "", filepath.Join(above, ".venv")
 		}
 		return "", active
@@ -142,24 +142,24 @@ func uvEnvironment(o options, c Call, start string) (root, venv string) {
 	if o.has("--active") && active != "" {
 		return root, active
 	}
-	return root, files.Join(workspaceOf(root), cmp.Or(c.Env["UV_PROJECT_ENVIRONMENT"], ".venv"))
+	return root, fsys.Join(workspaceOf(fsys, root), cmp.Or(c.Env["UV_PROJECT_ENVIRONMENT"], ".venv"))
 }
 
-func isUVProject(dir string) bool {
-	settings, err := tomlfile.Read(filepath.Join(dir, "pyproject.toml"))
+func isUVProject(fsys *files.FS, dir string) bool {
+	settings, err := tomlfile.Read(fsys, filepath.Join(dir, "pyproject.toml"))
 	return err != nil || settings["project"] != nil || settings["dependency-groups"] != nil || settings.Table("tool", "uv", "workspace") != nil
 }
 
 // workspaceOf returns the root of the workspace that a project is a member of, or the project.
-func workspaceOf(member string) string {
-	root := files.Nearest(filepath.Dir(member), "pyproject.toml")
+func workspaceOf(fsys *files.FS, member string) string {
+	root := fsys.Nearest(filepath.Dir(member), "pyproject.toml")
 	if root == "" {
 		return member
 	}
-	settings, _ := tomlfile.Read(filepath.Join(root, "pyproject.toml")) // a broken one declares no members
+	settings, _ := tomlfile.Read(fsys, filepath.Join(root, "pyproject.toml")) // a broken one declares no members
 	lists := func(key string) bool {
 		return slices.ContainsFunc(settings.Strings("tool", "uv", "workspace", key), func(pattern string) bool {
-			return slices.Contains(files.Glob(root, pattern), member)
+			return slices.Contains(fsys.Glob(root, pattern), member)
 		})
 	}
 	if lists("members") && !lists("exclude") {
@@ -169,7 +169,7 @@ func workspaceOf(member string) string {
 }
 
 // declaresDependencies reports whether a script has inline metadata, and so an environment of its own.
-func declaresDependencies(script string) bool {
-	text, _ := files.ReadText(script)
+func declaresDependencies(fsys *files.FS, script string) bool {
+	text, _ := fsys.ReadText(script)
 	return slices.Contains(files.Lines(text), "# /// script")
 }

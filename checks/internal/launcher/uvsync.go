@@ -8,7 +8,6 @@ import (
 	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/project"
 	"selfcheck/checks/internal/pyname"
-	"selfcheck/internal/files"
 	"selfcheck/internal/tomlfile"
 )
 
@@ -28,8 +27,8 @@ func (s *Sync) Supplies(name string) bool {
 // sync holds a venv against its project. It reports whether the venv is so far
 // behind that other code would start than starts from it now.
 func (w *walk) sync(o options, root, venv, command string) (behind bool) {
-	p, sites := project.Read(root), dist.SitesUnder(venv)
-	settings, _ := tomlfile.Read(p.File()) // p.Err has the fault
+	p, sites := project.Read(w.Files, root), dist.SitesUnder(w.Files, venv)
+	settings, _ := tomlfile.Read(w.Files, p.File()) // p.Err has the fault
 	wanted := slices.Concat(settings.Strings("project", "dependencies"), settings.Strings("dependency-groups", "dev"))
 	wanted = slices.DeleteFunc(wanted, func(requirement string) bool { return strings.Contains(requirement, ";") })
 	w.Sync.Lacking = w.Sync.Lacking || o.has("--extra", "--all-extras", "--group", "--all-groups", "--only-group", "--package", "--all-packages") ||
@@ -40,21 +39,21 @@ func (w *walk) sync(o options, root, venv, command string) (behind bool) {
 	packaged, stated := settings.Table("tool", "uv")["package"].(bool)
 	packaged = packaged || !stated && settings["build-system"] != nil
 	// Until uv has run there once, the project is given the benefit of the doubt.
-	if packaged || !files.Exists(filepath.Join(workspaceOf(root), "uv.lock")) {
+	if packaged || !w.Files.Exists(filepath.Join(workspaceOf(w.Files, root), "uv.lock")) {
 		w.Sync.Project = p
 	}
 	if !packaged || p.Name == "" {
 		return false
 	}
-	if slices.Contains(p.Scripts, command) && !hasCommand(venv, command) {
+	if slices.Contains(p.Scripts, command) && !hasCommand(w.Files, venv, command) {
 		return true
 	}
 	for _, d := range w.Dists.Named(sites, p.Name) {
 		copied := o.has("--no-editable")
-		if d.Source != "" && (!files.Same(d.Source, root) || copied != (d.Kind == dist.FromDirectory) || copied && uvRebuilds(d, root)) {
+		if d.Source != "" && (!w.Files.Same(d.Source, root) || copied != (d.Kind == dist.FromDirectory) || copied && uvRebuilds(d, root)) {
 			return true
 		} else if copied {
-			w.Package = &Package{Spec: Spec{Name: p.Name, Local: root}, Dir: venv, Dist: d, OwnKeys: hasCacheKeys(root)}
+			w.Package = &Package{Spec: Spec{Name: p.Name, Local: root}, Dir: venv, Dist: d, OwnKeys: hasCacheKeys(w.Files, root)}
 		}
 	}
 	return false

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/command"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
 
@@ -15,7 +14,7 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	o := options{}
 	rest := o.cut(c.Args, "-u --unset -C --chdir -S --split-string -P")
 	if line := o.last("-S", "--split-string"); line != "" {
-		s := &interpreter{Call: c, foreign: &w.Foreign}
+		s := &interpreter{fsys: w.Files, Call: c, foreign: &w.Foreign}
 		words, err := s.split(line)
 		w.noteShell(line, s)
 		if err != nil {
@@ -42,7 +41,7 @@ func (w *walk) env(name string, c Call, _ *command.Program) Kind {
 	if _, set := c.Env["PATH"]; !set {
 		c.Env = c.Env.With(host.Env{"PATH": "/bin:/usr/bin"}) // execvp's own
 	}
-	return w.follow(Call{rest[0], rest[1:], c.Env, files.Join(c.Cwd, o.last("-C", "--chdir"))})
+	return w.follow(Call{rest[0], rest[1:], c.Env, w.Files.Join(c.Cwd, o.last("-C", "--chdir"))})
 }
 
 const containerValued = `-e --env --env-file -v --volume --mount -p --publish --name --network --net -w --workdir -u --user

@@ -65,7 +65,7 @@ func (s *search) inUse(c *client, l layer) bool {
 	}
 	for _, sign := range l.signs {
 		for _, at := range s.locate(sign) {
-			if (at.dir == "" || at.dir == l.dir) && files.Exists(at.file) {
+			if (at.dir == "" || at.dir == l.dir) && s.Files.Exists(at.file) {
 				return true
 			}
 		}

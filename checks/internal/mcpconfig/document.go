@@ -70,7 +70,7 @@ func (s *search) load(at location, fallback format) *document {
 	if at.inline {
 		data = []byte(s.Env[at.file[1:]])
 	} else {
-		data, doc.err = files.Read(at.file)
+		data, doc.err = s.Files.Read(at.file)
 		if doc.err != nil {
 			return doc
 		}

@@ -106,7 +106,7 @@ func (l *launcher) envFile() host.Env {
 	l.audit.items = append(l.audit.items, item)
 
 	path := l.abs(l.workspace, l.expand(written, otherField))
-	env, err := envfile.Read(path)
+	env, err := envfile.Read(l.Files, path)
 	if err != nil {
 		// A path with a reference left in it may not be the one that the client opens.
 		l.missing(path, name, err, !slices.ContainsFunc(item.References, func(r Reference) bool { return r.Prompted || r.Unset }))
@@ -114,7 +114,7 @@ func (l *launcher) envFile() host.Env {
 	for name, value := range env {
 		l.secrets.addFrom(name, value)
 	}
-	l.server.Foreign.AddVariables(env)
+	l.server.Foreign.AddVariables(l.Files, env)
 	return env.With(nil)
 }
 

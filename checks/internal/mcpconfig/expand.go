@@ -37,7 +37,7 @@ func (l *launcher) expand(text string, in field) string {
 			l.missing(o.file, "file reference", o.err, true)
 		}
 		if o.fetched && in != headersField {
-			l.server.Foreign.Add(foreign.Source{Variable: o.Variable, File: o.file}, o.text)
+			l.server.Foreign.Add(l.Files, foreign.Source{Variable: o.Variable, File: o.file}, o.text)
 		}
 		return o.text
 	})
@@ -69,12 +69,12 @@ func (l *launcher) resolveReference(t token, in field) outcome {
 	switch {
 	case t.prompted || l.room < 0:
 		o.Prompted = true
-	case t.syntax&(editorPath|agentValue) != 0 || t.name == l.dialect.pluginRoot && l.def.dir != "" && files.IsDir(filepath.Join(l.def.dir, ".claude-plugin")):
+	case t.syntax&(editorPath|agentValue) != 0 || t.name == l.dialect.pluginRoot && l.def.dir != "" && l.Files.IsDir(filepath.Join(l.def.dir, ".claude-plugin")):
 		o.text, o.settled = l.pathVariable(t.name), true
 	case t.isFile():
 		o.file = l.abs(filepath.Dir(l.def.file), t.name)
 		var data []byte
-		data, o.err = files.Head(o.file, maxEntry)
+		data, o.err = l.Files.Head(o.file, maxEntry)
 		if o.err == nil {
 			o.text, o.fetched = strings.TrimSpace(files.Text(data)), true
 		}
@@ -135,7 +135,7 @@ func (l *launcher) lookup(name string) (string, bool) {
 		fromFiles := host.Env{}
 		for _, template := range l.dialect.envFiles {
 			for _, at := range l.locateFor(l.def, template) {
-				env, _ := envfile.Read(at.file) // these files are optional
+				env, _ := envfile.Read(l.Files, at.file) // these files are optional
 				fromFiles = env.With(fromFiles)
 			}
 		}

@@ -45,7 +45,7 @@ func (s *search) hasShape(c *client, key string, fields map[string]any) bool {
 	if c.schema.commandIsList != (list || fields["type"] == "local" || fields["type"] == "remote") {
 		return false
 	}
-	return !c.sources[0].registered || files.Exists(filepath.Join(filepath.Dir(s.Config), registryName))
+	return !c.sources[0].registered || s.Files.Exists(filepath.Join(filepath.Dir(s.Config), registryName))
 }
 
 // configLayers returns the ways in which a client would read Query.Config.
@@ -70,7 +70,7 @@ func (s *search) configLayers(c *client) []layer {
 }
 
 func (s *search) layersAtConfig(c *client) []layer {
-	found := slices.DeleteFunc(s.usualLayers(c), func(l layer) bool { return !files.Same(l.file, s.Config) })
+	found := slices.DeleteFunc(s.usualLayers(c), func(l layer) bool { return !s.Files.Same(l.file, s.Config) })
 	for i := range found {
 		found[i].file = s.Config
 	}

@@ -66,7 +66,7 @@ func (l *launcher) commandLine() {
 	for _, arg := range args {
 		l.server.Args = append(l.server.Args, l.expand(arg, argsField))
 	}
-	isLine := len(args) == 0 && strings.Contains(command, " ") && !files.Exists(command)
+	isLine := len(args) == 0 && strings.Contains(command, " ") && !l.Files.Exists(command)
 	if l.client.schema.shellLine && isLine && l.GOOS != "windows" {
 		l.server.Command, l.server.Args = "/bin/sh", []string{"-c", l.server.Command}
 	}
@@ -97,7 +97,7 @@ func (l *launcher) directory() {
 	}
 	l.audit.field("cwd", written, cwdField)
 	cwd := l.expand(written, cwdField)
-	server.Cwd, server.CwdFromEntry = files.Join(server.Cwd, cwd), true
+	server.Cwd, server.CwdFromEntry = l.Files.Join(server.Cwd, cwd), true
 	// A client that is not a GUI resolves a relative one from where the user is.
 	server.CwdVerified = rule.fieldVerified && (filepath.IsAbs(cwd) || rule.fallback == whereStarted || rule.fallbackVerified)
 }

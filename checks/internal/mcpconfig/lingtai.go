@@ -21,8 +21,8 @@ func (s *search) agentDirs() []string {
 		}
 		home := filepath.Join(dir, ".lingtai")
 		var agents []string
-		for _, name := range files.Names(home) {
-			if agent := filepath.Join(home, name); files.IsDir(agent) {
+		for _, name := range s.Files.Names(home) {
+			if agent := filepath.Join(home, name); s.Files.IsDir(agent) {
 				agents = append(agents, agent)
 			}
 		}
@@ -38,7 +38,7 @@ func (s *search) agentDirs() []string {
 func (s *search) unregistered(c *client, d *definition) *Off {
 	path := filepath.Join(d.dir, registryName)
 	off := &Off{Reason: NotRegistered, File: path, Field: "name", Verified: true}
-	text, err := files.ReadText(path)
+	text, err := s.Files.ReadText(path)
 	if err == nil {
 		s.result.Searched = append(s.result.Searched, path)
 	} else if !files.Absent(err) {

@@ -51,7 +51,7 @@ func (s *search) locate(template string) []location {
 		for _, dir := range dirs {
 			matches := []string{filepath.Join(dir, rest)}
 			if strings.Contains(rest, "*") {
-				matches = files.Glob(dir, rest)
+				matches = s.Files.Glob(dir, rest)
 			}
 			if !inProject(base) {
 				dir = ""
@@ -95,7 +95,7 @@ func (s *search) bases(base string) []string {
 		return s.agentDirs()
 	}
 	if dir := s.fixedBase(base); dir != "" {
-		return []string{files.Join(s.Cwd, dir)}
+		return []string{s.Files.Join(s.Cwd, dir)}
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (s *search) ancestors() []string {
 	var dirs []string
 	for dir := range files.Upwards(s.Cwd) {
 		dirs = append(dirs, dir)
-		if files.Same(dir, s.Home) {
+		if s.Files.Same(dir, s.Home) {
 			break
 		}
 	}
@@ -135,7 +135,7 @@ func (s *search) ancestors() []string {
 // findRepository passes over a home directory that is kept in git.
 func (s *search) findRepository() string {
 	for _, dir := range s.ancestors() {
-		if files.Exists(filepath.Join(dir, ".git")) && !files.Same(dir, s.Home) {
+		if s.Files.Exists(filepath.Join(dir, ".git")) && !s.Files.Same(dir, s.Home) {
 			return dir
 		}
 	}
@@ -169,7 +169,7 @@ func (s *search) from(d *definition) *search {
 }
 
 // abs resolves a path from a config against dir.
-func (s *search) abs(dir, path string) string { return files.Join(dir, s.expandTilde(path)) }
+func (s *search) abs(dir, path string) string { return s.Files.Join(dir, s.expandTilde(path)) }
 
 func (s *search) expandTilde(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/foreign"
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
 
@@ -18,7 +19,8 @@ const genericName = "generic"
 
 // Query names a server and the place from which to look for it.
 type Query struct {
-	Name string
+	Files *files.FS
+	Name  string
 	// Client is one of Clients, or empty for all of them.
 	Client string
 	// Config, if set, is the absolute path of the only file to take

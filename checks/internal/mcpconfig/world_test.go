@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
 
@@ -23,7 +24,7 @@ type world struct {
 
 func newWorld(t testing.TB) *world {
 	root := t.TempDir()
-	w := &world{t, Query{
+	w := &world{t, Query{Files: files.Host(),
 		Name: "acme", GOOS: "linux", Home: filepath.Join(root, "home"), Cwd: filepath.Join(root, "home", "work"),
 		SystemRoot: filepath.Join(root, "system"),
 		Env:        host.Env{"PATH": "/bin", "PYTHONPATH": "/shell", "LANG": "C", "API_TOKEN": madeUp, "REGION": "north"},

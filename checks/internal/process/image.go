@@ -54,7 +54,7 @@ func (p *Process) masterStart() time.Time {
 // got its name after it. That leaves the dates of the files in it as they were.
 func RenamedSince(dir string, start time.Time) bool {
 	t, parent := timesAt(dir), filepath.Dir(dir)
-	if !t.changed.After(start) || parent == dir || !files.IsDir(dir) {
+	if !t.changed.After(start) || parent == dir || !files.Host().IsDir(dir) {
 		return false
 	}
 	// A directory that everyone shares, such as /tmp, changes all the time.
@@ -88,7 +88,7 @@ func unpackedForOneRun(path, tmpdir string) bool {
 	}
 	temporary := []string{"/tmp", "/var/tmp", "/dev/shm", "/run", "/private/tmp", "/private/var/folders"}
 	if filepath.IsAbs(tmpdir) {
-		temporary = append(temporary, files.Real(tmpdir))
+		temporary = append(temporary, files.Host().Real(tmpdir))
 	}
 	return slices.ContainsFunc(temporary, func(dir string) bool { return files.Within(path, dir) })
 }

@@ -118,7 +118,7 @@ func timesOf(info *unix.Statx_t) fileTimes {
 // compare holds the file now at path against the deleted one that was there.
 // That is read through oldLink, or else from memory at base unless base is 0.
 func (p *Process) compare(path, oldLink string, base uint64) ImageState {
-	successor, info, err := files.Open(p.reach(path))
+	successor, info, err := files.Host().Open(p.reach(path))
 	if files.Absent(err) {
 		return Gone
 	}
@@ -129,7 +129,7 @@ func (p *Process) compare(path, oldLink string, base uint64) ImageState {
 	if oldInfo, err := os.Stat(oldLink); err == nil && oldInfo.Size() != info.Size() {
 		return Replaced
 	}
-	if old, _, err := files.Open(oldLink); err == nil {
+	if old, _, err := files.Host().Open(oldLink); err == nil {
 		defer old.Close() //nolint:errcheck // only read
 		return compareRange(old, 0, successor, 0, info.Size())
 	}

@@ -55,7 +55,7 @@ func listeningSockets(table string, port int) []string {
 
 func holdsAny(pid int, sockets []string) bool {
 	dir := procPath(pid, "fd/")
-	return slices.ContainsFunc(files.Names(dir), func(fd string) bool {
+	return slices.ContainsFunc(files.Host().Names(dir), func(fd string) bool {
 		target, _ := os.Readlink(dir + fd)
 		return slices.Contains(sockets, target)
 	})

@@ -11,7 +11,7 @@ import (
 // Later lines are ignored, since PostgreSQL and others keep more there.
 func ReadPidfile(path string) (int, error) {
 	const enough = 4096
-	head, err := files.Head(path, enough)
+	head, err := files.Host().Head(path, enough)
 	if err != nil {
 		return 0, err
 	}

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"selfcheck/internal/files"
 )
 
 func identify(pid int, now func() time.Time) (*Process, error) {

@@ -25,7 +25,7 @@ const (
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
 // hasProc is also false for the /proc of a PID namespace that we are not in.
-func hasProc() bool { return files.Exists("/proc/self/stat") }
+func hasProc() bool { return files.Host().Exists("/proc/self/stat") }
 
 // readProc reads a file that every process has.
 func readProc(pid int, name string) ([]byte, error) {
@@ -37,7 +37,7 @@ func readProc(pid int, name string) ([]byte, error) {
 		return nil, ErrNoProc
 	}
 	// Mounted with hidepid, /proc denies that other users' processes exist.
-	if _, err := unix.Getpgid(pid); err == nil && !files.Exists(procPath(pid, "")) {
+	if _, err := unix.Getpgid(pid); err == nil && !files.Host().Exists(procPath(pid, "")) {
 		return nil, fs.ErrPermission
 	}
 	return nil, ErrGone
@@ -135,7 +135,7 @@ func (p *Process) link(name string) (path string, deleted bool, err error) {
 	if path, err = os.Readlink(link); err != nil {
 		return "", false, err
 	}
-	if trimmed, marked := strings.CutSuffix(path, deletedSuffix); marked && !files.Same(link, p.reach(path)) {
+	if trimmed, marked := strings.CutSuffix(path, deletedSuffix); marked && !files.Host().Same(link, p.reach(path)) {
 		return trimmed, true, nil
 	}
 	return path, false, nil
@@ -216,7 +216,7 @@ func (p *Process) Sees(path string) string { return procPath(p.PID, "root") + pa
 // Children returns the ids of its child processes. Only Linux tells.
 func (p *Process) Children() []int {
 	var pids []int
-	for _, list := range files.Glob(procPath(p.PID, "task"), "*/children") {
+	for _, list := range files.Host().Glob(procPath(p.PID, "task"), "*/children") {
 		text, _ := os.ReadFile(list) // a thread may end meanwhile
 		for word := range strings.FieldsSeq(string(text)) {
 			if pid, err := strconv.Atoi(word); err == nil {
@@ -234,7 +234,7 @@ func (p *Process) founder() *Process {
 		if err != nil || s.execMark() != p.execMark || p.execMark == "" || s.flags&flagForkedNoExec != 0 || int64(s.startTicks) > p.birth {
 			continue
 		}
-		if found, err := Identify(pid, p.now); err == nil && !found.Forked && files.Same(procPath(pid, "exe"), procPath(p.PID, "exe")) {
+		if found, err := Identify(pid, p.now); err == nil && !found.Forked && files.Host().Same(procPath(pid, "exe"), procPath(p.PID, "exe")) {
 			return found
 		}
 	}
@@ -244,7 +244,7 @@ func (p *Process) founder() *Process {
 // allPIDs returns the ids of all processes, in rising order.
 func allPIDs() []int {
 	var pids []int
-	for _, name := range files.Names("/proc") {
+	for _, name := range files.Host().Names("/proc") {
 		if pid, err := strconv.Atoi(name); err == nil {
 			pids = append(pids, pid)
 		}
@@ -256,7 +256,7 @@ func allPIDs() []int {
 // OpenFiles returns the paths that the process has open, or had before they were deleted.
 func (p *Process) OpenFiles() []string {
 	var paths []string
-	for _, fd := range files.Names(procPath(p.PID, "fd")) {
+	for _, fd := range files.Host().Names(procPath(p.PID, "fd")) {
 		if path, _, err := p.link("fd/" + fd); err == nil {
 			paths = append(paths, path)
 		}

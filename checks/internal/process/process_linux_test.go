@@ -27,7 +27,7 @@ func TestRead(t *testing.T) {
 	if p.PID != running.pid() || p.PPID != os.Getpid() || p.UID != os.Getuid() || p.Name != "sh" || p.Forked || p.Foreign {
 		t.Errorf("identity: %+v", p)
 	}
-	if p.Exe != files.Real("/bin/sh") || p.Cwd != cmd.Dir || !slices.Equal(p.Args, cmd.Args) || !maps.Equal(p.Env, host.ParseEnv(cmd.Env)) {
+	if p.Exe != files.Host().Real("/bin/sh") || p.Cwd != cmd.Dir || !slices.Equal(p.Args, cmd.Args) || !maps.Equal(p.Env, host.ParseEnv(cmd.Env)) {
 		t.Errorf("details: %+v", p)
 	}
 	if err := errors.Join(p.ExeErr, p.CwdErr, p.EnvErr, p.Unchanged()); err != nil {
@@ -108,7 +108,7 @@ func TestDeletedCwd(t *testing.T) {
 
 func TestThreadStandsForItsProcess(t *testing.T) {
 	pid := start(t, helper(t, "wait")).pid()
-	threads := files.Names(procPath(pid, "task"))
+	threads := files.Host().Names(procPath(pid, "task"))
 	if len(threads) < 2 {
 		t.Fatalf("only threads %v", threads)
 	}

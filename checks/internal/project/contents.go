@@ -25,7 +25,7 @@ func (p *Python) readContents(tool tomlfile.Table) {
 	p.Added = map[string]string{}
 	for _, forced := range []tomlfile.Table{tool.Table("hatch", "build", "force-include"), wheel.Table("force-include")} {
 		for source := range forced {
-			p.Added[strings.Trim(path.Clean(forced.String(source)), "/")] = files.Join(p.Dir, source)
+			p.Added[strings.Trim(path.Clean(forced.String(source)), "/")] = p.Files.Join(p.Dir, source)
 		}
 	}
 }

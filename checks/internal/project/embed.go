@@ -10,6 +10,7 @@ import (
 
 // GoEmbeds answers for the files of one module, and reads each directory once.
 type GoEmbeds struct {
+	Files    *files.FS
 	Module   string
 	patterns map[string][]string
 }
@@ -37,8 +38,8 @@ func (e *GoEmbeds) patternsIn(dir string) []string {
 		return patterns
 	}
 	var patterns []string
-	for _, file := range files.Glob(dir, "*.go") {
-		source, _ := files.ReadText(file) // what cannot be read is dated all the same
+	for _, file := range e.Files.Glob(dir, "*.go") {
+		source, _ := e.Files.ReadText(file) // what cannot be read is dated all the same
 		for line := range strings.Lines(source) {
 			if list, ok := strings.CutPrefix(strings.TrimSpace(line), "//go:embed "); ok && !strings.HasSuffix(file, "_test.go") {
 				for pattern := range strings.FieldsSeq(list) {

@@ -15,8 +15,8 @@ import (
 )
 
 // GoModule returns the module path that dir's go.mod declares, or "".
-func GoModule(dir string) string {
-	text, _ := files.ReadText(filepath.Join(dir, "go.mod"))
+func GoModule(fsys *files.FS, dir string) string {
+	text, _ := fsys.ReadText(filepath.Join(dir, "go.mod"))
 	return modfile.ModulePath([]byte(text))
 }
 
@@ -25,22 +25,22 @@ const deepestCommand = 4
 
 // GoCommands returns the names that go build would give the main packages of
 // the module whose root is dir. With a name, it looks for that one alone.
-func GoCommands(dir, only string) []string {
-	modulePath := GoModule(dir)
+func GoCommands(fsys *files.FS, dir, only string) []string {
+	modulePath := GoModule(fsys, dir)
 	context := build.Default
 	context.OpenFile = func(name string) (io.ReadCloser, error) {
-		file, _, err := files.Open(name)
+		file, _, err := fsys.Open(name)
 		if err != nil {
 			return nil, err
 		}
 		return file, nil
 	}
 	var names []string
-	_ = filepath.WalkDir(dir, func(at string, entry fs.DirEntry, err error) error { // an unreadable directory names no command
+	_ = fsys.WalkDir(dir, func(at string, entry fs.DirEntry, err error) error { // an unreadable directory names no command
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
-		if at != dir && isOutsideModule(at) || strings.Count(files.Rel(dir, at), "/") >= deepestCommand {
+		if at != dir && isOutsideModule(fsys, at) || strings.Count(files.Rel(dir, at), "/") >= deepestCommand {
 			return fs.SkipDir
 		}
 		importPath, _, _ := module.SplitPathVersion(path.Join(modulePath, files.Rel(dir, at)))
@@ -56,8 +56,8 @@ func GoCommands(dir, only string) []string {
 	return names
 }
 
-func isOutsideModule(dir string) bool {
+func isOutsideModule(fsys *files.FS, dir string) bool {
 	name := filepath.Base(dir)
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") ||
-		name == "testdata" || name == "vendor" || name == "node_modules" || files.Exists(filepath.Join(dir, "go.mod"))
+		name == "testdata" || name == "vendor" || name == "node_modules" || fsys.Exists(filepath.Join(dir, "go.mod"))
 }

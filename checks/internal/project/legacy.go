@@ -12,8 +12,8 @@ import (
 // readLegacy takes the name and the package directories from setup.cfg, and
 // from setup.py where they are literals. It is never run.
 func (p *Python) readLegacy() {
-	config, _ := files.ReadText(filepath.Join(p.Dir, "setup.cfg")) // a project need have neither
-	script, _ := files.ReadText(filepath.Join(p.Dir, "setup.py"))
+	config, _ := p.Files.ReadText(filepath.Join(p.Dir, "setup.cfg")) // a project need have neither
+	script, _ := p.Files.ReadText(filepath.Join(p.Dir, "setup.py"))
 	options := iniOptions(config)
 	p.Name = cmp.Or(p.Name, options["metadata.name"])
 	for line := range strings.Lines(options["options.package_dir"]) {

@@ -44,7 +44,7 @@ func (p *Python) readSelection(doc tomlfile.Table) {
 		p.include = append(p.include, strings.TrimSuffix(filepath.Base(dir), ".py"))
 	}
 	backend := doc.String("build-system", "build-backend")
-	scripted := files.Exists(filepath.Join(p.Dir, "setup.py")) || files.Exists(filepath.Join(p.Dir, "setup.cfg"))
+	scripted := p.Files.Exists(filepath.Join(p.Dir, "setup.py")) || p.Files.Exists(filepath.Join(p.Dir, "setup.cfg"))
 	if len(p.include)+len(p.declared) == 0 && !scripted && (backend == "" || strings.HasPrefix(backend, "setuptools")) {
 		p.include = []string{"*"} // setuptools discovers them all
 	}
@@ -60,7 +60,7 @@ func (p *Python) Packages() []string {
 	candidates := p.candidates()
 	for _, name := range p.include {
 		// A build may take src itself for a package.
-		if at := p.Locate(name); pyname.IsModule(name) && at != "" && !IsNamespace(at) && !Auxiliary(pyname.Top(name)) {
+		if at := p.Locate(name); pyname.IsModule(name) && at != "" && !IsNamespace(p.Files, at) && !Auxiliary(pyname.Top(name)) {
 			candidates = append(candidates, name)
 		}
 	}
@@ -87,7 +87,7 @@ func (p *Python) Main() []string {
 func (p *Python) namesake() string {
 	stem := pyname.Identifier(p.Name)
 	for _, name := range []string{stem, strings.ReplaceAll(p.Name, "-", "_"), strings.ReplaceAll(stem, "_", ".")} {
-		if at := p.Locate(name); name != "" && at != "" && !IsNamespace(at) {
+		if at := p.Locate(name); name != "" && at != "" && !IsNamespace(p.Files, at) {
 			return name
 		}
 	}
@@ -96,7 +96,7 @@ func (p *Python) namesake() string {
 
 func (p *Python) candidates() []string {
 	for _, root := range p.roots {
-		if names := packagesIn(root, root != p.Dir); len(names) > 0 {
+		if names := packagesIn(p.Files, root, root != p.Dir); len(names) > 0 {
 			return names
 		}
 	}
@@ -111,9 +111,9 @@ func matchesAny(patterns []string, name string) bool {
 }
 
 // packagesIn prefers packages to single modules, which at a project's top are mostly scripts.
-func packagesIn(root string, namespaces bool) []string {
+func packagesIn(fsys *files.FS, root string, namespaces bool) []string {
 	var packages, modules []string
-	entries, _ := files.List(root)
+	entries, _ := fsys.List(root)
 	for _, entry := range entries {
 		name := entry.Name()
 		stem, at := strings.TrimSuffix(name, ".py"), filepath.Join(root, name)
@@ -121,10 +121,10 @@ func packagesIn(root string, namespaces bool) []string {
 		case !pyname.IsIdentifier(stem) || strings.HasPrefix(stem, "__") || Auxiliary(stem):
 		case stem != name:
 			modules = append(modules, stem)
-		case files.IsFile(filepath.Join(at, "__init__.py")):
+		case fsys.IsFile(filepath.Join(at, "__init__.py")):
 			packages = append(packages, name)
-		case namespaces && entry.IsDir() && HoldsModules(at):
-			for _, inner := range packagesIn(at, true) {
+		case namespaces && entry.IsDir() && HoldsModules(fsys, at):
+			for _, inner := range packagesIn(fsys, at, true) {
 				packages = append(packages, name+"."+inner)
 			}
 		}

@@ -32,7 +32,7 @@ func TestPackages(t *testing.T) {
 		if err := os.CopyFS(dir, tree); err != nil {
 			t.Fatal(err)
 		}
-		p := Read(dir)
+		p := Read(files.Host(), dir)
 		if packages, main := strings.Join(p.Packages(), " "), strings.Join(p.Main(), " "); packages != c.packages || main != c.main || p.Err != nil {
 			t.Errorf("%q with %s: packages %q, main %q, %v", c.settings, c.files, packages, main, p.Err)
 		}
@@ -50,7 +50,7 @@ func TestLegacySettings(t *testing.T) {
 		if err := os.CopyFS(dir, fstest.MapFS{c.file: {Data: []byte(c.text)}, "code/acme/__init__.py": {}, "run.py": {}}); err != nil {
 			t.Fatal(err)
 		}
-		if p := Read(dir); p.Name != c.name || strings.Join(p.Main(), " ") != c.main {
+		if p := Read(files.Host(), dir); p.Name != c.name || strings.Join(p.Main(), " ") != c.main {
 			t.Errorf("%q: the name %q, main %q", c.text, p.Name, p.Main())
 		}
 	}
@@ -77,9 +77,9 @@ func FuzzRead(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		p := Read(dir)
+		p := Read(files.Host(), dir)
 		p.Omits(filepath.Join(dir, "src", "acme", "core.py"))
-		if at := p.Locate("acme"); at != "" && !files.Exists(at) {
+		if at := p.Locate("acme"); at != "" && !files.Host().Exists(at) {
 			t.Fatalf("acme is said to be at %s", at)
 		}
 	})

@@ -15,7 +15,8 @@ import (
 
 // Python is a Python project.
 type Python struct {
-	Dir string
+	Files *files.FS
+	Dir   string
 	// Name is empty when the project does not state it outright.
 	Name, Version string
 	// Requirements and Extras are PEP 508 strings.
@@ -46,28 +47,28 @@ type Python struct {
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg"}
 
 // Find returns the nearest project at or above dir, within its checkout, or nil.
-func Find(dir string) *Python {
-	return At(files.Nearest(dir, append(markers[:len(markers):len(markers)], ".git")...))
+func Find(fsys *files.FS, dir string) *Python {
+	return At(fsys, fsys.Nearest(dir, append(markers[:len(markers):len(markers)], ".git")...))
 }
 
 // At returns the project whose root is dir, or nil.
-func At(dir string) *Python {
-	if !IsRoot(dir) {
+func At(fsys *files.FS, dir string) *Python {
+	if !IsRoot(fsys, dir) {
 		return nil
 	}
-	return Read(dir)
+	return Read(fsys, dir)
 }
 
 // Read takes dir for the root of a project, even one with no build settings.
-func Read(dir string) *Python {
-	p := &Python{Dir: dir, declared: map[string]string{}}
-	doc, err := tomlfile.Read(p.File())
+func Read(fsys *files.FS, dir string) *Python {
+	p := &Python{Files: fsys, Dir: dir, declared: map[string]string{}}
+	doc, err := tomlfile.Read(fsys, p.File())
 	if !files.Absent(err) {
 		p.Err = err
 	}
 	p.Name = cmp.Or(doc.String("project", "name"), doc.String("tool", "poetry", "name"))
 	p.Version = cmp.Or(doc.String("project", "version"), doc.String("tool", "poetry", "version"))
-	p.Poetry = files.Exists(filepath.Join(dir, "poetry.lock")) || doc.Table("tool", "poetry") != nil
+	p.Poetry = fsys.Exists(filepath.Join(dir, "poetry.lock")) || doc.Table("tool", "poetry") != nil
 
 	p.readRequirements(doc)
 	p.readScripts(doc)
@@ -120,7 +121,7 @@ func (p *Python) File() string { return filepath.Join(p.Dir, "pyproject.toml") }
 // Marker is the file that makes the directory a project.
 func (p *Python) Marker() string {
 	for _, name := range markers {
-		if file := filepath.Join(p.Dir, name); files.Exists(file) {
+		if file := filepath.Join(p.Dir, name); p.Files.Exists(file) {
 			return file
 		}
 	}
@@ -179,7 +180,7 @@ func (p *Python) AddRoot(dir string) {
 func (p *Python) Search(module string) string {
 	var found []string
 	for _, above := range []string{"*/", "*/*/", "*/*/*/"} {
-		for _, init := range files.Glob(p.Dir, above+strings.ReplaceAll(module, ".", "/")+"/__init__.py") {
+		for _, init := range p.Files.Glob(p.Dir, above+strings.ReplaceAll(module, ".", "/")+"/__init__.py") {
 			parts := strings.Split(files.Rel(p.Dir, init), "/")[:len(above)/2]
 			if !slices.ContainsFunc(parts, func(part string) bool {
 				return part[0] == '.' || Auxiliary(part) || strings.HasSuffix(part, "-packages")
@@ -201,14 +202,14 @@ func (p *Python) Locate(module string) string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.declared)) {
 		if rest, ok := strings.CutPrefix(module+".", name+"."); ok {
-			return moduleAt(filepath.Join(p.declared[name], pyname.Path(rest)))
+			return moduleAt(p.Files, filepath.Join(p.declared[name], pyname.Path(rest)))
 		}
 	}
 	// As in Python, a real package in any root beats a directory that may be a namespace.
 	var namespace string
 	for _, root := range p.roots {
-		path := moduleAt(filepath.Join(root, pyname.Path(module)))
-		if path != "" && !IsNamespace(path) {
+		path := moduleAt(p.Files, filepath.Join(root, pyname.Path(module)))
+		if path != "" && !IsNamespace(p.Files, path) {
 			return path
 		}
 		namespace = cmp.Or(namespace, path)
@@ -216,31 +217,33 @@ func (p *Python) Locate(module string) string {
 	return namespace
 }
 
-func moduleAt(path string) string {
+func moduleAt(fsys *files.FS, path string) string {
 	switch {
-	case files.IsFile(filepath.Join(path, "__init__.py")):
+	case fsys.IsFile(filepath.Join(path, "__init__.py")):
 		return path
-	case files.IsFile(path + ".py"):
+	case fsys.IsFile(path + ".py"):
 		return path + ".py"
-	case HoldsModules(path):
+	case HoldsModules(fsys, path):
 		return path
 	}
 	return ""
 }
 
 // IsNamespace reports whether path is a directory with no __init__.py.
-func IsNamespace(path string) bool {
-	return files.IsDir(path) && !files.Exists(filepath.Join(path, "__init__.py"))
+func IsNamespace(fsys *files.FS, path string) bool {
+	return fsys.IsDir(path) && !fsys.Exists(filepath.Join(path, "__init__.py"))
 }
 
 // HoldsModules tells a namespace package from a directory that merely has its
 // name: a checkout's root, data, or what is left after a package moved.
-func HoldsModules(dir string) bool {
-	return !IsRoot(dir) && slices.ContainsFunc([]string{"*.py", "*.so", "*.pyd", "*/*.py", "*/*.so", "*/*/*.py", "*/*/*/__init__.py"},
-		func(pattern string) bool { return len(files.Glob(dir, pattern)) > 0 })
+func HoldsModules(fsys *files.FS, dirs ...string) bool {
+	patterns := []string{"*.py", "*.so", "*.pyd", "*/*.py", "*/*.so", "*/*/*.py", "*/*/*/__init__.py"}
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		return !IsRoot(fsys, dir) && slices.ContainsFunc(patterns, func(pattern string) bool { return len(fsys.Glob(dir, pattern)) > 0 })
+	})
 }
 
 // IsRoot reports whether dir is the top of a Python project.
-func IsRoot(dir string) bool {
-	return dir != "" && slices.ContainsFunc(markers, func(name string) bool { return files.Exists(filepath.Join(dir, name)) })
+func IsRoot(fsys *files.FS, dir string) bool {
+	return dir != "" && slices.ContainsFunc(markers, func(name string) bool { return fsys.Exists(filepath.Join(dir, name)) })
 }

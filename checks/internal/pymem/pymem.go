@@ -117,7 +117,7 @@ func readProcess(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	exists := func(relative string) bool { return files.Exists(dir + "/cwd/" + relative) }
+	exists := func(relative string) bool { return files.Host().Exists(dir + "/cwd/" + relative) }
 	return agree(ctx, func() (*Snapshot, error) { return python.snapshot(m.forget(), q, exists) })
 }
 

@@ -12,7 +12,7 @@ import (
 
 func TestRealEveryVersion(t *testing.T) {
 	tools := os.Getenv("SELFCHECK_TOOLS")
-	pythons := files.Glob(tools, "python-*/bin/python")
+	pythons := files.Host().Glob(tools, "python-*/bin/python")
 	if tools == "" || len(pythons) == 0 {
 		t.Fatal("SELFCHECK_TOOLS must name a directory that holds python-*/bin/python")
 	}

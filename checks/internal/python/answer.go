@@ -49,7 +49,7 @@ type answer struct {
 // minFields guards against an answer that a hook has garbled.
 var minFields = map[string]int{"python": 6, "hook": 1, "refused": 1, "module": 1, "level": 1, "copy": 5, "error": 1, "closed": 1, "cached": 2}
 
-func parseAnswer(l Launch, stdout []byte) (*Resolution, error) {
+func parseAnswer(fsys *files.FS, l Launch, stdout []byte) (*Resolution, error) {
 	if version, ok := bytes.CutPrefix(stdout, []byte(tooOld)); ok && len(version) < 10 && len(bytes.Trim(version, "0123456789.")) == 0 {
 		return nil, &TooOldError{string(version)}
 	}
@@ -62,7 +62,7 @@ func parseAnswer(l Launch, stdout []byte) (*Resolution, error) {
 		if tag == "end" && a.whole() {
 			return a.Resolution, nil
 		}
-		a.take(tag, fields)
+		a.take(fsys, tag, fields)
 	}
 	return nil, ErrNoAnswer
 }
@@ -76,7 +76,7 @@ func (a *answer) whole() bool {
 	return a.Version != ""
 }
 
-func (a *answer) take(tag string, fields []string) {
+func (a *answer) take(fsys *files.FS, tag string, fields []string) {
 	switch tag {
 	case "python":
 		a.Implementation, a.Version, a.Executable = fields[0], fields[1], fields[2]
@@ -98,14 +98,14 @@ func (a *answer) take(tag string, fields []string) {
 		a.lastHook = strings.TrimSpace(fields[0])
 	case "path":
 		for i, dir := range fields {
-			a.Path = append(a.Path, a.explain(dir, i == 0))
+			a.Path = append(a.Path, a.explain(fsys, dir, i == 0))
 		}
 	case "denied":
 		for _, dir := range fields {
-			a.DeniedEntries = append(a.DeniedEntries, a.explain(dir, dir == a.Launch.first()))
+			a.DeniedEntries = append(a.DeniedEntries, a.explain(fsys, dir, dir == a.Launch.first(fsys)))
 		}
 	case "closed":
-		a.level.Denied = files.Join(a.Launch.Cwd, fields[0])
+		a.level.Denied = fsys.Join(a.Launch.Cwd, fields[0])
 	case "module":
 		a.lookup = &Lookup{}
 		a.Lookups[fields[0]] = a.lookup
@@ -113,7 +113,7 @@ func (a *answer) take(tag string, fields []string) {
 		a.level = &Level{Name: fields[0]}
 		a.lookup.Levels = append(a.lookup.Levels, a.level)
 	case "copy":
-		a.addCopy(fields[0], fields[1], fields[2], fields[3], fields[4] != "", fields[5:])
+		a.addCopy(fsys, fields[0], fields[1], fields[2], fields[3], fields[4] != "", fields[5:])
 	case "error":
 		a.level.Raised = fields[0]
 	case "shared":
@@ -126,16 +126,16 @@ func (a *answer) take(tag string, fields []string) {
 }
 
 // explain works out what put dir on the path.
-func (a *answer) explain(dir string, leading bool) Entry {
+func (a *answer) explain(fsys *files.FS, dir string, leading bool) Entry {
 	l := a.Launch
-	entry := Entry{Dir: files.Join(l.Cwd, dir)}
+	entry := Entry{Dir: fsys.Join(l.Cwd, dir)}
 	_, atStartUp := a.addedBy[dir]
 	switch {
 	case slices.Contains(a.stdlib, dir):
 		entry.Source = FromStdlib
 	case slices.Contains(a.sites, dir) && !slices.Contains(l.pythonPath(), dir):
 		entry.Source = FromSite
-	case dir == l.first() && (leading || l.Kernel && !atStartUp):
+	case dir == l.first(fsys) && (leading || l.Kernel && !atStartUp):
 		entry.Source = FromCwd
 		if l.Script != "" {
 			entry.Source = FromScript
@@ -145,17 +145,17 @@ func (a *answer) explain(dir string, leading bool) Entry {
 	case dir == a.userSite:
 		entry.Source = FromUserSite
 	default:
-		entry.Source, entry.Line = a.hookOf(dir)
+		entry.Source, entry.Line = a.hookOf(fsys, dir)
 	}
 	return entry
 }
 
-func (a *answer) hookOf(dir string) (Source, dist.Line) {
+func (a *answer) hookOf(fsys *files.FS, dir string) (Source, dist.Line) {
 	if a.pth == nil {
 		a.pth = []dist.Line{}
 		for _, site := range slices.Compact(append(slices.Clone(a.sites), a.userSite)) {
-			for _, file := range dist.StartUpFiles(site) {
-				a.pth = append(a.pth, dist.ReadPth(file)...)
+			for _, file := range dist.StartUpFiles(fsys, site) {
+				a.pth = append(a.pth, dist.ReadPth(fsys, file)...)
 			}
 		}
 	}
@@ -175,7 +175,7 @@ func (a *answer) hookOf(dir string) (Source, dist.Line) {
 }
 
 // addCopy merges the routes by which one file is reached.
-func (a *answer) addCopy(origin, frozenFile, root, finder string, isPackage bool, dirs []string) {
+func (a *answer) addCopy(fsys *files.FS, origin, frozenFile, root, finder string, isPackage bool, dirs []string) {
 	c := &Copy{IsPackage: isPackage, Kind: SourceFile}
 	switch origin {
 	case "":
@@ -185,18 +185,18 @@ func (a *answer) addCopy(origin, frozenFile, root, finder string, isPackage bool
 	case "frozen":
 		c.Kind, c.Origin = Frozen, frozenFile
 	default:
-		c.Origin = files.Join(a.Launch.Cwd, origin)
+		c.Origin = fsys.Join(a.Launch.Cwd, origin)
 		c.Kind = map[string]Kind{".pyc": Bytecode, ".so": Extension, ".pyd": Extension}[filepath.Ext(origin)]
 	}
 	for _, dir := range dirs {
 		// Finders put tokens on a package's path that are not directories.
-		dir = files.Join(a.Launch.Cwd, dir)
-		if c.Kind != Namespace || files.IsDir(dir) {
+		dir = fsys.Join(a.Launch.Cwd, dir)
+		if c.Kind != Namespace || fsys.IsDir(dir) {
 			c.Dirs = append(c.Dirs, dir)
 		}
 	}
 	if i := slices.IndexFunc(a.level.Copies, func(known *Copy) bool {
-		return files.Same(known.Origin, c.Origin) || known.Origin == "" && known.Kind == c.Kind
+		return fsys.Same(known.Origin, c.Origin) || known.Origin == "" && known.Kind == c.Kind
 	}); i >= 0 {
 		c = a.level.Copies[i]
 	} else {
@@ -204,12 +204,12 @@ func (a *answer) addCopy(origin, frozenFile, root, finder string, isPackage bool
 		c.Entry = a.entryOf(c)
 	}
 	if root != "" {
-		c.Roots = append(c.Roots, files.Join(a.Launch.Cwd, root))
+		c.Roots = append(c.Roots, fsys.Join(a.Launch.Cwd, root))
 	}
 	if !strings.Contains(finder, "importlib") {
 		c.Finder = cmp.Or(c.Finder, finder)
 	}
-	c.dangling = c.Finder != "" && c.Origin != "" && !files.Exists(c.Origin)
+	c.dangling = c.Finder != "" && c.Origin != "" && !fsys.Exists(c.Origin)
 }
 
 func (a *answer) entryOf(c *Copy) *Entry {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"selfcheck/internal/files"
 )
 
 // answerOf encodes records whose fields are parted by a bar.
@@ -23,7 +25,7 @@ var wholeAnswer = answerOf(identity, "stdlib|/std", "sites|/site", "path|/cwd|/s
 	"module|acme", "level|acme", "copy|/cwd/acme.py||||", "copy|/site/acme/__init__.py||/site||True|/site/acme", "end")
 
 func TestParseAnswer(t *testing.T) {
-	r, err := parseAnswer(Launch{Cwd: "/cwd"}, wholeAnswer)
+	r, err := parseAnswer(files.Host(), Launch{Cwd: "/cwd"}, wholeAnswer)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +41,7 @@ func TestBrokenAnswerIsNone(t *testing.T) {
 		broken = append(broken, wholeAnswer[:cut])
 	}
 	for _, answer := range broken {
-		if _, err := parseAnswer(Launch{Cwd: "/cwd"}, answer); !errors.Is(err, ErrNoAnswer) {
+		if _, err := parseAnswer(files.Host(), Launch{Cwd: "/cwd"}, answer); !errors.Is(err, ErrNoAnswer) {
 			t.Errorf("%q: got %v", answer, err)
 		}
 	}
@@ -49,7 +51,7 @@ func FuzzParseAnswer(f *testing.F) {
 	f.Add(wholeAnswer)
 	f.Add(answerOf(identity, "hook|import x|/a", "path|/a", "module|a.b", "level|a", "shared", "cached|/c|stale", "level|a.b", "error|OSError", "end"))
 	f.Fuzz(func(t *testing.T, stdout []byte) {
-		r, err := parseAnswer(Launch{Cwd: "/cwd"}, stdout)
+		r, err := parseAnswer(files.Host(), Launch{Cwd: "/cwd"}, stdout)
 		if (r == nil) == (err == nil) {
 			t.Fatalf("got %v and %v", r, err)
 		}

@@ -33,9 +33,9 @@ func FindKernel(h *host.Host, name, jupyterPrefix string) (*Kernel, error) {
 		dirs = append(dirs, under(prefix, "share/jupyter"))
 	}
 	for _, dir := range dirs {
-		for _, found := range files.Names(under(dir, "kernels")) {
-			if file := filepath.Join(h.Abs(dir), "kernels", found, "kernel.json"); strings.EqualFold(found, name) && files.Exists(file) {
-				return readKernel(file, filepath.Dir(filepath.Dir(dir)))
+		for _, found := range h.Files.Names(under(dir, "kernels")) {
+			if file := filepath.Join(h.Abs(dir), "kernels", found, "kernel.json"); strings.EqualFold(found, name) && h.Files.Exists(file) {
+				return readKernel(h.Files, file, filepath.Dir(filepath.Dir(dir)))
 			}
 		}
 	}
@@ -49,8 +49,8 @@ func under(dir, rel string) string {
 	return filepath.Join(dir, rel)
 }
 
-func readKernel(file, prefix string) (*Kernel, error) {
-	text, err := files.ReadText(file)
+func readKernel(fsys *files.FS, file, prefix string) (*Kernel, error) {
+	text, err := fsys.ReadText(file)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func readKernel(file, prefix string) (*Kernel, error) {
 	if json.Unmarshal([]byte(text), kernel) != nil || len(kernel.Argv) == 0 {
 		return nil, &files.SyntaxError{Path: file, Want: "valid JSON with an argv"}
 	}
-	if IsEnvironment(prefix) {
+	if IsEnvironment(fsys, prefix) {
 		kernel.Prefix = prefix
 	}
 	return kernel, nil

@@ -62,23 +62,23 @@ func (l Launch) pythonPath() []string {
 }
 
 // first returns the entry that leads the path, or "" when there is none.
-func (l Launch) first() string {
+func (l Launch) first(fsys *files.FS) string {
 	switch {
 	case l.has("IP"):
 		return ""
-	case files.IsDir(l.Script):
+	case fsys.IsDir(l.Script):
 		return l.Script
 	case l.Script != "":
-		return filepath.Dir(files.Real(l.Script))
+		return filepath.Dir(fsys.Real(l.Script))
 	}
 	return l.Cwd
 }
 
 // Customizer returns a sitecustomize or usercustomize on PYTHONPATH, or "".
-func (l Launch) Customizer() string {
+func (l Launch) Customizer(fsys *files.FS) string {
 	for _, entry := range l.pythonPath() {
 		for _, name := range []string{"sitecustomize.py", "sitecustomize/__init__.py", "usercustomize.py"} {
-			if path := filepath.Join(entry, name); files.IsFile(path) {
+			if path := filepath.Join(entry, name); fsys.IsFile(path) {
 				return path
 			}
 		}

@@ -40,9 +40,9 @@ func (e *TooOldError) Error() string { return "Python " + e.Version + " is too o
 
 // Resolve runs the probe once for all the modules.
 func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...string) (*Resolution, error) {
-	venv := VenvOf(l.Interpreter)
-	baseGone := func() bool { return venv != nil && venv.Home != "" && !files.Exists(venv.Home) }
-	if chain, err := files.Chain(l.Interpreter); err != nil {
+	venv := VenvOf(runner.Files(), l.Interpreter)
+	baseGone := func() bool { return venv != nil && venv.Home != "" && !runner.Files().Exists(venv.Home) }
+	if chain, err := runner.Files().Chain(l.Interpreter); err != nil {
 		if venv != nil && len(chain) > 1 {
 			return nil, ErrBaseGone
 		}
@@ -52,7 +52,7 @@ func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...s
 	r, err := probe(ctx, runner, l, modules, !l.Foreign)
 	switch {
 	case err == nil && l.Foreign && home != "":
-		return r, r.checkForeignHome(home)
+		return r, r.checkForeignHome(runner.Files(), home)
 	case !errors.Is(err, ErrNoAnswer):
 	case baseGone():
 		err = ErrBaseGone
@@ -64,13 +64,13 @@ func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...s
 	return r, err
 }
 
-func (r *Resolution) checkForeignHome(home string) error {
+func (r *Resolution) checkForeignHome(fsys *files.FS, home string) error {
 	prefix, _, _ := strings.Cut(home, string(filepath.ListSeparator))
-	prefix = files.Join(r.Launch.Cwd, prefix)
+	prefix = fsys.Join(r.Launch.Cwd, prefix)
 	switch {
-	case files.Same(prefix, r.BasePrefix):
+	case fsys.Same(prefix, r.BasePrefix):
 		return nil
-	case len(files.Glob(prefix, "lib*/python"+Minor(r.Version)+"*/os.py*")) == 0:
+	case len(fsys.Glob(prefix, "lib*/python"+Minor(r.Version)+"*/os.py*")) == 0:
 		return ErrBadHome
 	}
 	return ErrForeignHome
@@ -92,8 +92,8 @@ func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []stri
 	if l.has("Is") {
 		args = append(args, "-s")
 	}
-	call, err := keptFromConfig(sandbox.Command{
-		Path: l.Interpreter, Args: append(args, "-"), Dir: l.Cwd, Env: env, Stdin: script(l, env["HOME"], modules),
+	call, err := keptFromConfig(runner.Files(), sandbox.Command{
+		Path: l.Interpreter, Args: append(args, "-"), Dir: l.Cwd, Env: env, Stdin: script(runner.Files(), l, env["HOME"], modules),
 	})
 	if err != nil {
 		return nil, err
@@ -102,18 +102,18 @@ func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []stri
 	if err != nil {
 		return nil, err
 	}
-	return parseAnswer(l, out.Stdout)
+	return parseAnswer(runner.Files(), l, out.Stdout)
 }
 
 // keptFromConfig starts anything but Python itself in a neutral directory. It
 // may be a wrapper, or a tool that a clone's profile passes off as Python, and
 // run what the directory's config names. A Python behind it goes there by itself.
-func keptFromConfig(call sandbox.Command) (sandbox.Command, error) {
-	head, _ := files.Head(call.Path, 2) // what cannot be read is no script
-	if string(head) != "#!" && command.IsPython(files.Real(call.Path)) {
+func keptFromConfig(fsys *files.FS, call sandbox.Command) (sandbox.Command, error) {
+	head, _ := fsys.Head(call.Path, 2) // what cannot be read is no script
+	if string(head) != "#!" && command.IsPython(fsys.Real(call.Path)) {
 		return call, nil
 	}
-	finder := command.Finder{Env: call.Env, Cwd: call.Dir}
+	finder := command.Finder{Files: fsys, Env: call.Env, Cwd: call.Dir}
 	_, env, err := finder.Pinned(finder.Inspect(call.Path))
 	if call.Dir != "" {
 		call.Stdin = "import os; os.chdir(" + literal(call.Dir) + ")\n" + call.Stdin
@@ -123,9 +123,9 @@ func keptFromConfig(call sandbox.Command) (sandbox.Command, error) {
 }
 
 // script wraps the probe in a first line that every Python can parse.
-func script(l Launch, ownHome string, modules []string) string {
+func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	request := map[string][]string{"modules": modules, "pythonpath": l.pythonPath(), "bytecode": {bytecodeSource}, "finders": {findersSource}}
-	if first := l.first(); first != "" && l.Kernel {
+	if first := l.first(fsys); first != "" && l.Kernel {
 		request["after stdlib"] = []string{first}
 	} else if first != "" {
 		request["first"] = []string{first}
@@ -136,13 +136,13 @@ func script(l Launch, ownHome string, modules []string) string {
 	if l.has("S") {
 		request["nosite"] = []string{"yes"}
 	}
-	if !l.Foreign && l.Customizer() != "" {
+	if !l.Foreign && l.Customizer(fsys) != "" {
 		request["customize"] = []string{"yes"}
 	}
 	if base := l.Env["PYTHONUSERBASE"]; l.Foreign && base != "" {
-		request["userbase"] = []string{files.Join(l.Cwd, base)}
-	} else if home := l.Env["HOME"]; l.Foreign && home != "" && !files.Same(home, ownHome) {
-		request["userbase"] = []string{filepath.Join(files.Join(l.Cwd, home), ".local")}
+		request["userbase"] = []string{fsys.Join(l.Cwd, base)}
+	} else if home := l.Env["HOME"]; l.Foreign && home != "" && !fsys.Same(home, ownHome) {
+		request["userbase"] = []string{filepath.Join(fsys.Join(l.Cwd, home), ".local")}
 	}
 	for _, base := range request["userbase"] {
 		request["untrusted"] = []string{filepath.Join(base, "lib")}

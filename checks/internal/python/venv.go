@@ -2,7 +2,6 @@ package python
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -21,10 +20,10 @@ type Venv struct {
 }
 
 // VenvOf returns the venv that an interpreter belongs to, or nil.
-func VenvOf(interpreter string) *Venv {
+func VenvOf(fsys *files.FS, interpreter string) *Venv {
 	bin := filepath.Dir(interpreter)
 	for _, root := range []string{filepath.Dir(bin), bin} {
-		text, err := files.ReadText(filepath.Join(root, "pyvenv.cfg"))
+		text, err := fsys.ReadText(filepath.Join(root, "pyvenv.cfg"))
 		if err != nil {
 			continue
 		}
@@ -39,18 +38,18 @@ func VenvOf(interpreter string) *Venv {
 }
 
 // IsEnvironment reports whether dir is the root of a venv or a conda environment.
-func IsEnvironment(dir string) bool {
-	return files.Exists(filepath.Join(dir, "pyvenv.cfg")) || files.Exists(filepath.Join(dir, "conda-meta"))
+func IsEnvironment(fsys *files.FS, dir string) bool {
+	return fsys.Exists(filepath.Join(dir, "pyvenv.cfg")) || fsys.Exists(filepath.Join(dir, "conda-meta"))
 }
 
 // InterpreterIn returns the python of an environment, whether or not it is there.
-func InterpreterIn(root string) string {
+func InterpreterIn(fsys *files.FS, root string) string {
 	names := []string{"bin/python", "bin/python3"}
 	if runtime.GOOS == "windows" {
 		names = []string{`Scripts\python.exe`, "python.exe"}
 	}
 	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(root, name)); err == nil {
+		if _, err := fsys.Lstat(filepath.Join(root, name)); err == nil {
 			return filepath.Join(root, name)
 		}
 	}

@@ -39,8 +39,8 @@ func (r Record) Names(name string) bool {
 func (r Record) Whole() bool { return !strings.Contains(r.Name, "<") }
 
 // ReadBaseline reads a JSON pack. Anything else is a *files.SyntaxError.
-func ReadBaseline(file string) (*Baseline, error) {
-	text, err := files.ReadText(file)
+func ReadBaseline(fsys *files.FS, file string) (*Baseline, error) {
+	text, err := fsys.ReadText(file)
 	if err != nil {
 		return nil, err
 	}

@@ -24,8 +24,8 @@ type Fingerprint struct {
 }
 
 // ReadFingerprint reads a JSON file, or the last line of a JSON Lines file.
-func ReadFingerprint(file, pointer string) Fingerprint {
-	text, err := files.ReadText(file)
+func ReadFingerprint(fsys *files.FS, file, pointer string) Fingerprint {
+	text, err := fsys.ReadText(file)
 	if err != nil {
 		return Fingerprint{File: file, Pointer: pointer, Err: err}
 	}

@@ -15,7 +15,7 @@ import (
 const storedPack = "testdata/baseline-1.json"
 
 func TestStoredPackStaysReadable(t *testing.T) {
-	b, err := ReadBaseline(storedPack)
+	b, err := ReadBaseline(files.Host(), storedPack)
 	if err != nil {
 		t.Fatal(err)
 	}

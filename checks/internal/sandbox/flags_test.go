@@ -17,6 +17,7 @@ import (
 	"selfcheck/checks/internal/git"
 	"selfcheck/checks/internal/python"
 	"selfcheck/checks/internal/sandbox"
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
 
@@ -108,7 +109,7 @@ func TestFlagsAloneKeepGitReadOnly(t *testing.T) {
 		done
 		mkdir -p .git/hooks; cp ~/spy .git/hooks/post-index-change; git config --global trace2.normalTarget ~/trace`)
 	s.holds(func() {
-		ctx, client, c := t.Context(), git.NewClient(s.host, s.runner), git.Find(s.host.Abs("repo"))
+		ctx, client, c := t.Context(), git.NewClient(s.host, s.runner), git.Find(files.Host(), s.host.Abs("repo"))
 		status := client.Status(ctx, c)
 		head, _ := client.Resolve(ctx, c, "HEAD")
 		tag, _ := client.Tag(ctx, c, "1.0")

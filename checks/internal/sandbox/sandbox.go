@@ -52,6 +52,9 @@ func (r *Runner) As(owner host.Account) *Runner {
 	return &other
 }
 
+// Files returns the file system that children see.
+func (r *Runner) Files() *files.FS { return r.host.Files }
+
 // Account returns who children run as.
 func (r *Runner) Account() host.Account { return r.account }
 
@@ -59,7 +62,7 @@ func (r *Runner) Account() host.Account { return r.account }
 // to a user who is neither root nor the one it would run as.
 func (r *Runner) Stranger(paths ...string) bool {
 	for _, path := range paths {
-		if uid, ok := files.Owner(path); ok && uid != 0 && uid != r.account.UID {
+		if uid, ok := r.host.Files.Owner(path); ok && uid != 0 && uid != r.account.UID {
 			return true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -37,6 +36,7 @@ type Difference struct {
 
 // A Walker visits trees for one check.
 type Walker struct {
+	View *files.FS
 	// Seen counts the files visited, for a display of progress.
 	Seen *atomic.Int64
 }
@@ -99,18 +99,18 @@ const (
 )
 
 func (c *comparison) kindAt(name string) kind {
-	info, err := os.Stat(name)
+	info, err := c.View.Stat(name)
 	switch {
 	case err == nil && info.Mode().IsRegular():
 		return regular
-	case err == nil && info.IsDir() && !leadsToAncestor(name):
+	case err == nil && info.IsDir() && !leadsToAncestor(c.View, name):
 		return directory
 	case err == nil && info.IsDir():
 		err = &fs.PathError{Op: "walk", Path: name, Err: syscall.ELOOP}
 	case err == nil:
 		err = &fs.PathError{Op: "open", Path: name, Err: files.ErrNotRegular}
 	case files.Absent(err):
-		if _, err := os.Lstat(name); err == nil {
+		if _, err := c.View.Lstat(name); err == nil {
 			return deadLink
 		}
 		return absent
@@ -119,10 +119,10 @@ func (c *comparison) kindAt(name string) kind {
 	return unusable
 }
 
-func leadsToAncestor(dir string) bool {
-	target := files.Real(dir)
+func leadsToAncestor(fsys *files.FS, dir string) bool {
+	target := fsys.Real(dir)
 	return dir != filepath.Dir(dir) && slices.ContainsFunc(slices.Collect(files.Upwards(filepath.Dir(dir))), func(above string) bool {
-		return files.Within(files.Real(above), target)
+		return files.Within(fsys.Real(above), target)
 	})
 }
 
@@ -149,14 +149,14 @@ func (c *comparison) visit(rel string, inSource, inCopy kind) error {
 		c.note(&c.OnlyCopy, rel)
 	case inCopy == absent:
 		c.note(&c.OnlySource, rel)
-	case inSource != deadLink || inCopy != deadLink || linkText(filepath.Join(c.source, rel)) != linkText(filepath.Join(c.copy, rel)):
+	case inSource != deadLink || inCopy != deadLink || linkText(c.View, filepath.Join(c.source, rel)) != linkText(c.View, filepath.Join(c.copy, rel)):
 		c.note(&c.Changed, rel)
 	}
 	return nil
 }
 
-func linkText(name string) string {
-	target, _ := os.Readlink(name)
+func linkText(fsys *files.FS, name string) string {
+	target, _ := fsys.Readlink(name)
 	return target
 }
 
@@ -167,7 +167,7 @@ func (c *comparison) descend(rel string, inSource, inCopy bool) error {
 			continue
 		}
 		dir := filepath.Join(root, rel)
-		entries, err := files.List(dir)
+		entries, err := c.View.List(dir)
 		if err != nil {
 			c.problem(err)
 			return nil
@@ -233,7 +233,7 @@ func (c *comparison) compareFiles(rels []string) {
 func (c *comparison) sameContent(rel string, buffers *[2][chunkSize]byte) (bool, error) {
 	var sides [2]io.ReadCloser
 	for i, root := range []string{c.source, c.copy} {
-		file, err := openListed(filepath.Join(root, rel))
+		file, err := c.View.OpenListed(filepath.Join(root, rel))
 		if err != nil {
 			return false, err
 		}

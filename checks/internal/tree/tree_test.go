@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+
+	"selfcheck/internal/files"
 )
 
 func write(t *testing.T, content map[string]string) string {
@@ -25,7 +27,7 @@ func write(t *testing.T, content map[string]string) string {
 	return dir
 }
 
-func newWalker() Walker { return Walker{Seen: new(atomic.Int64)} }
+func newWalker() Walker { return Walker{View: files.Host(), Seen: new(atomic.Int64)} }
 
 func TestIdentityIsInJavaScriptsOrder(t *testing.T) {
 	// A pair of surrogates precedes U+FF21 in UTF-16, and follows it in UTF-8.

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
-
-	"selfcheck/internal/files"
 )
 
 // Files returns the regular files at or below root, less litter and what skip
@@ -24,13 +22,13 @@ func (w Walker) Files(ctx context.Context, root string, skip func(path string, i
 }
 
 func (w Walker) walk(ctx context.Context, root string, skip func(path string, isDir bool) bool) ([]string, error) {
-	if files.IsFile(root) {
+	if w.View.IsFile(root) {
 		return []string{root}, nil
 	}
 	var found []string
 	var listed int
-	start := root + string(filepath.Separator)
-	err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+	start := filepath.Clean(root)
+	err := w.View.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || path == start:
 			return err
@@ -51,7 +49,7 @@ func (w Walker) walk(ctx context.Context, root string, skip func(path string, is
 // the order by UTF-16 code units.
 func (w Walker) Identity(ctx context.Context, source string, packages []string) (string, error) {
 	var paths []string
-	if settings := filepath.Join(source, "pyproject.toml"); files.Exists(settings) {
+	if settings := filepath.Join(source, "pyproject.toml"); w.View.Exists(settings) {
 		paths = append(paths, settings)
 	}
 	for _, dir := range packages {
@@ -65,7 +63,7 @@ func (w Walker) Identity(ctx context.Context, source string, packages []string) 
 
 	digest := sha256.New()
 	for _, path := range slices.Compact(paths) {
-		file, _, err := files.Open(path)
+		file, _, err := w.View.Open(path)
 		if err != nil {
 			return "", err
 		}

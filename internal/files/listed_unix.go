@@ -1,6 +1,6 @@
 //go:build unix
 
-package tree
+package files
 
 import (
 	"io"
@@ -8,8 +8,7 @@ import (
 	"syscall"
 )
 
-// openListed opens what a listing has just shown to be a regular file. An
-// os.File costs more to set up than a small file does to read.
+// An os.File costs more to set up than a small file does to read.
 func openListed(name string) (io.ReadCloser, error) {
 	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err != nil {

@@ -1,4 +1,4 @@
-package gather
+package files
 
 import (
 	"time"
@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// created returns when a file was made, and zero where the file system does not record it.
 func created(path string) time.Time {
 	var stat unix.Statx_t
 	if err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &stat); err != nil || stat.Mask&unix.STATX_BTIME == 0 {
