@@ -51,7 +51,7 @@ lint:
 	for target in $(TARGETS); do GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./... || exit; done
 	$(TOOLS)/lint/bin/golangci-lint run
 	$(TOOLS)/lint/bin/ruff check --no-cache .
-	$(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null checks/internal/python/*.py
+	$(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null checks/internal/reader/python/*.py
 
 # Go fuzzes one target at a time.
 fuzz:

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/host"
 	"selfcheck/report"
@@ -42,7 +42,7 @@ var searchPathFlag = Flag{Name: "search-path", Arg: "LIST", Usage: "another laun
 
 func runBinary(r *run) error {
 	name := r.value(SubjectKey)
-	if command.IsPath(name) {
+	if executable.IsPath(name) {
 		name = r.abs(SubjectKey, name)
 	}
 	source, sourceErr := r.directory("source")
@@ -102,7 +102,7 @@ func runBinary(r *run) error {
 	return nil
 }
 
-func (r *run) checkShell(c *gather.Command, finder command.Finder) error {
+func (r *run) checkShell(c *gather.Command, finder executable.Finder) error {
 	if !r.has("shell-says") {
 		return nil
 	}

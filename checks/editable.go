@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/report"
 )

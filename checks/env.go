@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"selfcheck/checks/internal/envfile"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/envfile"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/host"
 	"selfcheck/redact"

@@ -6,8 +6,8 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/report"
 )

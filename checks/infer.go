@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/host"
 	"selfcheck/report"
 )

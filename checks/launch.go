@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/files"
 	"selfcheck/redact"
@@ -64,11 +64,11 @@ func (r *run) namedInterpreter() (string, python.Choice, error) {
 		}
 	case absent == nil:
 		return r.pastShim(path, choice)
-	case !command.IsPath(given) && r.read.Shell().Find(given).First() != nil:
+	case !executable.IsPath(given) && r.read.Shell().Find(given).First() != nil:
 		return r.pastShim(given, choice)
 	case r.typed("python"):
 		return "", choice, noSuchPath("python", path)
-	case !command.IsPython(path):
+	case !executable.IsPython(path):
 		path = python.InterpreterIn(r.read.Files, path)
 	}
 	return path, choice, nil
@@ -82,7 +82,7 @@ func (r *run) pastShim(name string, choice python.Choice) (string, python.Choice
 	switch first := c.First(); {
 	case c.Program != nil:
 		return c.Program.Path(), choice, nil
-	case first == nil && c.Hits[0].Fault == command.DeadLink:
+	case first == nil && c.Hits[0].Fault == executable.DeadLink:
 		return name, choice, nil // the venv's rules explain it better
 	case first == nil && r.typed("python"):
 		return "", choice, usage(say(`--python: "%s" is %s`, report.Path(name), evidence.Defect(c.Hits[0].Program)), say("name a venv, or an interpreter"))
@@ -98,9 +98,9 @@ func (r *run) launchVia(l *python.Launch) error {
 	l.Script = program.Path()
 	shebang, namedPython := program.Script, strings.HasSuffix(l.Script, ".py")
 	switch {
-	case program.Fault == command.NoShimTarget:
+	case program.Fault == executable.NoShimTarget:
 		return halt(rules.CannotStart(program))
-	case shebang != nil && command.IsPython(shebang.Interpreter):
+	case shebang != nil && executable.IsPython(shebang.Interpreter):
 		*l = gather.ByShebang(r.read.Files, *l, program)
 		if l.Interpreter == "" && !r.has("python") {
 			return halt(rules.ShebangNotFound(*program))
@@ -121,7 +121,7 @@ func (r *run) launchKernel(l *python.Launch) error {
 		return usage(say(`--jupyter-kernel: no kernel is named "%s"`, report.Name(name)), say("jupyter kernelspec list shows the names"))
 	case err != nil:
 		return halt(rules.Unreadable(say("The kernel %s cannot be examined", report.Name(name)), err))
-	case !command.IsPython(kernel.Argv[0]) && !r.typed("python"):
+	case !executable.IsPython(kernel.Argv[0]) && !r.typed("python"):
 		return halt(rules.OpaqueKernel(kernel.File))
 	}
 	r.Secrets = append(r.Secrets, redact.SecretValues(kernel.Env)...)

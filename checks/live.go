@@ -8,9 +8,9 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/refresh"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/refresh"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/files"
 	"selfcheck/report"

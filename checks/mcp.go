@@ -7,7 +7,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/mcpconfig"
+	"selfcheck/checks/internal/reader/mcpconfig"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/host"
 	"selfcheck/report"

@@ -7,8 +7,8 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/files"
 	"selfcheck/report"
@@ -56,7 +56,7 @@ func (r *run) selected() ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	pids, err := process.Listeners(port)
+	pids, err := procinfo.Listeners(port)
 	r.Show(evidence.Listeners(port, pids)...)
 	return pids, r.stopAt(rules.Port(port, err))
 }

@@ -6,7 +6,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/report"
 )

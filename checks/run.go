@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/sandbox"
 	"selfcheck/checks/internal/rules"
-	"selfcheck/checks/internal/sandbox"
 	"selfcheck/internal/parallel"
 	"selfcheck/report"
 )

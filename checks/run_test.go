@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/internal/host"
 	"selfcheck/redact"
@@ -25,7 +25,7 @@ func TestACheckThatDoesNotFinishNeverPasses(t *testing.T) {
 		{"internal-error", t.Context(), func(*run) error { panic("hunter2") }},
 		{"timed-out", ended, func(*run) error { return nil }},
 		{"timed-out", ended, func(*run) error { <-t.Context().Done(); return nil }},
-		{"unsupported", t.Context(), func(*run) error { return halt(rules.Process(42, process.ErrUnsupported)) }},
+		{"unsupported", t.Context(), func(*run) error { return halt(rules.Process(42, procinfo.ErrUnsupported)) }},
 	} {
 		pack, err := (&Check{run: c.run}).Run(c.ctx, Request{Host: host.New(nil, t.TempDir()), FilesSeen: new(atomic.Int64)})
 		var text strings.Builder

@@ -5,7 +5,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/pymem"
+	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/checks/internal/rules"
 	"selfcheck/report"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/internal/files"
 	"selfcheck/report"
 )
@@ -15,7 +15,7 @@ import (
 // Command lists every hit, and follows the first to the program that runs.
 func Command(c *gather.Command) facts {
 	first := c.First()
-	shown := few(c.Hits, func(hit *command.Hit) report.Evidence {
+	shown := few(c.Hits, func(hit *executable.Hit) report.Evidence {
 		return fact("found", say("%s (%s)", path(hit.Path()), standing(hit, first)))
 	})
 	if first == nil {
@@ -36,7 +36,7 @@ func Command(c *gather.Command) facts {
 	return shown
 }
 
-func standing(hit, first *command.Hit) message {
+func standing(hit, first *executable.Hit) message {
 	switch {
 	case hit == first:
 		return say("first")
@@ -51,25 +51,25 @@ func standing(hit, first *command.Hit) message {
 }
 
 // Defect says why a search steps over a program.
-func Defect(p *command.Program) message {
+func Defect(p *executable.Program) message {
 	switch p.Fault {
-	case command.DeadLink:
+	case executable.DeadLink:
 		return say("a dead link to %s", path(p.Chain[len(p.Chain)-1]))
-	case command.LinkLoop:
+	case executable.LinkLoop:
 		return say("a link that loops, or exceeds the limit of 40 hops")
-	case command.IsDirectory:
+	case executable.IsDirectory:
 		return say("a directory")
 	}
 	return say("not executable")
 }
 
 // Shim says what a version manager has selected.
-func Shim(s *command.Shim) message {
+func Shim(s *executable.Shim) message {
 	if len(s.Selected) == 0 {
 		return say("%s selects no version here", name(s.Manager))
 	}
 	by := say("%s", name(s.SelectedBy))
-	if command.IsPath(s.SelectedBy) {
+	if executable.IsPath(s.SelectedBy) {
 		by = say("%s", path(s.SelectedBy))
 	}
 	return join(" ", say("%s selects %s", name(s.Manager), ShimVersions(s, s.Selected)), when(s.SelectedBy != "", say("(set by %s)", by)))
@@ -77,7 +77,7 @@ func Shim(s *command.Shim) message {
 
 // ShimVersions lists a manager's versions. A venv or a path among them has a
 // name that a person chose, so it is shown as the directory that it is.
-func ShimVersions(s *command.Shim, versions []string) message {
+func ShimVersions(s *executable.Shim, versions []string) message {
 	var shown []report.Value
 	for _, version := range versions[:min(len(versions), report.ListLimit)] {
 		if isRelease().MatchString(version) {
@@ -97,14 +97,14 @@ var isRelease = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Shebang names a script's interpreter as the script does.
-func Shebang(s *command.Script) message {
-	if command.IsPath(s.Interpreter) {
+func Shebang(s *executable.Script) message {
+	if executable.IsPath(s.Interpreter) {
 		return say("%s", path(s.Interpreter))
 	}
 	return say("%s", name(s.Interpreter))
 }
 
-func program(p *command.Program, id command.Identity) facts {
+func program(p *executable.Program, id executable.Identity) facts {
 	var shown facts
 	if s := p.Script; s != nil && s.Runs != nil && s.Runs.Path() != s.Interpreter {
 		shown = append(shown, fact("shebang", say("%s, which is %s", Shebang(s), path(s.Runs.Path()))))
@@ -119,12 +119,12 @@ func program(p *command.Program, id command.Identity) facts {
 }
 
 // NPMPackage names a package, its version and its directory.
-func NPMPackage(p *command.NPMPackage) message {
+func NPMPackage(p *executable.NPMPackage) message {
 	return say("%s in %s", join(" ", name(p.Name), name(p.Version)), dir(p.Dir))
 }
 
 // Version shows a program's version and its Go build info, each with its source.
-func Version(v gather.Version, build *command.GoBuild) facts {
+func Version(v gather.Version, build *executable.GoBuild) facts {
 	var shown facts
 	if v.Token != "" {
 		kind := say("a release")

@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"syscall"
 
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/sandbox"
-	"selfcheck/checks/internal/tree"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/sandbox"
+	"selfcheck/checks/internal/reader/tree"
 	"selfcheck/internal/files"
 	"selfcheck/report"
 )
@@ -37,7 +37,7 @@ var (
 var knownErrors = []error{
 	files.ErrTooLarge, files.ErrNotRegular, sandbox.ErrTooMuchOutput, tree.ErrTooManyFiles,
 	git.ErrNotInstalled, git.ErrOwnership, git.ErrFailed, git.ErrNoRevision, git.ErrNoDevNull,
-	process.ErrGone, process.ErrZombie, process.ErrReplaced, process.ErrUnsupported, process.ErrWiped, process.ErrNoProc,
+	procinfo.ErrGone, procinfo.ErrZombie, procinfo.ErrReplaced, procinfo.ErrUnsupported, procinfo.ErrWiped, procinfo.ErrNoProc,
 	pymem.ErrNotPython, pymem.ErrUnknownVersion, pymem.ErrUnstable, pymem.ErrUnsupported,
 }
 

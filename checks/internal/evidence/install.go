@@ -3,8 +3,8 @@ package evidence
 import (
 	"slices"
 
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/report"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/refresh"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/refresh"
 	"selfcheck/report"
 )
 
@@ -23,7 +23,7 @@ func Running(u *gather.Running) facts {
 	}
 	shown = append(shown, fact("script", join("", path(u.Script),
 		when(u.Script == "" && u.Interprets() && !u.ScriptLost && !u.Elsewhere, say("not checked: its arguments show none")))))
-	intact := slices.DeleteFunc(slices.Clone(u.Images), func(i process.Image) bool { return i.State != process.Current && i.State != process.SameBytes })
+	intact := slices.DeleteFunc(slices.Clone(u.Images), func(i procinfo.Image) bool { return i.State != procinfo.Current && i.State != procinfo.SameBytes })
 	return append(shown, fact("mapped", when(len(u.Images) > 0, say("%s of %s code files are as on disk", number(len(intact)), number(len(u.Images))))))
 }
 

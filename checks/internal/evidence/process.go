@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/report"
 )
 
@@ -27,7 +27,7 @@ func Process(p *gather.Process) facts {
 }
 
 // Ancestor names a process by its id and the name of its executable.
-func Ancestor(p *process.Process) string {
+func Ancestor(p *procinfo.Process) string {
 	if program := p.Program(); program != "" {
 		return program + "[" + strconv.Itoa(p.PID) + "]"
 	}

@@ -3,9 +3,9 @@ package evidence
 import (
 	"slices"
 
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/report"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/launcher"
-	"selfcheck/checks/internal/mcpconfig"
+	"selfcheck/checks/internal/reader/launcher"
+	"selfcheck/checks/internal/reader/mcpconfig"
 	"selfcheck/report"
 )
 

@@ -1,8 +1,8 @@
 package evidence
 
 import (
-	"selfcheck/checks/internal/foreign"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/foreign"
 	"selfcheck/internal/files"
 	"selfcheck/report"
 )

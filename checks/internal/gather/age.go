@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/files"
 )
 
@@ -20,9 +20,9 @@ type Age struct {
 	// Vanished were loaded and are gone. Newer changed after Since started.
 	Vanished, Newer []string
 	// Since is the process itself, or the master from which it has the module.
-	Since *process.Process
+	Since *procinfo.Process
 	// Loader is the oldest process of the line that has loaded any of the module, or nil.
-	Loader *process.Process
+	Loader *procinfo.Process
 	// Doubtful changed before the process was forked, and perhaps after the module was loaded.
 	Doubtful []string
 	// Rerouted are the links and directories that changed on the way to a file.
@@ -45,7 +45,7 @@ func installTime(d *dist.Dist) time.Time {
 
 // A window is when a file was loaded: not before surely, and perhaps as early as perhaps.
 type window struct {
-	by              *process.Process
+	by              *procinfo.Process
 	surely, perhaps time.Time
 }
 
@@ -168,7 +168,7 @@ func (h *Held) unseenWindow() window {
 	}
 	w := window{h.Lineage[0], h.Start, h.earliest()}
 	if workers := h.Workers(); len(workers) > 0 {
-		w.surely = slices.MinFunc(workers, func(a, b *process.Process) int { return a.Start.Compare(b.Start) }).Start
+		w.surely = slices.MinFunc(workers, func(a, b *procinfo.Process) int { return a.Start.Compare(b.Start) }).Start
 	}
 	return w
 }

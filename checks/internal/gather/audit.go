@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"slices"
 
-	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )

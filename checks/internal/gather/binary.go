@@ -5,28 +5,28 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/parallel"
 )
 
 // A Command is what a name runs under one launcher's PATH.
 type Command struct {
-	*command.Command
+	*executable.Command
 	// Program is what runs in the end, or nil.
-	Program *command.Program
-	command.Identity
+	Program *executable.Program
+	executable.Identity
 	// InShell is where selfcheck's own PATH has the name, if the launcher's PATH does not.
-	InShell *command.Program
+	InShell *executable.Program
 }
 
 // Command resolves a name without running anything.
-func (r *Reader) Command(finder command.Finder, name string) *Command {
+func (r *Reader) Command(finder executable.Finder, name string) *Command {
 	c := &Command{Command: finder.Find(name)}
 	switch first := c.First(); {
-	case first != nil && first.Final().Fault == command.Sound:
+	case first != nil && first.Final().Fault == executable.Sound:
 		c.Program = first.Final()
-		c.Identity = command.Identify(r.dists, c.Program)
+		c.Identity = executable.Identify(r.dists, c.Program)
 	case c.Searched && finder.Env["PATH"] != r.host.Env["PATH"]:
 		c.InShell = r.Shell().Runnable(name)
 	}
@@ -35,7 +35,7 @@ func (r *Reader) Command(finder command.Finder, name string) *Command {
 
 // VersionCall says whether and how a program may be asked for its version.
 type VersionCall struct {
-	Finder command.Finder
+	Finder executable.Finder
 	Arg    string
 	// Off forbids the call.
 	Off bool
@@ -45,7 +45,7 @@ type VersionCall struct {
 
 // A Version is what a program is known to be.
 type Version struct {
-	command.Version
+	executable.Version
 	From VersionSource
 	// Err says why Token is empty.
 	Err error
@@ -72,9 +72,9 @@ func (r *Reader) Version(c *Command, call VersionCall) func() Version {
 }
 
 // version runs the program only if its files do not say.
-func (r *Reader) version(p *command.Program, id command.Identity, call VersionCall) Version {
+func (r *Reader) version(p *executable.Program, id executable.Identity, call VersionCall) Version {
 	if token := id.PackageVersion(); token != "" {
-		v := Version{Version: command.Version{Token: token, Commit: command.ParseVersion(token).Commit}, From: FromPackage}
+		v := Version{Version: executable.Version{Token: token, Commit: executable.ParseVersion(token).Commit}, From: FromPackage}
 		if id.Dist != nil && id.Dist.Commit != "" {
 			v.Commit = id.Dist.Commit
 		}
@@ -91,17 +91,17 @@ func (r *Reader) version(p *command.Program, id command.Identity, call VersionCa
 		v.Version, v.Err = call.Finder.AskVersion(r.ctx, r.runner, p, call.Arg)
 	}
 	switch {
-	case v.Err == nil || id.Go == nil || command.Unloadable(v.Err):
+	case v.Err == nil || id.Go == nil || executable.Unloadable(v.Err):
 	case id.Go.Linked().Token != "":
 		return Version{Version: id.Go.Linked(), From: FromLinker}
 	case id.Go.ModuleVersion != "":
-		return Version{Version: command.ParseVersion(id.Go.ModuleVersion), From: FromGoModule}
+		return Version{Version: executable.ParseVersion(id.Go.ModuleVersion), From: FromGoModule}
 	}
 	return v
 }
 
 // distrustChain also covers the interpreters that a script would start.
-func (r *Reader) distrustChain(p *command.Program) error {
+func (r *Reader) distrustChain(p *executable.Program) error {
 	if err := r.distrust(p.Path()); err != nil || p.Script == nil || p.Script.Runs == nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (r *Reader) distrustChain(p *command.Program) error {
 
 // A Rival is another copy of a command, later on PATH.
 type Rival struct {
-	*command.Program
+	*executable.Program
 	Version
 }
 
@@ -123,12 +123,12 @@ func (r *Reader) Rivals(c *Command, call VersionCall) []Rival {
 	first := c.First()
 	prefix := prefixOf(first.Path())
 	chosen := first.Shim != nil || r.Files.Same(prefix, r.host.Env["VIRTUAL_ENV"]) || r.Files.Same(prefix, r.host.Env["CONDA_PREFIX"]) ||
-		command.IsPython(first.Path()) && python.IsEnvironment(r.Files, prefix)
+		executable.IsPython(first.Path()) && python.IsEnvironment(r.Files, prefix)
 	call.Unasked = true
 	var pending []func() Rival
 	for _, hit := range c.Hits[slices.Index(c.Hits, first)+1:] {
-		if program := hit.Final(); !chosen && !hit.Repeat && program.Fault == command.Sound && len(pending) < maxRivals {
-			pending = append(pending, parallel.Start(func() Rival { return Rival{program, r.version(program, command.Identify(r.dists, program), call)} }))
+		if program := hit.Final(); !chosen && !hit.Repeat && program.Fault == executable.Sound && len(pending) < maxRivals {
+			pending = append(pending, parallel.Start(func() Rival { return Rival{program, r.version(program, executable.Identify(r.dists, program), call)} }))
 		}
 	}
 	var rivals []Rival

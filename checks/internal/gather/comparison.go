@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/tree"
+	"selfcheck/checks/internal/reader/tree"
 	"selfcheck/internal/files"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 

@@ -4,8 +4,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 

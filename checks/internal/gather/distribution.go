@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )

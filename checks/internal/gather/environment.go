@@ -3,8 +3,8 @@ package gather
 import (
 	"errors"
 
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/internal/host"
 )
 
@@ -25,7 +25,7 @@ func (r *Reader) OwnEnvironment() Environment { return Environment{Env: r.host.E
 // Environment returns a process's variables: at least the named ones and those that steer Python.
 func (r *Reader) Environment(p *Process, names ...string) Environment {
 	env := Environment{Env: p.Env, Err: p.EnvErr, Of: p, Cwd: p.Cwd}
-	if errors.Is(p.EnvErr, process.ErrWiped) {
+	if errors.Is(p.EnvErr, procinfo.ErrWiped) {
 		r.ReadMemory(p, pymem.Query{Variables: names})
 		if p.Memory != nil && p.Memory.HasEnviron {
 			env.Env, env.Err, env.FromMemory = p.Memory.Environ, nil, true

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
@@ -214,7 +214,7 @@ func (h *Held) compare(name, file string, live pymem.Module, fresh *Copy) {
 	h.Version = live.Version
 	if stated := finalVersion(h.Files, cmp.Or(h.Differs, file)); stated != "" && stated != live.Version {
 		h.NewVersion = stated
-	} else if stated == "" && installedSince(owner, h.Master()) && owner.Kind != dist.Editable && command.CompareVersions(owner.Version, live.Version) != 0 {
+	} else if stated == "" && installedSince(owner, h.Master()) && owner.Kind != dist.Editable && executable.CompareVersions(owner.Version, live.Version) != 0 {
 		h.NewVersion = owner.Version
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 
@@ -86,7 +86,7 @@ func (h *Held) reaches() bool {
 }
 
 // newHook returns the .pth file that leads to a copy if it was written after p started, and else "".
-func newHook(fsys *files.FS, c *Copy, p *process.Process) string {
+func newHook(fsys *files.FS, c *Copy, p *procinfo.Process) string {
 	var hooks []string
 	if c.From(python.FromPth) {
 		hooks = append(hooks, c.Entry.Line.File)
@@ -103,6 +103,6 @@ func newHook(fsys *files.FS, c *Copy, p *process.Process) string {
 	return ""
 }
 
-func installedSince(d *dist.Dist, p *process.Process) bool {
+func installedSince(d *dist.Dist, p *procinfo.Process) bool {
 	return d != nil && isAfter(installTime(d), p.Start)
 }

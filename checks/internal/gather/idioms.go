@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 
@@ -20,7 +20,7 @@ var (
 )
 
 // BrokenPythonError says that the Python on PATH is a shim or a script that does not start.
-type BrokenPythonError struct{ Program *command.Program }
+type BrokenPythonError struct{ Program *executable.Program }
 
 func (*BrokenPythonError) Error() string { return "the python on PATH does not start" }
 
@@ -50,7 +50,7 @@ func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 	if venv := nearestVenv(r.Files, cwd); venv != "" {
 		return python.InterpreterIn(r.Files, venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
 	}
-	shell := command.Finder{Files: r.Files, Env: env, Cwd: cwd}
+	shell := executable.Finder{Files: r.Files, Env: env, Cwd: cwd}
 	var broken error
 	for _, name := range []string{"python3", "python"} {
 		hit := shell.Find(name).First()
@@ -58,7 +58,7 @@ func (r *Reader) DefaultInterpreter(cwd string) (string, python.Choice, error) {
 			continue
 		}
 		program := hit.Final()
-		if program.Fault != command.Sound {
+		if program.Fault != executable.Sound {
 			broken = cmp.Or(broken, error(&BrokenPythonError{program}))
 			continue
 		}
@@ -115,7 +115,7 @@ func (r *Reader) nearby(l python.Launch) []string {
 		if program != nil && program.Script != nil {
 			program = program.Script.Runs
 		}
-		if program != nil && command.IsPython(program.Path()) {
+		if program != nil && executable.IsPython(program.Path()) {
 			candidates = append(candidates, program.Path())
 		}
 	}

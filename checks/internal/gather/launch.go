@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 
 // Script finds a script by its path, here or in the launch's directory, or else on PATH. It may return nil.
-func (r *Reader) Script(l python.Launch, name string) *command.Program {
-	finder := command.Finder{Files: r.Files, Env: l.Env, Cwd: l.Cwd}
+func (r *Reader) Script(l python.Launch, name string) *executable.Program {
+	finder := executable.Finder{Files: r.Files, Env: l.Env, Cwd: l.Cwd}
 	for _, path := range []string{r.host.Abs(name), r.host.AbsFrom(l.Cwd, name)} {
 		if r.Files.IsFile(path) {
 			return finder.Inspect(path).Final()
@@ -24,14 +24,14 @@ func (r *Reader) Script(l python.Launch, name string) *command.Program {
 }
 
 // ByShebang gives a launch a script's own Python. Interpreter stays empty if that is not on PATH.
-func ByShebang(fsys *files.FS, l python.Launch, script *command.Program) python.Launch {
+func ByShebang(fsys *files.FS, l python.Launch, script *executable.Program) python.Launch {
 	l.Options = python.ParseArgs(script.Script.Args).Options
 	l.Choice = python.Choice{By: "the shebang of", File: script.Path()}
 	// A script with CRLF line ends still runs as an argument of python.
 	name := strings.TrimSuffix(script.Script.Interpreter, "\r")
-	if runs := (command.Finder{Files: fsys, Env: l.Env, Cwd: l.Cwd}).Runnable(name); runs != nil {
+	if runs := (executable.Finder{Files: fsys, Env: l.Env, Cwd: l.Cwd}).Runnable(name); runs != nil {
 		l.Interpreter = runs.Path()
-	} else if command.IsPath(name) {
+	} else if executable.IsPath(name) {
 		l.Interpreter = fsys.Join(l.Cwd, name)
 	}
 	return l
@@ -55,7 +55,7 @@ func (r *Reader) InKernel(l python.Launch, kernel *python.Kernel) python.Launch 
 	l.Options = python.ParseArgs(kernel.Argv[1:]).Options
 	l.Choice = python.Choice{By: "the kernel", File: kernel.File}
 	// Jupyter starts a bare python as its own interpreter.
-	if name, prefix := kernel.Argv[0], cmp.Or(kernel.Prefix, r.jupyterPrefix()); command.IsPath(name) {
+	if name, prefix := kernel.Argv[0], cmp.Or(kernel.Prefix, r.jupyterPrefix()); executable.IsPath(name) {
 		l.Interpreter = r.Files.Join(l.Cwd, name)
 	} else if python.IsEnvironment(r.Files, prefix) {
 		l.Interpreter = python.InterpreterIn(r.Files, prefix)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 
@@ -83,7 +83,7 @@ func (r *Reader) programMove(u *Running, launched string) []Move {
 func (r *Reader) libraryMove(u *Running) []Move {
 	start := u.Master().Start
 	for _, image := range u.Images {
-		if image.Exe || image.State != process.Current {
+		if image.Exe || image.State != procinfo.Current {
 			continue
 		}
 		for name := shortened(image.Path); name != ""; name = shortened(name) {
@@ -118,7 +118,7 @@ func shortened(path string) string {
 }
 
 func (u *Running) maps(path string) bool {
-	return path == u.Exe || slices.ContainsFunc(u.Images, func(image process.Image) bool { return image.Path == path })
+	return path == u.Exe || slices.ContainsFunc(u.Images, func(image procinfo.Image) bool { return image.Path == path })
 }
 
 func (r *Reader) differ(a, b string) bool {
@@ -165,7 +165,7 @@ func renamedSince(path, own string, start time.Time) string {
 		if files.Within(own, dir) {
 			break
 		}
-		if process.RenamedSince(dir, start) {
+		if procinfo.RenamedSince(dir, start) {
 			return dir
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/project"
 	"selfcheck/internal/files"
 )
 

@@ -3,7 +3,7 @@ package gather
 import (
 	"time"
 
-	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/reader/procinfo"
 )
 
 // A Pidfile is a file that names a process.
@@ -19,9 +19,9 @@ type Pidfile struct {
 func (r *Reader) Pidfile(path string) Pidfile {
 	const coarsestFileTime = 2 * time.Second
 	f := Pidfile{Path: path}
-	f.PID, f.Err = process.ReadPidfile(path)
+	f.PID, f.Err = procinfo.ReadPidfile(path)
 	info, statErr := r.Files.Stat(path)
-	if p, err := process.Identify(f.PID, r.host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
+	if p, err := procinfo.Identify(f.PID, r.host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
 		f.Written = info.ModTime()
 	}
 	return f

@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/project"
 	"selfcheck/internal/files"
 )
 

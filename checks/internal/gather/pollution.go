@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/internal/parallel"

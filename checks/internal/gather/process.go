@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 	"selfcheck/redact"
 )
@@ -16,9 +16,9 @@ import (
 // A Process is a running program and its line of parents. With Err set, nothing else is.
 type Process struct {
 	Files *files.FS
-	*process.Process
+	*procinfo.Process
 	Err     error
-	Parents []*process.Process
+	Parents []*procinfo.Process
 	// Interpreter is its Python, as far as that is known, or "".
 	Interpreter string
 	// Memory is nil until it is read, and stays so when MemoryErr says why.
@@ -34,7 +34,7 @@ const maxParents = 16
 
 // Process reads one process, and identifies its parents.
 func (r *Reader) Process(pid int) *Process {
-	found, err := process.Read(pid, r.host.Now)
+	found, err := procinfo.Read(pid, r.host.Now)
 	p := &Process{Files: r.Files, Process: found, Err: err}
 	if err != nil {
 		return p
@@ -77,7 +77,7 @@ func (r *Reader) ReadMemory(p *Process, more pymem.Query) {
 		q.Variables = slices.Concat(q.Variables, launchVariables)
 	}
 	if p.Memory, p.MemoryErr = pymem.Read(r.ctx, p.PID, *q); p.MemoryErr != nil {
-		p.Memory, p.YamaScope = nil, process.YamaScope()
+		p.Memory, p.YamaScope = nil, procinfo.YamaScope()
 		return
 	}
 	// An embedding program has a sys.executable that it has nothing to do with.
@@ -90,8 +90,8 @@ func (r *Reader) ReadMemory(p *Process, more pymem.Query) {
 
 // startedAs returns the path that a process was started by, links and all, or "".
 func (p *Process) startedAs(name string) string {
-	if !command.IsPath(name) {
-		hit := command.Finder{Files: p.Files, Env: p.Env, Cwd: p.startDir()}.Find(name).First()
+	if !executable.IsPath(name) {
+		hit := executable.Finder{Files: p.Files, Env: p.Env, Cwd: p.startDir()}.Find(name).First()
 		if name == "" || hit == nil {
 			return ""
 		}
@@ -111,14 +111,14 @@ func (p *Process) startDir() string {
 // interpreterByName finds the venv without memory access. The executable is
 // only the base interpreter, so the name it was started by has to lead there.
 func (p *Process) interpreterByName() string {
-	if len(p.Args) == 0 || p.Foreign || !command.IsPython(p.Exe) {
+	if len(p.Args) == 0 || p.Foreign || !executable.IsPython(p.Exe) {
 		return ""
 	}
 	// A framework build on macOS starts again under another name, and notes the first.
-	if launcher := p.Env["__PYVENV_LAUNCHER__"]; command.IsPython(launcher) {
+	if launcher := p.Env["__PYVENV_LAUNCHER__"]; executable.IsPython(launcher) {
 		return launcher
 	}
-	if path := p.startedAs(p.Args[0]); command.IsPython(path) && p.Files.Same(path, p.Exe) {
+	if path := p.startedAs(p.Args[0]); executable.IsPython(path) && p.Files.Same(path, p.Exe) {
 		return path
 	}
 	return ""

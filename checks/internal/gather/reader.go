@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/sandbox"
-	"selfcheck/checks/internal/tree"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/sandbox"
+	"selfcheck/checks/internal/reader/tree"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/internal/memo"
@@ -50,8 +50,8 @@ func (r *Reader) For(uid int) *Reader {
 func (r *Reader) GitHung() bool { return r.git.Hung() }
 
 // Shell resolves commands as selfcheck's own shell would.
-func (r *Reader) Shell() command.Finder {
-	return command.Finder{Files: r.Files, Env: r.host.Env, Cwd: r.host.Cwd}
+func (r *Reader) Shell() executable.Finder {
+	return executable.Finder{Files: r.Files, Env: r.host.Env, Cwd: r.host.Cwd}
 }
 
 // Why a program that selfcheck found by itself is not run.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"selfcheck/checks/internal/sandbox"
+	"selfcheck/checks/internal/reader/sandbox"
 	"selfcheck/internal/host"
 )
 

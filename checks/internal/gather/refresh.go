@@ -3,9 +3,9 @@ package gather
 import (
 	"fmt"
 
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/refresh"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/refresh"
 )
 
 // An Object is a long-lived object, known by its type and address alone.
@@ -40,7 +40,7 @@ func (r *Reader) Objects(u *Running, names []string) []Object {
 
 // Outlives reports whether the process of a baseline still runs, and whether it has the same master as u.
 func (r *Reader) Outlives(b *refresh.Baseline, u *Running) (alive, kin bool) {
-	old, err := process.Identify(b.PID, r.host.Now)
+	old, err := procinfo.Identify(b.PID, r.host.Now)
 	if err != nil || !b.Is(old.PID, old.Start) {
 		return false, false
 	}

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/pymem"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
@@ -55,7 +55,7 @@ func (p *Process) launch(env Environment) (python.Launch, error) {
 	switch {
 	case p.Interpreter != "":
 		return l, nil
-	case p.Memory == nil && !command.IsPython(p.Exe):
+	case p.Memory == nil && !executable.IsPython(p.Exe):
 		return l, ErrNotPython
 	}
 	return l, ErrUnknownInterpreter

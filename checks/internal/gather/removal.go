@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/internal/files"
 )
 
@@ -15,9 +15,9 @@ import (
 type Running struct {
 	*Process
 	// Lineage is the process and those it was forked from. Without Whole, the first of them is gone.
-	Lineage []*process.Process
+	Lineage []*procinfo.Process
 	Whole   bool
-	Images  []process.Image
+	Images  []procinfo.Image
 	// ImagesErr is why the executable and the libraries could not be listed.
 	ImagesErr error
 	// Elsewhere reports that its paths mean nothing here, so that the rest is not set.
@@ -33,7 +33,7 @@ type Running struct {
 }
 
 // Master is the oldest process known to have held this one's memory.
-func (u *Running) Master() *process.Process { return u.Lineage[len(u.Lineage)-1] }
+func (u *Running) Master() *procinfo.Process { return u.Lineage[len(u.Lineage)-1] }
 
 // isAfter allows for a start time that is up to 10 ms early.
 func isAfter(changed, start time.Time) bool { return changed.After(start.Add(11 * time.Millisecond)) }
@@ -46,7 +46,7 @@ func (r *Reader) Running(p *Process) *Running {
 		return u
 	}
 	u.Images, u.ImagesErr = p.Images()
-	if command.IsPython(p.Exe) {
+	if executable.IsPython(p.Exe) {
 		r.ReadMemory(p, pymem.Query{})
 	}
 	launched := p.LaunchName()

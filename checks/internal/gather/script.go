@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/pyname"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 )
@@ -29,7 +29,7 @@ func syntaxOf(program string) (syntax scriptSyntax, known bool) {
 	case "sh", "ash", "bash", "dash", "ksh", "mksh", "zsh":
 		return scriptSyntax{inline: "cs", valued: "oO", wholeValued: "--rcfile --init-file"}, true
 	case "node", "nodejs":
-		return scriptSyntax{wholeInline: command.NodeInline, wholeValued: command.NodeValued}, true
+		return scriptSyntax{wholeInline: executable.NodeInline, wholeValued: executable.NodeValued}, true
 	case "bun", "deno":
 		return scriptSyntax{inline: "e", wholeInline: "--eval", endings: ".js .mjs .cjs .jsx .ts .tsx"}, true
 	case "perl":
@@ -86,7 +86,7 @@ func (s scriptSyntax) script(args []string, exists func(string) bool) string {
 // Interprets reports whether the executable is one that runs scripts.
 func (p *Process) Interprets() bool {
 	_, known := syntaxOf(p.Exe)
-	return known || command.IsPython(p.Exe)
+	return known || executable.IsPython(p.Exe)
 }
 
 // titleHidesScript leaves out Python, whose code --module finds without the script.
@@ -102,7 +102,7 @@ func (p *Process) titleHidesScript() bool {
 
 // pythonLine returns what a Python makes of the process's arguments. A title leaves it empty.
 func (p *Process) pythonLine() python.CommandLine {
-	if len(p.Args) == 0 || !command.IsPython(p.Args[0]) && !command.IsPython(p.Exe) {
+	if len(p.Args) == 0 || !executable.IsPython(p.Args[0]) && !executable.IsPython(p.Exe) {
 		return python.CommandLine{}
 	}
 	return python.ParseArgs(p.Args[1:])
@@ -174,7 +174,7 @@ func (p *Process) locateScript(name string) string {
 		return p.locate(name + "/__main__.py")
 	}
 	for _, path := range p.meanings(name) {
-		if file := command.NodeEntry(p.Files, path); file != "" {
+		if file := executable.NodeEntry(p.Files, path); file != "" {
 			return file
 		}
 	}

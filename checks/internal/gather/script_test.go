@@ -7,7 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/internal/files"
 )
 
@@ -55,7 +55,7 @@ func TestScriptNamedByItsDirectory(t *testing.T) {
 		t.Fatal(err)
 	}
 	for program, want := range map[string]string{"node": "lib/index.js", "python3": "__main__.py"} {
-		p := &Process{Files: files.Host(), Process: &process.Process{Exe: program, Args: []string{program, dir}}}
+		p := &Process{Files: files.Host(), Process: &procinfo.Process{Exe: program, Args: []string{program, dir}}}
 		if got, _ := p.findScript(""); got != filepath.Join(dir, want) {
 			t.Errorf("%s: got %q", program, got)
 		}

@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/launcher"
-	"selfcheck/checks/internal/mcpconfig"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/launcher"
+	"selfcheck/checks/internal/reader/mcpconfig"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/parallel"
 )
 
@@ -19,7 +19,7 @@ type Server struct {
 	// Commands are the names that were resolved on the way, in order.
 	Commands []*Command
 	// ShellOnly is a program that was found by a bare name, outside the directories that a GUI has on its PATH.
-	ShellOnly *command.Program
+	ShellOnly *executable.Program
 
 	// Main is the module that Python runs, or nil for a script. Needs are the
 	// modules without which it does not start.
@@ -88,8 +88,8 @@ func (r *Reader) server(entry mcpconfig.Server, unasked bool) *Server {
 	if entry.Command == "" {
 		return s
 	}
-	resolver := launcher.Resolver{Files: r.Files, Dists: r.dists, Now: r.host.Now(), Find: func(call launcher.Call) *command.Program {
-		c := r.Command(command.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd}, call.Name)
+	resolver := launcher.Resolver{Files: r.Files, Dists: r.dists, Now: r.host.Now(), Find: func(call launcher.Call) *executable.Program {
+		c := r.Command(executable.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd}, call.Name)
 		s.Commands = append(s.Commands, c)
 		if s.ShellOnly == nil && call.Env["PATH"] == entry.Env["PATH"] && !slices.Contains(entry.EntryEnv, "PATH") {
 			s.ShellOnly = r.shellOnly(c)
@@ -119,12 +119,12 @@ func (r *Reader) server(entry mcpconfig.Server, unasked bool) *Server {
 // guiPath is what launchd and desktop sessions give to a program.
 var guiPath = []string{"/usr/bin", "/bin", "/usr/sbin", "/sbin", "/usr/local/bin"}
 
-func (r *Reader) shellOnly(c *Command) *command.Program {
-	var searched []*command.Program
+func (r *Reader) shellOnly(c *Command) *executable.Program {
+	var searched []*executable.Program
 	if c.Searched && c.Program != nil {
 		searched = append(searched, c.First().Program)
 	}
-	if c.Program != nil && c.Program.Script != nil && !command.IsPath(c.Program.Script.Interpreter) {
+	if c.Program != nil && c.Program.Script != nil && !executable.IsPath(c.Program.Script.Interpreter) {
 		searched = append(searched, c.Program.Script.Runs)
 	}
 	for _, program := range searched {

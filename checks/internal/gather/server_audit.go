@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/mcpconfig"
+	"selfcheck/checks/internal/reader/mcpconfig"
 )
 
 // auditShell replaces the one item for a shell's command string by those of its

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/dist"
+	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/internal/files"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/foreign"
+	"selfcheck/checks/internal/reader/foreign"
 )
 
 // resolutions returns the entry under each set of rules that was tried.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"selfcheck/checks/internal/project"
+	"selfcheck/checks/internal/reader/project"
 	"selfcheck/internal/files"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/dist"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/project"
-	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )

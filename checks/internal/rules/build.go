@@ -1,9 +1,9 @@
 package rules
 
 import (
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/git"
 	"selfcheck/report"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/git"
 	"selfcheck/report"
 )
 
@@ -32,17 +32,17 @@ func Command(c *gather.Command, searched message) Findings {
 	return CannotStart(first.Final())
 }
 
-func inTheWay(c *gather.Command, hit, first *command.Hit) Findings {
+func inTheWay(c *gather.Command, hit, first *executable.Hit) Findings {
 	instead := say("Nothing else runs.")
 	if first != nil {
 		instead = say("%s runs instead.", path(first.Path()))
 	}
 	switch {
-	case hit.Fault == command.DeadLink || hit.Fault == command.LinkLoop:
+	case hit.Fault == executable.DeadLink || hit.Fault == executable.LinkLoop:
 		return deadLink.fail(
 			say("%s is %s. %s", path(hit.Path()), evidence.Defect(hit.Program), instead),
 			say("point the link at the build you mean, or delete it"))
-	case hit.Fault == command.NotExecutable && first == nil:
+	case hit.Fault == executable.NotExecutable && first == nil:
 		return notExecutable.fail(say("%s is not executable.", path(hit.Path())), say("chmod +x %s", quoted(path(hit.File()))))
 	case hit.TildeEntry != "" && !hit.Passed() && (first == nil || hit.File() != first.File()):
 		return pathDisagrees.fail(
@@ -70,9 +70,9 @@ func notFound(c *gather.Command, searched message) Findings {
 }
 
 // CannotStart says why a program that a search would pick does not start.
-func CannotStart(p *command.Program) Findings {
+func CannotStart(p *executable.Program) Findings {
 	switch {
-	case p.Fault == command.NoShimTarget:
+	case p.Fault == executable.NoShimTarget:
 		having := say("No installed version has it.")
 		if len(p.Shim.Having) > 0 {
 			having = say("These have it: %s.", evidence.ShimVersions(p.Shim, p.Shim.Having))
@@ -80,7 +80,7 @@ func CannotStart(p *command.Program) Findings {
 		return shimWithoutTarget.fail(
 			say("%s is a shim with nothing behind it: %s. %s", path(p.Path()), evidence.Shim(p.Shim), having),
 			say("select a version that has it, or install it into the selected one"))
-	case p.Fault != command.DeadShebang:
+	case p.Fault != executable.DeadShebang:
 		return nil
 	case strings.HasSuffix(p.Script.Interpreter, "\r"):
 		return deadShebang.fail(
@@ -90,9 +90,9 @@ func CannotStart(p *command.Program) Findings {
 		return deadShebang.fail(
 			say("%s has several words after env in its shebang, which Linux takes for one name.", path(p.File())),
 			say("write env -S there"))
-	case p.Script.Runs != nil && p.Script.Runs.Fault != command.Sound:
+	case p.Script.Runs != nil && p.Script.Runs.Fault != executable.Sound:
 		return CannotStart(p.Script.Runs)
-	case !command.IsPath(p.Script.Interpreter):
+	case !executable.IsPath(p.Script.Interpreter):
 		return deadShebang.fail(
 			say("%s needs %s, which is not on that PATH.", path(p.Path()), evidence.Shebang(p.Script)),
 			say("install %s, or add its directory to PATH", evidence.Shebang(p.Script)))
@@ -103,9 +103,9 @@ func CannotStart(p *command.Program) Findings {
 }
 
 // Shell holds what `type` said against the first hit on PATH.
-func Shell(c *gather.Command, view command.ShellView, agrees bool) Findings {
+func Shell(c *gather.Command, view executable.ShellView, agrees bool) Findings {
 	first, subject := c.First(), name(c.Name)
-	if agrees || first == nil && view.Kind == command.NotFound {
+	if agrees || first == nil && view.Kind == executable.NotFound {
 		return nil
 	}
 	target, want := say("something else"), say("nothing")
@@ -118,15 +118,15 @@ func Shell(c *gather.Command, view command.ShellView, agrees bool) Findings {
 	what := say("In your shell, %s is the %s that leads to %s, while PATH has %s.", subject, name(view.Kind), target, want)
 	next := say("run selfcheck from that same shell, so that both see one PATH")
 	switch view.Kind {
-	case command.Alias:
+	case executable.Alias:
 		next = say("unalias %s, and remove the alias from your shell's start-up files", subject)
-	case command.Function:
+	case executable.Function:
 		next = say("unset -f %s, or run it as: command %s", subject, subject)
-	case command.Hashed, command.OnPath:
+	case executable.Hashed, executable.OnPath:
 		next = say("hash -r")
-	case command.Builtin:
+	case executable.Builtin:
 		what, next = say("In your shell, %s is a builtin, while PATH has %s.", subject, want), say("run it by its path")
-	case command.NotFound:
+	case executable.NotFound:
 		what = say("Your shell does not find %s, while this PATH has %s.", subject, want)
 	}
 	return shellOverride.fail(what, next)
@@ -146,21 +146,21 @@ func Version(c *gather.Command, v gather.Version, arg, wanted string) Findings {
 		return consentNeeded.unknown(
 			say("selfcheck found %s by itself and did not run it: %s.", program, name(v.Err.Error())),
 			say("if you trust it, name it on the command line: selfcheck binary %s; or pass --no-exec", quoted(path(c.Name))))
-	case command.Unloadable(v.Err) && c.Program.BareText:
+	case executable.Unloadable(v.Err) && c.Program.BareText:
 		why, next = say("it has no shebang, so only a shell can run it"), say("give it a first line such as #!/bin/sh")
-	case command.Unloadable(v.Err):
+	case executable.Unloadable(v.Err):
 		return notExecutable.fail(
 			say("%s cannot be started: it is damaged, or built for another system.", program),
 			say("build or download it again for this machine"))
 	case errors.Is(v.Err, gather.ErrNotAsked):
 		why, next = say("--no-exec forbids asking"), say("leave out --no-exec")
-	case errors.Is(v.Err, command.ErrSelection):
-		why, next = say("%s", name(command.ErrSelection.Error())), say("if you trust this directory, run it yourself with %s", name(arg))
+	case errors.Is(v.Err, executable.ErrSelection):
+		why, next = say("%s", name(executable.ErrSelection.Error())), say("if you trust this directory, run it yourself with %s", name(arg))
 	case errors.Is(v.Err, git.ErrNoAnswer):
 		return Unreadable(say("It cannot be told whether %s came with a clone", program), v.Err)
 	case errors.Is(v.Err, context.DeadlineExceeded):
 		why = say("%s did not end in time (2 s at most)", name(arg))
-	case !errors.Is(v.Err, command.ErrNoVersion):
+	case !errors.Is(v.Err, executable.ErrNoVersion):
 		why = evidence.Reason(v.Err)
 	}
 	what := say("The version of %s is not known: %s.", program, why)
@@ -173,7 +173,7 @@ func Version(c *gather.Command, v gather.Version, arg, wanted string) Findings {
 // NewerLater warns of a newer copy that the first hit hides.
 func NewerLater(c *gather.Command, v gather.Version, rivals []gather.Rival) Findings {
 	for _, rival := range rivals {
-		if v.IsNumbered() && rival.IsNumbered() && command.CompareVersions(rival.Token, v.Token) > 0 {
+		if v.IsNumbered() && rival.IsNumbered() && executable.CompareVersions(rival.Token, v.Token) > 0 {
 			return newerCopyLater.warn(
 				say("%s (%s) runs, but %s (%s) is newer and comes later on PATH.", path(c.First().Path()), name(v.Token), path(rival.Path()), name(rival.Token)),
 				say("remove the older copy or reorder PATH, then run hash -r"))

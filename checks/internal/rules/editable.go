@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/pyname"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/report"
 )
 

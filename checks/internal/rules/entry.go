@@ -7,9 +7,9 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/launcher"
-	"selfcheck/checks/internal/mcpconfig"
-	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/reader/launcher"
+	"selfcheck/checks/internal/reader/mcpconfig"
+	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/internal/files"
 	"selfcheck/report"
 )
@@ -172,7 +172,7 @@ func ClientProcess(pid int, err error) Findings {
 // ClientEnvironment says why a running client's variables are not known.
 func ClientEnvironment(p *gather.Process) Findings {
 	findings := Environment(p, p.EnvErr)
-	if errors.Is(p.EnvErr, process.ErrWiped) {
+	if errors.Is(p.EnvErr, procinfo.ErrWiped) {
 		findings[0].Message = say("Process %s has overwritten its environment with a title.", number(p.PID))
 		findings[0].Hint = say("pass the id of one of its children, or its PATH with --search-path")
 	}

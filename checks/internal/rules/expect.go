@@ -3,16 +3,16 @@ package rules
 import (
 	"errors"
 
-	"selfcheck/checks/internal/command"
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/git"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/git"
 )
 
 // ExpectVersion holds the version of what was found, which may be empty, against the wanted one.
 func ExpectVersion(subject message, version, wanted string) Findings {
 	switch {
-	case wanted == "" || command.Equals(version, wanted):
+	case wanted == "" || executable.Equals(version, wanted):
 		return nil
 	case version == "":
 		return versionUnknown.unknown(

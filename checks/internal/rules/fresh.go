@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/report"
 )
 

@@ -3,8 +3,8 @@ package rules
 import (
 	"path/filepath"
 
-	"selfcheck/checks/internal/dist"
 	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/reader/dist"
 )
 
 // pip returns the command that changes what an interpreter has installed. d may be nil.

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/python"
-	"selfcheck/checks/internal/sandbox"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/python"
+	"selfcheck/checks/internal/reader/sandbox"
 	"selfcheck/report"
 )
 
@@ -89,7 +89,7 @@ func recreate(v *python.Venv) message {
 }
 
 // OpaqueScript reports a Python script whose shebang names a runner, such as uv.
-func OpaqueScript(file string, script *command.Script) Findings {
+func OpaqueScript(file string, script *executable.Script) Findings {
 	return opaqueLauncher.unknown(
 		say("%s starts through %s, which picks its own interpreter.", path(file), evidence.Shebang(script)),
 		say("print sys.executable in that script, and pass it with --python"))
@@ -103,7 +103,7 @@ func OpaqueKernel(file string) Findings {
 }
 
 // ShebangNotFound reports a script whose Python is not on PATH, whether or not the script is executable.
-func ShebangNotFound(script command.Program) Findings {
-	script.Fault = command.DeadShebang
+func ShebangNotFound(script executable.Program) Findings {
+	script.Fault = executable.DeadShebang
 	return CannotStart(&script)
 }

@@ -5,7 +5,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/python"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/report"
 )
 

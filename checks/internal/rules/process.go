@@ -5,22 +5,22 @@ import (
 	"io/fs"
 	"slices"
 
-	"selfcheck/checks/internal/command"
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/pymem"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/report"
 )
 
 // Process says why a process cannot be examined.
 func Process(pid int, err error) Findings {
 	switch {
-	case errors.Is(err, process.ErrGone):
+	case errors.Is(err, procinfo.ErrGone):
 		return processGone.fail(say("No process has the id %s; it may have just ended.", number(pid)), say("find the current id with ps or pgrep, or select it with --port"))
-	case errors.Is(err, process.ErrZombie):
+	case errors.Is(err, procinfo.ErrZombie):
 		return processGone.fail(say("Process %s has exited, and only waits for its parent to notice.", number(pid)), say("start it again, and check the new process"))
-	case errors.Is(err, process.ErrReplaced):
+	case errors.Is(err, procinfo.ErrReplaced):
 		return processChanged.unknown(say("Process %s started another program while it was being checked.", number(pid)), say("check it again"))
 	}
 	return unseen(say("Process %s cannot be examined", number(pid)), err)
@@ -50,7 +50,7 @@ func Pidfile(f gather.Pidfile) Findings {
 }
 
 func unseen(what message, err error) Findings {
-	if errors.Is(err, process.ErrUnsupported) {
+	if errors.Is(err, procinfo.ErrUnsupported) {
 		return unsupported.unknown(say("%s: this system does not reveal it.", what), say("run selfcheck inside that process's own environment, or on Linux"))
 	}
 	return Unreadable(what, err)
@@ -58,7 +58,7 @@ func unseen(what message, err error) Findings {
 
 // Port says why no process was found on a port.
 func Port(port int, err error) Findings {
-	if errors.Is(err, process.ErrGone) {
+	if errors.Is(err, procinfo.ErrGone) {
 		return processGone.fail(say("Nothing listens on TCP port %s.", number(port)), say("start the server, or check the port"))
 	}
 	return unseen(say("The process on port %s cannot be seen", number(port)), err)
@@ -66,7 +66,7 @@ func Port(port int, err error) Findings {
 
 // Environment says why a process's variables are not known.
 func Environment(p *gather.Process, err error) Findings {
-	if !errors.Is(err, process.ErrWiped) {
+	if !errors.Is(err, procinfo.ErrWiped) {
 		return unseen(say("The environment of process %s cannot be read", number(p.PID)), err)
 	}
 	next := say("start it with no title, or with SPT_NOENV=1 if it uses setproctitle")
@@ -90,7 +90,7 @@ func ProcessLaunch(p *gather.Process, err error) Findings {
 			next = say("%s; or %s", next, evidence.MemoryAccess(p))
 		}
 		return interpreterUnknown.unknown(say("It cannot be told which environment process %s runs in.", number(p.PID)), next)
-	case errors.Is(err, process.ErrWiped):
+	case errors.Is(err, procinfo.ErrWiped):
 		return Environment(p, err)
 	}
 	return unseen(say("It cannot be told how process %s was started", number(p.PID)), err)
@@ -105,7 +105,7 @@ func otherFilesystem(p *gather.Process) Findings {
 func noMemory(p *gather.Process, what message) Findings {
 	next := say("check it again when it is idle")
 	switch err := p.MemoryErr; {
-	case errors.Is(err, pymem.ErrNotPython) && !command.IsPython(p.Exe):
+	case errors.Is(err, pymem.ErrNotPython) && !executable.IsPython(p.Exe):
 		return ProcessLaunch(p, gather.ErrNotPython)
 	case errors.Is(err, fs.ErrPermission):
 		next = evidence.MemoryAccess(p)

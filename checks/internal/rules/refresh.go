@@ -7,8 +7,8 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/refresh"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/refresh"
 )
 
 // Objects judges whether the named objects could be recorded.
@@ -77,7 +77,7 @@ func rebuilt(b *refresh.Baseline, u *gather.Running, same bool, objects []gather
 	var findings Findings
 	before := records{b.Objects}
 	// Workers that build an object each may well build it at one address, so only one that was handed down counts.
-	descends := slices.ContainsFunc(u.Lineage, func(p *process.Process) bool { return b.Is(p.PID, p.Start) })
+	descends := slices.ContainsFunc(u.Lineage, func(p *procinfo.Process) bool { return b.Is(p.PID, p.Start) })
 	for _, o := range objects {
 		switch was, recorded := before.take(o.Name, ""); {
 		case o.Type == "NoneType":

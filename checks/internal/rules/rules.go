@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/git"
-	"selfcheck/checks/internal/process"
-	"selfcheck/checks/internal/sandbox"
-	"selfcheck/checks/internal/tree"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/sandbox"
+	"selfcheck/checks/internal/reader/tree"
 	"selfcheck/internal/files"
 	"selfcheck/report"
 )
@@ -80,7 +80,7 @@ func Unreadable(what message, err error) Findings {
 		return timedOut.unknown(said, say("see whether git status ends in that checkout, or allow a longer --timeout, such as --timeout 2m"))
 	case errors.Is(err, git.ErrNoDevNull):
 		return gitUnavailable.unknown(said, say("mount /dev in this container or chroot"))
-	case errors.Is(err, process.ErrNoProc):
+	case errors.Is(err, procinfo.ErrNoProc):
 		return unsupported.unknown(said, say("mount it in this container or chroot: mount -t proc proc /proc"))
 	case errors.Is(err, context.DeadlineExceeded):
 		return timedOut.unknown(said, say("run again with a longer --timeout, such as --timeout 2m"))

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/process"
+	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/report"
 )
 
@@ -36,14 +36,14 @@ func Running(u *gather.Running) Findings {
 }
 
 // since names the start that a file was held against.
-func since(u *gather.Running, first *process.Process) message {
+func since(u *gather.Running, first *procinfo.Process) message {
 	if first.PID == u.PID {
 		return say("process %s started (%s)", number(u.PID), report.Time(first.Start))
 	}
 	return say("the start of process %s (%s), the master that %s was forked from", number(first.PID), report.Time(first.Start), number(u.PID))
 }
 
-func restart(u *gather.Running, first *process.Process) message {
+func restart(u *gather.Running, first *procinfo.Process) message {
 	if first.PID == u.PID && len(u.Lineage) > 1 {
 		return say("replace all the workers of process %s, or restart it", number(u.Master().PID))
 	} else if first.PID == u.PID {
@@ -52,7 +52,7 @@ func restart(u *gather.Running, first *process.Process) message {
 	return say("restart the master, process %s; new workers alone would inherit the same", number(first.PID))
 }
 
-func moved(u *gather.Running, m gather.Move, first *process.Process) Findings {
+func moved(u *gather.Running, m gather.Move, first *procinfo.Process) Findings {
 	next := restart(u, first)
 	switch {
 	case m.Dir != "":
@@ -71,8 +71,8 @@ func moved(u *gather.Running, m gather.Move, first *process.Process) Findings {
 }
 
 func images(u *gather.Running) Findings {
-	by := map[process.ImageState][]string{}
-	kind := map[process.ImageState]code{}
+	by := map[procinfo.ImageState][]string{}
+	kind := map[procinfo.ImageState]code{}
 	for _, image := range u.Images {
 		by[image.State] = append(by[image.State], image.Path)
 		if image.Exe {
@@ -83,14 +83,14 @@ func images(u *gather.Running) Findings {
 	}
 	var findings Findings
 	pid, next := number(u.PID), restart(u, u.Master())
-	for _, state := range []process.ImageState{process.Replaced, process.Gone, process.Overwritten, process.Unverified} {
+	for _, state := range []procinfo.ImageState{procinfo.Replaced, procinfo.Gone, procinfo.Overwritten, procinfo.Unverified} {
 		switch listed := report.List[report.File](by[state]); {
 		case len(by[state]) == 0:
-		case state == process.Replaced:
+		case state == procinfo.Replaced:
 			findings = append(findings, kind[state].fail(say("Process %s runs old code: other bytes have replaced %s.", pid, listed), next)...)
-		case state == process.Gone:
+		case state == procinfo.Gone:
 			findings = append(findings, loadedFileGone.fail(say("Process %s runs code that has been deleted: %s.", pid, listed), next)...)
-		case state == process.Overwritten:
+		case state == procinfo.Overwritten:
 			findings = append(findings, likelyOverwritten.fail(say("%s was written in place after %s.", listed, since(u, u.Master())), next)...)
 		default:
 			findings = append(findings, replacementUnverified.unknown(

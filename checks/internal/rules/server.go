@@ -7,8 +7,8 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/launcher"
-	"selfcheck/checks/internal/mcpconfig"
+	"selfcheck/checks/internal/reader/launcher"
+	"selfcheck/checks/internal/reader/mcpconfig"
 	"selfcheck/report"
 )
 

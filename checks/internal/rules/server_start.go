@@ -6,7 +6,7 @@ import (
 
 	"selfcheck/checks/internal/evidence"
 	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/launcher"
+	"selfcheck/checks/internal/reader/launcher"
 	"selfcheck/report"
 )
 

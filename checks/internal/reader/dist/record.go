@@ -1,0 +1,177 @@
+package dist
+
+import (
+	"crypto/md5"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/csv"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/internal/files"
+)
+
+// Record maps each installed file, as a slashed path from the site directory,
+// to its digest.
+type Record map[string]Digest
+
+// A Digest is empty for a file that was recorded without one.
+type Digest struct{ algorithm, sum string }
+
+// Conflicts reports whether two digests prove different contents.
+func (d Digest) Conflicts(other Digest) bool {
+	return d.algorithm == other.algorithm && d.sum != other.sum
+}
+
+var algorithms = map[string]func() hash.Hash{"sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New}
+
+func (d Digest) newHash() hash.Hash {
+	// RECORD may not use it, but dpkg has no other.
+	if d.algorithm == "md5" {
+		return md5.New()
+	}
+	return algorithms[d.algorithm]()
+}
+
+func (d *Dist) readRecord() {
+	file := filepath.Join(d.Dir, "RECORD")
+	text, err := d.Files.ReadText(file)
+	if files.Absent(err) {
+		// System packagers remove it so that pip keeps its hands off; pip and uv never do.
+		if d.Installer == "pip" || d.Installer == "uv" {
+			d.Damage = append(d.Damage, err)
+		}
+		return
+	}
+	if err == nil {
+		d.Record, err = parseRecord(file, text)
+		d.relativize()
+	}
+	// Every installer lists RECORD itself, and most list it last or nearly so.
+	if err == nil && !d.Patched() && d.Installer != "" && !d.listsOwnMetadata() {
+		err = &files.SyntaxError{Path: file, Want: "a complete list of files"}
+	}
+	if err != nil {
+		d.Damage = append(d.Damage, err)
+	}
+}
+
+// relativize rewrites the absolute paths that the standard allows and Poetry
+// writes. They start at the site directory as it was named then, which may be
+// another link to it, or its place before a move.
+func (d *Dist) relativize() {
+	site, metadata := d.Site, "/"+filepath.Base(d.Dir)+"/METADATA"
+	var absolute []string
+	for file := range d.Record {
+		if !filepath.IsAbs(file) {
+			continue
+		}
+		absolute = append(absolute, file)
+		if dir, ok := strings.CutSuffix(file, metadata); ok {
+			site = dir
+		}
+	}
+	for _, file := range absolute {
+		if rel, err := filepath.Rel(site, file); err == nil {
+			d.Record[filepath.ToSlash(rel)] = d.Record[file]
+			delete(d.Record, file)
+		}
+	}
+}
+
+func (d *Dist) listsOwnMetadata() bool {
+	for rel := range d.Record {
+		if strings.HasSuffix(rel, ".dist-info/RECORD") {
+			return true
+		}
+	}
+	return false
+}
+
+// parseRecord returns the rows before the first fault too.
+func parseRecord(file, text string) (Record, error) {
+	rows := csv.NewReader(strings.NewReader(text))
+	rows.FieldsPerRecord, rows.ReuseRecord = 3, true
+	record := Record{}
+	fault := func(line int) error {
+		return &files.SyntaxError{Path: file, Line: line, Want: "a row of path, hash and size"}
+	}
+	for {
+		row, err := rows.Read()
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			return record, fault(bad.StartLine)
+		} else if err != nil {
+			return record, nil
+		}
+		digest, ok := parseDigest(row[1])
+		if !ok {
+			line, _ := rows.FieldPos(0)
+			return record, fault(line)
+		}
+		record[path.Clean(filepath.ToSlash(row[0]))] = digest
+	}
+}
+
+func parseDigest(field string) (Digest, bool) {
+	algorithm, encoded, found := strings.Cut(field, "=")
+	newHash := algorithms[algorithm]
+	if newHash == nil {
+		return Digest{}, field == "" || found
+	}
+	// flit and Debian write hex where the standard says base64.
+	sum, err := hex.DecodeString(encoded)
+	if size := newHash().Size(); err != nil || len(sum) != size {
+		sum, err = base64.RawURLEncoding.DecodeString(strings.TrimRight(encoded, "="))
+		return Digest{algorithm, string(sum)}, err == nil && len(sum) == size
+	}
+	return Digest{algorithm, string(sum)}, true
+}
+
+// Below returns the recorded files of a module and its submodules, data too, sorted.
+func (r Record) Below(module string) []string {
+	dir := strings.ReplaceAll(module, ".", "/") + "/"
+	var below []string
+	for rel := range r {
+		if strings.HasPrefix(rel, dir[:len(dir)-1]) && (strings.HasPrefix(rel, dir) || pyname.OfFile(rel) == module) && !strings.Contains(rel, "__pycache__/") {
+			below = append(below, rel)
+		}
+	}
+	slices.Sort(below)
+	return below
+}
+
+// Lists reports whether RECORD names a file.
+func (d *Dist) Lists(file string) bool {
+	_, listed := d.digest(file)
+	return listed
+}
+
+func (d *Dist) digest(file string) (Digest, bool) {
+	rel, _ := filepath.Rel(d.Site, file)
+	digest, listed := d.Record[filepath.ToSlash(rel)]
+	return digest, listed
+}
+
+// Altered reports whether a file differs from its recorded digest.
+func (d *Dist) Altered(file string) (bool, error) {
+	want, _ := d.digest(file)
+	if want.algorithm == "" {
+		return false, nil
+	}
+	content, _, err := d.Files.Open(file)
+	if err != nil {
+		return false, err
+	}
+	defer content.Close()
+	got := want.newHash()
+	_, err = io.Copy(got, content)
+	return err == nil && string(got.Sum(nil)) != want.sum, err
+}

@@ -1,0 +1,161 @@
+package mcpconfig
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/reader/envfile"
+	"selfcheck/checks/internal/reader/foreign"
+	"selfcheck/internal/files"
+	"selfcheck/internal/host"
+)
+
+// outcome is what a client makes of a token.
+type outcome struct {
+	Reference
+	// text takes the token's place.
+	text string
+	// settled marks a path that the client fills in, which needs no audit.
+	settled bool
+	// fetched marks text that comes from a variable or a file.
+	fetched bool
+	// file is that of a file reference, and err is why it cannot be read.
+	file string
+	err  error
+}
+
+// expand returns text as the client would pass it on in a field.
+func (l *launcher) expand(text string, in field) string {
+	if in&(commandField|argsField|cwdField|urlField) != 0 {
+		l.server.Foreign.AddWritten(replaceTokens(text, func(token) string { return " " }))
+	}
+	text = replaceTokens(text, func(t token) string {
+		o := l.resolveReference(t, in)
+		if o.err != nil {
+			l.missing(o.file, "file reference", o.err, true)
+		}
+		if o.fetched && in != headersField {
+			l.server.Foreign.Add(l.Files, foreign.Source{Variable: o.Variable, File: o.file}, o.text)
+		}
+		return o.text
+	})
+	if l.dialect.tilde&in != 0 {
+		return l.expandTilde(text)
+	}
+	return text
+}
+
+func (l *launcher) missing(path, name string, err error, certain bool) {
+	const enough = 20
+	known := l.server.MissingFiles
+	if len(known) < enough && !slices.ContainsFunc(known, func(m MissingFile) bool { return m.Path == path && m.Field == name }) {
+		aborts := certain && l.dialect.missingFileAborts && files.Absent(err)
+		l.server.MissingFiles = append(known, MissingFile{Path: path, Field: name, Err: err, Aborts: aborts})
+	}
+}
+
+func (l *launcher) resolveReference(t token, in field) outcome {
+	o := outcome{text: t.text}
+	if !t.isFile() && isName(t.name) {
+		o.Variable = t.name
+	}
+	rule, ok := l.expansionFor(t, in)
+	if !ok {
+		return l.literal(o, in)
+	}
+	o.Verified = rule.verified
+	switch {
+	case t.prompted || l.room < 0:
+		o.Prompted = true
+	case t.syntax&(editorPath|agentValue) != 0 || t.name == l.dialect.pluginRoot && l.def.dir != "" && l.Files.IsDir(filepath.Join(l.def.dir, ".claude-plugin")):
+		o.text, o.settled = l.pathVariable(t.name), true
+	case t.isFile():
+		o.file = l.abs(filepath.Dir(l.def.file), t.name)
+		var data []byte
+		data, o.err = l.Files.Head(o.file, maxEntry)
+		if o.err == nil {
+			o.text, o.fetched = strings.TrimSpace(files.Text(data)), true
+		}
+	default:
+		o = l.variable(t, in, rule, o)
+	}
+	l.room -= len(o.text)
+	return o
+}
+
+func (l *launcher) expansionFor(t token, in field) (expansion, bool) {
+	if t.syntax == percent && l.GOOS != "windows" {
+		return expansion{}, false
+	}
+	for _, rule := range l.dialect.expands {
+		if rule.syntax&t.syntax != 0 && rule.in&in != 0 {
+			return rule, true
+		}
+	}
+	return expansion{}, false
+}
+
+func (l *launcher) literal(o outcome, in field) outcome {
+	o.Literal, o.Verified, o.Instead = true, l.dialect.literalVerified&in != 0, l.dialect.instead
+	if in != envField {
+		o.Instead = cmp.Or(l.dialect.insteadElsewhere, o.Instead)
+	}
+	return o
+}
+
+func (l *launcher) variable(t token, in field, rule expansion, o outcome) outcome {
+	value, set := l.lookup(t.name)
+	switch {
+	case t.syntax == defaulted && value == "":
+		o.text = l.expand(t.fallback, in)
+	case set:
+		o.text, o.fetched = value, true
+	case l.dialect.entryOnly && slices.Contains(asTexts(dig(l.def.fields, l.client.schema.stored)), t.name):
+		// The client's store of secrets has it, or the launch says so itself.
+	case l.dialect.entryOnly:
+		return l.literal(o, in)
+	default:
+		o.Unset = true
+		if rule.blankIfUnset {
+			o.text = ""
+		}
+	}
+	return o
+}
+
+// lookup reads the client's env files only once a reference needs them.
+func (l *launcher) lookup(name string) (string, bool) {
+	if l.dialect.entryOnly {
+		value, ok := asObject(l.parts.env.value)[name]
+		return asText(value), ok
+	}
+	if l.variables == nil {
+		fromFiles := host.Env{}
+		for _, template := range l.dialect.envFiles {
+			for _, at := range l.locateFor(l.def, template) {
+				env, _ := envfile.Read(l.Files, at.file) // these files are optional
+				fromFiles = env.With(fromFiles)
+			}
+		}
+		l.variables = fromFiles.With(l.Env)
+		if l.dialect.envFilesWin {
+			l.variables = l.Env.With(fromFiles)
+		}
+	}
+	value, ok := l.variables[l.variableKey(name)]
+	return value, ok
+}
+
+func (l *launcher) pathVariable(name string) string {
+	switch name {
+	case "userHome":
+		return l.Home
+	case "pathSeparator", "/":
+		return string(filepath.Separator)
+	case "workspaceFolderBasename", "agent_id", "agent_address":
+		return filepath.Base(l.workspace)
+	}
+	return l.workspace
+}

@@ -1,0 +1,46 @@
+package procinfo
+
+import (
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// Listeners returns, in rising order, the PIDs that hold a listening TCP socket
+// on a port. The error is ErrGone if nothing listens. Only root sees every
+// socket, so for others it is fs.ErrPermission when no holder can be seen.
+func Listeners(port int) ([]int, error) {
+	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
+	if err != nil {
+		return nil, err
+	}
+	var pids []int
+	for i := range all {
+		if pid := int(all[i].Proc.P_pid); listens(pid, port) {
+			pids = append(pids, pid)
+		}
+	}
+	slices.Sort(pids)
+	switch {
+	case len(pids) > 0:
+		return pids, nil
+	case unix.Geteuid() == 0:
+		return nil, ErrGone
+	}
+	return nil, unix.EPERM
+}
+
+func listens(pid, port int) bool {
+	size, err := listDescriptors.ask(pid, 0, nil)
+	if err != nil || size <= 0 {
+		return false
+	}
+	table := make([]byte, size)
+	if size, err = listDescriptors.ask(pid, 0, table); err != nil {
+		return false
+	}
+	return slices.ContainsFunc(socketDescriptors(table[:min(size, len(table))]), func(fd uint32) bool {
+		var info [socketFDInfoSize]byte
+		return socketInfo.fill(pid, uint64(fd), info[:]) == nil && listensOn(&info, port)
+	})
+}

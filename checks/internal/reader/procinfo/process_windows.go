@@ -1,0 +1,104 @@
+package procinfo
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	psnet "github.com/shirou/gopsutil/v3/net"
+	ps "github.com/shirou/gopsutil/v3/process"
+	"golang.org/x/sys/windows"
+
+	"selfcheck/internal/host"
+)
+
+func identify(pid int, now func() time.Time) (*Process, error) {
+	found, err := ps.NewProcess(int32(pid))
+	if errors.Is(err, ps.ErrorProcessNotRunning) {
+		return nil, ErrGone
+	}
+	if err != nil {
+		return nil, err
+	}
+	created, err := found.CreateTime()
+	if err != nil {
+		return nil, fs.ErrPermission // gopsutil keeps only the text of the cause
+	}
+	ppid, err := found.Ppid()
+	if err != nil {
+		return nil, ErrGone
+	}
+	name, _ := found.Name() // the process is still identified without one
+	return &Process{
+		PID: pid, PPID: int(ppid), UID: -1, Name: name, Start: time.UnixMilli(created),
+		now: now, birth: created,
+	}, nil
+}
+
+// describe takes empty answers as refusals, which is how gopsutil reports them.
+func (p *Process) describe() error {
+	found := &ps.Process{Pid: int32(p.PID)}
+	p.Exe, p.ExeErr = found.Exe()
+	p.CwdErr, p.EnvErr = fs.ErrPermission, fs.ErrPermission
+	if cwd, err := found.Cwd(); err == nil && cwd != "" {
+		p.Cwd, p.CwdErr = filepath.Clean(cwd), nil
+	}
+	if pairs, err := found.Environ(); err == nil && len(pairs) > 0 {
+		p.Env, p.EnvErr = host.ParseEnv(pairs), nil
+	}
+	if line, err := found.Cmdline(); err == nil && line != "" {
+		p.Args, _ = windows.DecomposeCommandLine(line)
+	}
+	return nil
+}
+
+func (p *Process) runsAnotherFile() bool { return false }
+
+// Images returns ErrUnsupported.
+func (p *Process) Images() ([]Image, error) { return nil, ErrUnsupported }
+
+// LaunchName returns "", since Windows does not keep it.
+func (p *Process) LaunchName() string { return "" }
+
+// FileAddresses returns ErrUnsupported.
+func FileAddresses(int) ([]uint64, error) { return nil, ErrUnsupported }
+
+// YamaScope returns 0, since Yama belongs to Linux.
+func YamaScope() int { return 0 }
+
+// Listeners returns, in rising order, the PIDs that hold a listening TCP socket
+// on a port. The error is ErrGone if nothing listens.
+func Listeners(port int) ([]int, error) {
+	sockets, err := psnet.Connections("tcp")
+	if err != nil {
+		return nil, err
+	}
+	var pids []int
+	for _, socket := range sockets {
+		if socket.Status == "LISTEN" && int(socket.Laddr.Port) == port {
+			pids = append(pids, int(socket.Pid))
+		}
+	}
+	if len(pids) == 0 {
+		return nil, ErrGone
+	}
+	slices.Sort(pids)
+	return slices.Compact(pids), nil
+}
+
+func (p *Process) exePath() string { return p.Exe }
+
+// Sees returns a path by which we reach the file that the process knows as path.
+func (p *Process) Sees(path string) string { return path }
+
+// Children returns the ids of its child processes. Only Linux tells.
+func (p *Process) Children() []int { return nil }
+
+func (p *Process) founder() *Process { return nil }
+
+// OpenFiles returns nothing. Only Linux tells.
+func (p *Process) OpenFiles() []string { return nil }
+
+func timesAt(string) fileTimes { return fileTimes{} }
