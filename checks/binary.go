@@ -2,14 +2,10 @@ package checks
 
 import (
 	"cmp"
-	"strings"
 
-	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/gather"
+	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/executable"
-	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/host"
-	"selfcheck/report"
+	"selfcheck/checks/internal/subject/command"
 )
 
 var binaryCheck = &Check{
@@ -20,15 +16,7 @@ var binaryCheck = &Check{
 the program that runs, and asks it for its version. With --source, its path,
 commit and date must all agree with that checkout.`,
 	Subject: "NAME|PATH",
-	Flags: []Flag{
-		{Name: "expect", Arg: "PATH", Usage: "the file it should be, or its directory", InProfile: true},
-		{Name: "source", Arg: "DIR", Usage: "the checkout it should be built from", InProfile: true},
-		expectVersionFlag,
-		searchPathFlag,
-		{Name: "shell-says", Arg: "TEXT", Usage: `the output of "type NAME", to catch aliases and hashed paths`},
-		{Name: "version-arg", Arg: "ARG", Usage: "the argument that prints the version (default --version)", Verbatim: true},
-		{Name: "no-exec", Usage: "never run the command"},
-	},
+	Flags:   declare(flagSet{binaryExpectFlag, binarySourceFlag, expectVersionFlag, searchPathFlag, shellSaysFlag, versionArgFlag, noExecFlag}),
 	Examples: []string{
 		"selfcheck binary git",
 		"selfcheck binary acme --source ~/src/acme",
@@ -38,81 +26,29 @@ commit and date must all agree with that checkout.`,
 	run:   runBinary,
 }
 
-var searchPathFlag = Flag{Name: "search-path", Arg: "LIST", Usage: "another launcher's PATH, in place of this one"}
+var (
+	binaryExpectFlag = pathFlag{Name: "expect", Arg: "PATH", Usage: "the file it should be, or its directory", InProfile: true}
+	binarySourceFlag = pathFlag{Name: "source", Arg: "DIR", Usage: "the checkout it should be built from", InProfile: true}
+	shellSaysFlag    = textFlag{Name: "shell-says", Arg: "TEXT", Usage: `the output of "type NAME", to catch aliases and hashed paths`}
+	versionArgFlag   = textFlag{Name: "version-arg", Arg: "ARG", Usage: "the argument that prints the version (default --version)", Verbatim: true}
+	noExecFlag       = switchFlag{Name: "no-exec", Usage: "never run the command"}
+)
 
-func runBinary(r *run) error {
-	name := r.value(SubjectKey)
+func runBinary(r *core.Readers, pack *core.Draft, s settings) error {
+	name := s.text(subject)
 	if executable.IsPath(name) {
-		name = r.abs(SubjectKey, name)
+		name = s.path(subjectPath)
 	}
-	source, sourceErr := r.directory("source")
-	expected, err := r.expected()
-	if err = cmp.Or(sourceErr, err); err != nil {
+	source, sourceErr := s.directory(binarySourceFlag)
+	expected, expectErr := s.existing(binaryExpectFlag)
+	if err := cmp.Or(sourceErr, expectErr); err != nil {
 		return err
 	}
-	r.Expected = report.Join(", ", r.Expected, report.Name(r.value("expect-version")))
-	finder, searched := r.read.Shell(), say("PATH")
-	if r.has("search-path") {
-		finder.Env, searched = finder.Env.With(host.Env{"PATH": r.value("search-path")}), say("the PATH of --search-path")
-	}
-
-	r.read.Survey(source)
-	c := r.read.Command(finder, name)
-	source = cmp.Or(source, r.read.ImpliedSource(c))
-	if source == "" && expected == nil && !r.has("expect-version") {
-		r.Expected = say("a command that runs")
-	}
-	r.Subject, r.Observed = rules.CommandName(c), say("nothing that runs")
-	r.Show(evidence.Command(c)...)
-	if err := r.checkShell(c, finder); err != nil {
-		return err
-	}
-	r.Flag(rules.Command(c, searched)...)
-	if c.Program == nil {
-		return nil
-	}
-	if expected != nil && !r.read.IsAt(c, *expected) {
-		r.Flag(rules.UnexpectedProgram(c, *expected)...)
-	}
-
-	call := gather.VersionCall{
-		Finder: finder, Arg: cmp.Or(r.value("version-arg"), "--version"),
-		Off: r.has("no-exec"), Unasked: r.Settings[SubjectKey].Origin.Unasked,
-	}
-	version := r.read.Version(c, call)
-	var build *gather.Build
-	var rivals []gather.Rival
-	if source != "" {
-		build = r.read.Build(c, source, version)
-	} else if expected == nil {
-		rivals = r.read.Rivals(c, call)
-	}
-
-	v := version()
-	r.Observed = report.Join(", ", rules.Resolved(c), report.Name(v.Token))
-	r.Show(evidence.Version(v, c.Go)...)
-	r.Show(evidence.Rivals(rivals)...)
-	if build != nil {
-		r.Expected = report.Join(", ", r.Expected, say("a current build of %s", evidence.Checkout(source, build.Git)))
-		r.Show(evidence.Build(build)...)
-		r.Flag(rules.Build(c, build, v, r.Settings["source"].Origin.Inferred)...)
-	}
-	r.Flag(rules.Version(c, v, call.Arg, r.value("expect-version"))...)
-	r.Flag(rules.NewerLater(c, v, rivals)...)
-	return nil
-}
-
-func (r *run) checkShell(c *gather.Command, finder executable.Finder) error {
-	if !r.has("shell-says") {
-		return nil
-	}
-	view, ok := finder.ParseShell(c.Name, r.value("shell-says"))
-	if !ok || !c.Searched || !strings.Contains(r.value("shell-says"), c.Name) {
-		return usage(say("--shell-says is not what a shell says about the command %s", r.Subject), say(`pass it as --shell-says "$(type %s 2>&1)"`, r.Subject))
-	}
-	first := c.First()
-	agrees := first != nil && r.read.Files.Same(view.Target, first.Path())
-	r.Show(fact("shell", report.Join(": ", report.Name(view.Kind), report.Path(view.Target))))
-	r.Flag(rules.Shell(c, view, agrees)...)
-	return nil
+	return command.Check(r, pack, command.Question{
+		Name: name, Unasked: s.origin(subject).Unasked,
+		Source: source, SourceInferred: s.origin(binarySourceFlag).Inferred,
+		Expect: expected, ExpectVersion: s.text(expectVersionFlag),
+		SearchPath: s.text(searchPathFlag), ShellSays: s.text(shellSaysFlag),
+		VersionArg: cmp.Or(s.text(versionArgFlag), "--version"), NoExec: s.has(noExecFlag),
+	})
 }

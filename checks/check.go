@@ -4,6 +4,7 @@ package checks
 import (
 	"sync/atomic"
 
+	"selfcheck/checks/internal/core"
 	"selfcheck/internal/host"
 	"selfcheck/report"
 )
@@ -36,8 +37,8 @@ type Check struct {
 	// empty. It returns a zero Defaults when there is nothing to go by.
 	Infer func(h *host.Host, subject string) (Defaults, error)
 
-	// run fills the pack. An error is a *report.UsageError, or a halt.
-	run func(*run) error
+	// run reads the settings, and has its subject fill the pack. An error is a *report.UsageError or a core.Halt.
+	run func(r *core.Readers, pack *core.Draft, s settings) error
 }
 
 // A Flag is an option of an assertion.
@@ -77,9 +78,9 @@ type Origin struct {
 // Describe names a profile or a project file.
 func (o Origin) Describe() report.Message {
 	if o.BuiltIn != "" {
-		return say("the built-in profile %s", report.Name(o.BuiltIn))
+		return report.Say("the built-in profile %s", report.Name(o.BuiltIn))
 	}
-	return say("%s", report.Path(o.File))
+	return report.Say("%s", report.Path(o.File))
 }
 
 // A Setting is the value of the subject or of one flag. A switch that is on has one value.

@@ -1,15 +1,11 @@
 package checks
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
-	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/pyname"
-	"selfcheck/checks/internal/rules"
+	"selfcheck/checks/internal/subject/install"
 	"selfcheck/report"
 )
 
@@ -22,7 +18,7 @@ package agree on one checkout: --expect, else the current one if it is this
 project, else the recorded one. NAME is a distribution or an import name.`,
 	Subject: "NAME",
 	Covers:  coversDistribution,
-	Flags:   slices.Concat([]Flag{{Name: "expect", Arg: "DIR", Usage: "the checkout it should be installed from", InProfile: true}}, launchFlags),
+	Flags:   declare(flagSet{editableExpectFlag}, interpreterFlags),
 	Examples: []string{
 		"selfcheck editable acme",
 		"selfcheck editable acme --python .venv --expect ~/src/acme",
@@ -31,59 +27,32 @@ project, else the recorded one. NAME is a distribution or an import name.`,
 	run:   runEditable,
 }
 
-func runEditable(r *run) error {
-	checkout, err := r.directory("expect")
-	if err != nil {
-		return err
-	}
-	d, err := r.distribution()
-	if err != nil {
-		return err
-	}
-	if checkout == "" && d.Current != nil {
-		checkout = d.Current.Dir
-	}
-	checkout = cmp.Or(checkout, d.Dist.Source)
-	r.Expected = say("an editable install")
-	if checkout != "" {
-		r.Expected = say("an editable install of %s", report.Dir(checkout))
-	}
-	if d.Dist.Kind != dist.Editable {
-		r.Observed = say("a copy in %s", report.Dir(d.Dist.Site))
-		return halt(rules.NotEditable(d, checkout))
-	}
+var editableExpectFlag = pathFlag{Name: "expect", Arg: "DIR", Usage: "the checkout it should be installed from", InProfile: true}
 
-	e := r.read.Editable(d)
-	r.Observed = evidence.Leads(e)
-	r.Show(evidence.Editable(e)...)
-	if err := r.stopAt(rules.Editable(e, r.read.Place(checkout))); err != nil {
+func runEditable(r *core.Readers, pack *core.Draft, s settings) error {
+	expected, err := s.directory(editableExpectFlag)
+	if err != nil {
 		return err
 	}
-	r.Flag(rules.Declared(e)...)
-	return nil
+	target, err := s.distribution(pack)
+	if err != nil {
+		return err
+	}
+	return install.CheckEditable(r, pack, target, expected)
 }
 
-// distribution finds the install that the subject names, or halts.
-func (r *run) distribution() (*gather.Distribution, error) {
-	name := r.value(SubjectKey)
+// distribution reads which install is meant, and makes it the subject of the pack.
+func (s settings) distribution(pack *core.Draft) (install.Target, error) {
+	name := s.text(subject)
 	if name == "." || strings.ContainsAny(name, `/\`) {
-		return nil, usage(say(`"%s" is a path, not the name of a distribution or a module`, report.Dir(r.abs(SubjectKey, name))),
-			say("run selfcheck in that directory with no name, or give the name as for pip install"))
+		return install.Target{}, core.Usage(report.Say(`"%s" is a path, not the name of a distribution or a module`, report.Dir(s.path(subjectPath))),
+			report.Say("run selfcheck in that directory with no name, or give the name as for pip install"))
 	}
 	if !pyname.IsDistribution(name) {
-		return nil, usage(say(`"%s" is not the name of a distribution or a module`, report.Prose(name)),
-			say("write it as for pip install, such as acme-runtime; leave it out inside the project"))
+		return install.Target{}, core.Usage(report.Say(`"%s" is not the name of a distribution or a module`, report.Prose(name)),
+			report.Say("write it as for pip install, such as acme-runtime; leave it out inside the project"))
 	}
-	r.Subject = report.Module(name)
-	launch, err := r.launch()
-	if err != nil {
-		return nil, err
-	}
-	d := r.read.Distribution(launch, name)
-	r.Show(evidence.Distribution(d)...)
-	findings := rules.Installed(d)
-	if rules.Decisive(findings) {
-		r.Expected, r.Observed = say("one readable install of %s", r.Subject), evidence.Installs(d)
-	}
-	return d, r.stopAt(findings)
+	pack.About(report.Module(name))
+	selection, err := s.interpreter()
+	return install.Target{Name: name, Python: selection}, err
 }

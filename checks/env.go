@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
-	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/reader/envfile"
-	"selfcheck/checks/internal/rules"
-	"selfcheck/internal/host"
-	"selfcheck/redact"
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/subject/env"
 	"selfcheck/report"
 )
 
@@ -20,12 +17,7 @@ var envCheck = &Check{
 	Symptom: "a release must not ship an override",
 	Doc: `A release gate on the variables of a process, of an env file, or of selfcheck's
 own environment. It prints states, never values.`,
-	Flags: slices.Concat([]Flag{
-		{Name: "expect-unset", Arg: "NAME", Usage: "it is absent or empty", Repeats: true, InProfile: true},
-		{Name: "expect-set", Arg: "NAME", Usage: "it has a value", Repeats: true, InProfile: true},
-		{Name: "expect-pinned", Arg: "NAME", Usage: "it names an image with an @sha256: digest", Repeats: true, InProfile: true},
-		{Name: "env-file", Arg: "FILE", Usage: "check this file"},
-	}, processFlags),
+	Flags: declare(flagSet{expectUnsetFlag, expectSetFlag, expectPinnedFlag, envFileFlag}, processFlags),
 	Examples: []string{
 		"selfcheck env --expect-unset PYTHONPATH --expect-set HOME",
 		"selfcheck env --env-file prod.env --expect-pinned RUNTIME_IMAGE",
@@ -34,83 +26,41 @@ own environment. It prints states, never values.`,
 	run: runEnv,
 }
 
-// A gate is the state that is wanted of one variable.
-type gate struct {
-	name   string
-	wanted gather.VariableState
+var (
+	expectUnsetFlag  = listFlag{Name: "expect-unset", Arg: "NAME", Usage: "it is absent or empty", InProfile: true}
+	expectSetFlag    = listFlag{Name: "expect-set", Arg: "NAME", Usage: "it has a value", InProfile: true}
+	expectPinnedFlag = listFlag{Name: "expect-pinned", Arg: "NAME", Usage: "it names an image with an @sha256: digest", InProfile: true}
+	envFileFlag      = pathFlag{Name: "env-file", Arg: "FILE", Usage: "check this file"}
+)
+
+func runEnv(r *core.Readers, pack *core.Draft, s settings) error {
+	file, fileErr := s.file(envFileFlag)
+	processes, processErr := s.processes()
+	if err := cmp.Or(s.checkVariableNames(), fileErr, s.atMostOne(append(flagSet{envFileFlag}, processFlags...)...), processErr); err != nil {
+		return err
+	}
+	return env.Check(r, pack, env.Question{
+		Unset: s.list(expectUnsetFlag), Set: s.list(expectSetFlag), Pinned: s.list(expectPinnedFlag), File: file, Processes: processes,
+	})
 }
 
-func runEnv(r *run) error {
-	gates, err := r.gates()
-	file, fileErr := r.existing("env-file")
-	err = cmp.Or(err, fileErr, r.atMostOne("env-file", "pid", "port", "pidfile"))
-	switch {
-	case err != nil:
-		return err
-	case r.read.Files.IsDir(file):
-		return usage(say(`--env-file: "%s" is a directory`, report.Dir(file)), say("name the file in it"))
-	case file != "":
-		r.Subject = report.Path(file)
-		env, err := envfile.Read(r.read.Files, file)
-		if err != nil {
-			return halt(rules.Unreadable(say("The variables are not known"), err))
-		}
-		r.Secrets = append(r.Secrets, redact.SecretValues(env)...)
-		r.checkGates(gates, env, true)
-	case !r.selectsProcess():
-		r.Show(evidence.EnvironmentSource(r.read.OwnEnvironment())...)
-		r.checkGates(gates, r.Host.Env, false)
-	default:
-		names := slices.Concat(r.values("expect-unset"), r.values("expect-set"), r.values("expect-pinned"))
-		return r.eachProcess(func(r *run, p *gather.Process) (followUp, error) {
-			env := r.read.Environment(p, names...)
-			if env.Err != nil {
-				return followUp{}, halt(rules.Environment(p, env.Err))
+func (s settings) checkVariableNames() error {
+	flags := []listFlag{expectUnsetFlag, expectSetFlag, expectPinnedFlag}
+	if !slices.ContainsFunc(flags, func(f listFlag) bool { return s.has(f) }) {
+		return core.Usage(report.Say("env needs something to expect"), report.Say("for example: selfcheck env --expect-unset PYTHONPATH"))
+	}
+	variableName := regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
+	for _, f := range flags {
+		for _, name := range s.list(f) {
+			// What was typed is not shown, since "$NAME" puts the value there.
+			if !variableName.MatchString(name) {
+				return core.Usage(report.Say("--%s takes the name of one variable", nameOf(f)), report.Say("write the name alone, with no $ or =, and repeat the flag for each"))
 			}
-			r.Show(evidence.EnvironmentSource(env)...)
-			r.checkGates(gates, env.Env, false)
-			return followUp{}, nil
-		})
+			if f.Name != expectUnsetFlag.Name && slices.Contains(s.list(expectUnsetFlag), name) {
+				state := report.Name(strings.TrimPrefix(f.Name, "expect-"))
+				return core.Usage(report.Say("%s cannot be both unset and %s", report.Name(name), state), report.Say("leave one of them out"))
+			}
+		}
 	}
 	return nil
-}
-
-func (r *run) checkGates(gates []gate, env host.Env, inFile bool) {
-	held := 0
-	for _, g := range gates {
-		v := gather.StateOf(env, g.name, inFile)
-		findings := rules.Gate(v, g.wanted)
-		r.Flag(findings...)
-		if findings == nil {
-			held++
-		}
-		r.Show(fact("variable", say("%s is %s", report.Name(v.Name), report.Name(v.State))))
-	}
-	r.Observed = say("%s of %s expectations hold", report.Number(held), report.Number(len(gates)))
-}
-
-func (r *run) gates() ([]gate, error) {
-	var gates []gate
-	var expected []report.Value
-	for _, kind := range []gate{{"unset", gather.Unset}, {"set", gather.Set}, {"pinned", gather.Pinned}} {
-		flag := "expect-" + kind.name
-		for _, name := range r.values(flag) {
-			// What was typed is not shown, since "$NAME" puts the value there.
-			if !regexp.MustCompile(`^[A-Za-z_][\w.]*$`).MatchString(name) {
-				return nil, usage(say("--%s takes the name of one variable", report.Name(flag)), say("write the name alone, with no $ or =, and repeat the flag for each"))
-			}
-			if kind.wanted != gather.Unset && slices.Contains(r.values("expect-unset"), name) {
-				return nil, usage(say("%s cannot be both unset and %s", report.Name(name), report.Name(kind.name)), say("leave one of them out"))
-			}
-			gates = append(gates, gate{name, kind.wanted})
-		}
-		if r.has(flag) {
-			expected = append(expected, say("%s %s", report.List[report.Name](r.values(flag)), report.Name(kind.name)))
-		}
-	}
-	r.Expected = report.Join("; ", expected...)
-	if gates == nil {
-		return nil, usage(say("env needs something to expect"), say("for example: selfcheck env --expect-unset PYTHONPATH"))
-	}
-	return gates, nil
 }

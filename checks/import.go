@@ -1,14 +1,10 @@
 package checks
 
 import (
-	"slices"
-	"strings"
+	"cmp"
 
-	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/reader/git"
-	"selfcheck/checks/internal/reader/pyname"
-	"selfcheck/checks/internal/rules"
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/report"
 )
 
@@ -21,11 +17,7 @@ place on the path. The intended place is --expect, else the copy that the
 environment has installed, else the only copy.`,
 	Subject: "MODULE",
 	Covers:  coversModule,
-	Flags: slices.Concat([]Flag{
-		{Name: "expect", Arg: "DIR|FILE", Usage: "where it should load from", InProfile: true},
-		expectVersionFlag,
-		expectCommitFlag,
-	}, launchFlags),
+	Flags:   declare(flagSet{importExpectFlag, expectVersionFlag, expectCommitFlag}, interpreterFlags),
 	Examples: []string{
 		"selfcheck import json",
 		"selfcheck import acme --python .venv --expect ~/src/acme",
@@ -35,64 +27,20 @@ environment has installed, else the only copy.`,
 	run:   runImport,
 }
 
-var (
-	expectVersionFlag = Flag{Name: "expect-version", Arg: "VERSION", Usage: "the version it should have, a leading v aside", InProfile: true}
-	expectCommitFlag  = Flag{Name: "expect-commit", Arg: "REV", Usage: "the commit it should be at", InProfile: true}
-)
+var importExpectFlag = pathFlag{Name: "expect", Arg: "DIR|FILE", Usage: "where it should load from", InProfile: true}
 
-func runImport(r *run) error {
-	module, err := r.module(SubjectKey)
+func runImport(r *core.Readers, pack *core.Draft, s settings) error {
+	module, err := s.module(subject)
 	if err != nil {
 		return err
 	}
-	r.Subject = report.Module(module)
-	expected, err := r.expected()
-	if err != nil {
+	pack.About(report.Module(module))
+	expected, expectErr := s.existing(importExpectFlag)
+	selection, selectErr := s.interpreter()
+	if err := cmp.Or(expectErr, selectErr); err != nil {
 		return err
 	}
-	launch, err := r.launch()
-	if err != nil {
-		return err
-	}
-
-	im := r.read.Import(launch, module)
-	r.reportImport(im, expected)
-	if im.Found == nil {
-		return nil
-	}
-	r.Flag(rules.ExpectVersion(say("%s in %s", r.Subject, evidence.Where(im.Found)), im.Version(r.read.Files), r.value("expect-version"))...)
-	if r.has("expect-commit") {
-		var checkout *git.Checkout
-		if im.Git != nil {
-			checkout = im.Git.Checkout
-		} else if im.Here != nil {
-			checkout = im.Here.Root.Checkout
-		}
-		r.Flag(rules.ImportCommit(im, r.read.Revision(checkout, r.value("expect-commit")))...)
-	}
-	return nil
-}
-
-// reportImport puts one import into the pack as the pack's main matter.
-func (r *run) reportImport(im *gather.Import, expected *gather.Place) {
-	if expected == nil {
-		r.Expected = evidence.Intended(im)
-	}
-	r.Observed = evidence.Loaded(im)
-	r.Show(evidence.Interpreter(im.Interpreter)...)
-	r.Show(evidence.Import(im)...)
-	r.Flag(rules.Import(im, expected)...)
-}
-
-// module returns the import name in a setting, or "" when it is not set.
-func (r *run) module(key string) (string, error) {
-	module := r.value(key)
-	if module == "" || pyname.IsModule(module) {
-		return module, nil
-	}
-	hint := say("write it as in an import statement, such as acme or acme.cli")
-	if guess := strings.ReplaceAll(module, "-", "_"); pyname.IsModule(guess) {
-		hint = say("did you mean %s?", report.Module(guess))
-	}
-	return "", usage(say(`"%s" is not a module name`, report.Prose(module)), hint)
+	return imports.Check(r, pack, imports.Question{
+		Module: module, Python: selection, Expect: expected, ExpectVersion: s.text(expectVersionFlag), ExpectCommit: s.text(expectCommitFlag),
+	})
 }

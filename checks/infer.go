@@ -4,7 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"selfcheck/checks/internal/evidence"
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/host"
@@ -26,8 +27,8 @@ func onlyOne(candidates []string, file string, withSource bool) (Defaults, error
 	case 1:
 		return inferred(file, candidates[0], withSource), nil
 	}
-	return Defaults{}, usage(say("%s has several to choose from: %s", report.Path(file), report.List[report.Name](candidates)),
-		say("name one on the command line, or as the subject in .selfcheck.toml"))
+	return Defaults{}, core.Usage(report.Say("%s has several to choose from: %s", report.Path(file), report.List[report.Name](candidates)),
+		report.Say("name one on the command line, or as the subject in .selfcheck.toml"))
 }
 
 // currentProject returns nil when there is none, or when the subject is already known.
@@ -37,7 +38,7 @@ func currentProject(h *host.Host, subject string) (*project.Python, error) {
 	}
 	p := project.Find(h.Files, h.Cwd)
 	if p != nil && p.Err != nil {
-		return nil, usage(evidence.Fault(p.Err), say("correct it, or name the subject on the command line"))
+		return nil, core.Usage(phrase.Fault(p.Err), report.Say("correct it, or name the subject on the command line"))
 	}
 	return p, nil
 }

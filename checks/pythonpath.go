@@ -1,14 +1,11 @@
 package checks
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 
-	"selfcheck/checks/internal/evidence"
-	"selfcheck/checks/internal/gather"
-	"selfcheck/checks/internal/reader/python"
-	"selfcheck/checks/internal/rules"
-	"selfcheck/report"
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/subject/pythonpath"
 )
 
 var pythonpathCheck = &Check{
@@ -18,10 +15,7 @@ var pythonpathCheck = &Check{
 	Doc: `Reads PYTHONPATH of a process, or of selfcheck's own environment, and fails
 unless every entry is allowed. With --module it fails only when that module
 resolves differently with and without it.`,
-	Flags: slices.Concat(processFlags, []Flag{
-		{Name: "module", Arg: "MODULE", Usage: "fail only if this module is affected", InProfile: true},
-		{Name: "allow", Arg: "DIR", Usage: "an entry that is meant to be there", Repeats: true, InProfile: true},
-	}, launchFlags),
+	Flags: declare(processFlags, flagSet{affectedModuleFlag, allowFlag}, interpreterFlags),
 	Examples: []string{
 		"selfcheck pythonpath",
 		"selfcheck pythonpath --pid 4242 --module acme",
@@ -30,56 +24,20 @@ resolves differently with and without it.`,
 	run: runPythonPath,
 }
 
-func runPythonPath(r *run) error {
-	module, err := r.module("module")
-	if err != nil {
+var (
+	affectedModuleFlag = textFlag{Name: "module", Arg: "MODULE", Usage: "fail only if this module is affected", InProfile: true}
+	allowFlag          = listFlag{Name: "allow", Arg: "DIR", Usage: "an entry that is meant to be there", InProfile: true}
+)
+
+func runPythonPath(r *core.Readers, pack *core.Draft, s settings) error {
+	module, moduleErr := s.module(affectedModuleFlag)
+	processes, selection, err := s.processesOrInterpreter()
+	if err := cmp.Or(moduleErr, err); err != nil {
 		return err
 	}
-	r.Expected = say("no PYTHONPATH")
-	if module != "" {
-		r.Expected = say("%s loads as it does without PYTHONPATH", report.Module(module))
-	} else if r.has("allow") {
-		r.Expected = say("only allowed entries in PYTHONPATH")
+	q := pythonpath.Question{Module: module, Processes: processes, Python: selection, LaunchTyped: slices.ContainsFunc(interpreterFlags, s.typed)}
+	for _, dir := range s.list(allowFlag) {
+		q.Allowed = append(q.Allowed, s.absolute(allowFlag, dir))
 	}
-	if !r.selectsProcess() {
-		return r.checkPythonPath(r.read.OwnEnvironment(), module, r.launch)
-	}
-	return r.eachProcess(func(r *run, p *gather.Process) (followUp, error) {
-		env := r.read.Environment(p)
-		if env.Err != nil {
-			return followUp{}, halt(rules.Environment(p, env.Err))
-		}
-		return followUp{}, r.checkPythonPath(env, module, func() (python.Launch, error) { return r.launchOf(p) })
-	})
-}
-
-func (r *run) checkPythonPath(env gather.Environment, module string, launch func() (python.Launch, error)) error {
-	r.Observed = say("PYTHONPATH is not set")
-	r.Show(evidence.Environment(env)...)
-	if env.Env["PYTHONPATH"] == "" && !slices.ContainsFunc(launchFlags, func(f Flag) bool { return r.typed(f.Name) }) {
-		return nil
-	}
-	// Without an interpreter, the entries can still be listed and judged.
-	l, err := launch()
-	noInterpreter, halted := errors.AsType[halt](err)
-	// A kernel that cannot be made out may set a PYTHONPATH of its own.
-	if err != nil && (!halted || r.has("jupyter-kernel") && !l.Kernel) {
-		return err
-	}
-	if l.Kernel {
-		env.Env = l.Env
-	}
-	if env.Env["PYTHONPATH"] == "" {
-		return nil
-	}
-	var allowed []string
-	for _, dir := range r.values("allow") {
-		allowed = append(allowed, r.abs("allow", dir))
-	}
-
-	pollution := r.read.Pollution(env, l, !halted, allowed, module)
-	r.Observed = say("PYTHONPATH is %s", report.List[report.Dir](pollution.Dirs(false)))
-	r.Show(evidence.Pollution(pollution)...)
-	r.Flag(rules.Pollution(pollution, noInterpreter)...)
-	return nil
+	return pythonpath.Check(r, pack, q)
 }

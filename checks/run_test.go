@@ -6,8 +6,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/procinfo"
-	"selfcheck/checks/internal/rules"
+	"selfcheck/checks/internal/subject/process"
 	"selfcheck/internal/host"
 	"selfcheck/redact"
 	"selfcheck/report"
@@ -20,12 +21,14 @@ func TestACheckThatDoesNotFinishNeverPasses(t *testing.T) {
 	for _, c := range []struct {
 		code string
 		ctx  context.Context
-		run  func(*run) error
+		run  func(*core.Readers, *core.Draft, settings) error
 	}{
-		{"internal-error", t.Context(), func(*run) error { panic("hunter2") }},
-		{"timed-out", ended, func(*run) error { return nil }},
-		{"timed-out", ended, func(*run) error { <-t.Context().Done(); return nil }},
-		{"unsupported", t.Context(), func(*run) error { return halt(rules.Process(42, procinfo.ErrUnsupported)) }},
+		{"internal-error", t.Context(), func(*core.Readers, *core.Draft, settings) error { panic("hunter2") }},
+		{"timed-out", ended, func(*core.Readers, *core.Draft, settings) error { return nil }},
+		{"timed-out", ended, func(*core.Readers, *core.Draft, settings) error { <-t.Context().Done(); return nil }},
+		{"unsupported", t.Context(), func(*core.Readers, *core.Draft, settings) error {
+			return core.Halt(process.Judge(42, procinfo.ErrUnsupported))
+		}},
 	} {
 		pack, err := (&Check{run: c.run}).Run(c.ctx, Request{Host: host.New(nil, t.TempDir()), FilesSeen: new(atomic.Int64)})
 		var text strings.Builder

@@ -74,3 +74,6 @@ func VersionIn(path string) string {
 	}
 	return ""
 }
+
+// PrefixOf returns the environment that a program in its bin directory belongs to.
+func PrefixOf(program string) string { return filepath.Dir(filepath.Dir(program)) }

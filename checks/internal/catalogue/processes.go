@@ -1,0 +1,44 @@
+package catalogue
+
+// Processes.
+const (
+	// *Unknown.* A title overwrote the environment, and memory cannot be read instead.
+	// Remedy: Allow memory access, or start it with `SPT_NOENV=1`.
+	EnvironmentWiped Code = "environment-wiped"
+
+	// *Unknown.* The process's venv cannot be told.
+	// Remedy: Pass `--python`.
+	InterpreterUnknown Code = "interpreter-unknown"
+
+	// *Unknown.* The answer needs the process's memory.
+	// Remedy: See [live.md](live.md).
+	MemoryUnreadable Code = "memory-unreadable"
+
+	// *Unknown.* The process is not Python.
+	// Remedy: Select its Python child.
+	NotPython Code = "not-python"
+
+	// *Unknown.* The process runs in a container.
+	// Remedy: Run selfcheck inside it.
+	OtherMounts Code = "other-file-system"
+
+	// `PYTHONPATH` has an entry that is not allowed, or that changes the module.
+	// Remedy: Relaunch with `env -u PYTHONPATH`.
+	Polluted Code = "polluted"
+
+	// *Unknown.* The process started another program during the check, or is younger than its pidfile.
+	// Remedy: Check again, with `--pid`.
+	ProcessChanged Code = "process-changed"
+
+	// No such process runs, or nothing listens on the port.
+	// Remedy: Find the current one.
+	ProcessGone Code = "process-gone"
+
+	// *Warning.* `PYTHONPATH` is set, and changes nothing that was asked about.
+	// Remedy: Unset it, or pass `--allow`.
+	PythonpathHarmless Code = "pythonpath-harmless"
+
+	// *Unknown.* This operating system does not reveal it, or `/proc` is not mounted.
+	// Remedy: Check on Linux, with `/proc` mounted.
+	Unsupported Code = "unsupported"
+)

@@ -1,0 +1,157 @@
+package command
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/internal/files"
+	"selfcheck/report"
+)
+
+// Show lists every hit, and follows the first to the program that runs.
+func Show(c *Command) []report.Evidence {
+	first := c.First()
+	shown := phrase.Few(c.Hits, func(hit *executable.Hit) report.Evidence {
+		return report.Fact("found", report.Say("%s (%s)", report.Path(hit.Path()), standing(hit, first)))
+	})
+	if first == nil {
+		return shown
+	}
+	for p := first.Program; p != nil; p = p.Shim.Target {
+		for _, hop := range p.Chain[1:] {
+			shown = append(shown, report.Fact("links to", report.Path(hop)))
+		}
+		if p.Shim == nil {
+			return append(shown, program(p, c.Identity)...)
+		}
+		shown = append(shown, report.Fact("shim", DescribeShim(p.Shim)))
+		if p.Shim.Target != nil {
+			shown = append(shown, report.Fact("runs", report.Path(p.Shim.Target.Path())))
+		}
+	}
+	return shown
+}
+
+func standing(hit, first *executable.Hit) report.Message {
+	switch {
+	case hit == first:
+		return report.Say("first")
+	case hit.Repeat:
+		return report.Say("the same file again")
+	case hit.Passed():
+		return report.Say("skipped: %s", DescribeDefect(hit.Program))
+	case hit.TildeEntry != "":
+		return report.Say("skipped by programs: a literal ~ in PATH")
+	}
+	return report.Say("later")
+}
+
+// DescribeDefect says why a search steps over a program.
+func DescribeDefect(p *executable.Program) report.Message {
+	switch p.Fault {
+	case executable.DeadLink:
+		return report.Say("a dead link to %s", report.Path(p.Chain[len(p.Chain)-1]))
+	case executable.LinkLoop:
+		return report.Say("a link that loops, or exceeds the limit of 40 hops")
+	case executable.IsDirectory:
+		return report.Say("a directory")
+	}
+	return report.Say("not executable")
+}
+
+// DescribeShim says what a version manager has selected.
+func DescribeShim(s *executable.Shim) report.Message {
+	if len(s.Selected) == 0 {
+		return report.Say("%s selects no version here", report.Name(s.Manager))
+	}
+	by := report.Say("%s", report.Name(s.SelectedBy))
+	if executable.IsPath(s.SelectedBy) {
+		by = report.Say("%s", report.Path(s.SelectedBy))
+	}
+	return report.Join(" ", report.Say("%s selects %s", report.Name(s.Manager), DescribeShimVersions(s, s.Selected)), phrase.When(s.SelectedBy != "", report.Say("(set by %s)", by)))
+}
+
+// DescribeShimVersions lists a manager's versions. A venv or a path among them has a
+// name that a person chose, so it is shown as the directory that it is.
+func DescribeShimVersions(s *executable.Shim, versions []string) report.Message {
+	var shown []report.Value
+	for _, version := range versions[:min(len(versions), report.ListLimit)] {
+		if isRelease().MatchString(version) {
+			shown = append(shown, report.Name(version))
+		} else {
+			shown = append(shown, report.Dir(files.JoinAsText(s.Versions, strings.TrimPrefix(version, "path:"))))
+		}
+	}
+	if len(versions) > len(shown) {
+		shown = append(shown, report.Say("... (%s in all)", report.Number(len(versions))))
+	}
+	return report.Join(", ", shown...)
+}
+
+var isRelease = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:system|latest|lts|(?:v|pypy|graalpy-|(?:mini|ana)conda|miniforge|temurin-|openjdk-)?\d[\w.+]*(?:-(?:\d[\w.+]*|dev|latest|otp))*)$`)
+})
+
+// DescribeShebang names a script's interpreter as the script does.
+func DescribeShebang(s *executable.Script) report.Message {
+	if executable.IsPath(s.Interpreter) {
+		return report.Say("%s", report.Path(s.Interpreter))
+	}
+	return report.Say("%s", report.Name(s.Interpreter))
+}
+
+func program(p *executable.Program, id executable.Identity) []report.Evidence {
+	var shown []report.Evidence
+	if s := p.Script; s != nil && s.Runs != nil && s.Runs.Path() != s.Interpreter {
+		shown = append(shown, report.Fact("shebang", report.Say("%s, which is %s", DescribeShebang(s), report.Path(s.Runs.Path()))))
+	} else if s != nil {
+		shown = append(shown, report.Fact("shebang", DescribeShebang(s)))
+	}
+	shown = append(shown, report.Fact("installer", report.Name(id.Installer)), report.Fact("package", phrase.Install(id.Dist)))
+	if id.NPM != nil {
+		shown = append(shown, report.Fact("package", DescribeNPMPackage(id.NPM)))
+	}
+	return append(shown, report.Fact("modified", report.Time(p.Modified)))
+}
+
+// DescribeNPMPackage names a package, its version and its directory.
+func DescribeNPMPackage(p *executable.NPMPackage) report.Message {
+	return report.Say("%s in %s", report.Join(" ", report.Name(p.Name), report.Name(p.Version)), report.Dir(p.Dir))
+}
+
+// ShowVersion shows a program's version and its Go build info, each with its source.
+func ShowVersion(v Version, build *executable.GoBuild) []report.Evidence {
+	var shown []report.Evidence
+	if v.Token != "" {
+		kind := report.Say("a release")
+		if v.IsDev() {
+			kind = report.Say("a dev build")
+		}
+		shown = append(shown, report.Fact("version", report.Say("%s (from %s; looks like %s)", report.Name(v.Token), report.Name(v.From), kind)))
+	}
+	if build != nil {
+		stamp := report.Join(", ", report.Commit(build.Revision), phrase.When(build.Modified, report.Say("modified")))
+		shown = append(shown, report.Fact("go build", report.Join(", ",
+			report.Name(build.Toolchain), phrase.When(build.ModuleVersion != "", report.Say("module version %s", report.Name(build.ModuleVersion))),
+			phrase.When(build.Revision != "", report.Say("stamp %s", stamp)), phrase.When(build.Linked().Token != "", report.Say("-ldflags version %s", report.Name(build.Linked().Token))))))
+	}
+	return shown
+}
+
+// ShowRivals shows the versions of later copies.
+func ShowRivals(rivals []Rival) []report.Evidence {
+	return phrase.Few(rivals, func(r Rival) report.Evidence {
+		return report.Fact("later copy", phrase.When(r.Token != "", report.Say("%s is %s", report.Path(r.Path()), report.Name(r.Token))))
+	})
+}
+
+// ShowBuild shows the source and the commit that the program names.
+func ShowBuild(b *Build) []report.Evidence {
+	return slices.Concat([]report.Evidence{report.Fact("source", report.Dir(b.Source.Path))}, checkout.ShowGit(b.Git),
+		[]report.Evidence{report.Fact("built from", phrase.When(b.Commit != "", report.Say("%s (from %s)", report.Commit(b.Commit), report.Name(b.CommitFrom))))})
+}

@@ -1,0 +1,57 @@
+// Package imports is the subject of selfcheck import: where a module loads from, and why from there.
+package imports
+
+import (
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/git"
+	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/report"
+)
+
+// A Question is what import was asked. The expectations may be empty.
+type Question struct {
+	Module string
+	Python interpreter.Selection
+	// Expect is the directory or file that the module should load from.
+	Expect                      string
+	ExpectVersion, ExpectCommit string
+}
+
+// Check answers a question about one module.
+func Check(r *core.Readers, pack *core.Draft, q Question) error {
+	expected := checkout.ReadExpected(r, q.Expect)
+	pack.Expect(report.Path(q.Expect))
+	launch, err := interpreter.Select(r, q.Python)
+	if err != nil {
+		return err
+	}
+	im := Read(r, launch, q.Module)
+	if expected == nil {
+		pack.Expect(DescribeIntended(im))
+	}
+	pack.Observe(DescribeLoaded(im))
+	pack.Show(interpreter.Show(im.Interpreter)...)
+	pack.Show(Show(im)...)
+	pack.Flag(Judge(im, expected)...)
+	if im.Found == nil {
+		return nil
+	}
+	found := report.Say("%s in %s", report.Module(q.Module), DescribeWhere(im.Found))
+	pack.Flag(checkout.JudgeVersion(found, im.Version(r.Files), q.ExpectVersion)...)
+	if q.ExpectCommit != "" {
+		pack.Flag(JudgeCommit(im, checkout.ReadRevision(r, im.repository(), q.ExpectCommit))...)
+	}
+	return nil
+}
+
+// repository returns the checkout in which a revision of the module is looked up, or nil.
+func (im *Import) repository() *git.Checkout {
+	switch {
+	case im.Git != nil:
+		return im.Git.Checkout
+	case im.Current != nil:
+		return im.Current.Root.Checkout
+	}
+	return nil
+}

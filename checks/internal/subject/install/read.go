@@ -1,0 +1,133 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
+	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/checks/internal/subject/imports"
+	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
+)
+
+// A Distribution is the install that a name stands for in one interpreter.
+type Distribution struct {
+	Name string
+	*interpreter.Interpreter
+	// Dist is nil when nothing of that name is installed.
+	Dist *dist.Dist
+	// Namesakes are further installs of the same distribution, later on the path.
+	Namesakes []*dist.Dist
+	// Sharers are the distributions that an import name could stand for, when nothing decides between them.
+	Sharers []string
+	// Current is the project that the user is in, if it is this one.
+	Current *project.Python
+	// Import is set when the name alone leads to no single distribution.
+	Import *imports.Import
+	// Denied names an unreadable place that may hold the install, when none was found.
+	Denied error
+}
+
+// ReadDistribution finds an install by its own name or by an import name.
+func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distribution {
+	// A guess at the modules saves starting the interpreter a second time.
+	modules := []string{importName(name)}
+	if guess := findInstalls(r, dist.SitesUnder(r.Files, python.PrefixOf(l.Interpreter)), name); len(guess) > 0 && guess[0].Kind == dist.Editable {
+		parallel.Prefetch(func() { checkout.ReadStatus(r, checkout.ReadPlace(r, guess[0].Source)) })
+		modules = slices.Concat(modules, editableModules(guess[0]), frozenModules(r, guess[0]))
+	}
+	d := &Distribution{Name: name, Interpreter: interpreter.Read(r, l, modules...)}
+	if d.Err != nil {
+		return d
+	}
+	found := findInstalls(r, d.Dirs(), name)
+	if len(namesOf(found)) != 1 {
+		d.Import = imports.ReadIn(r, d.Interpreter, modules[0])
+		if c := d.Import.Found; c != nil && c.Owner != nil && c.Owner.Kind != dist.Leftover {
+			found = findInstalls(r, d.Dirs(), c.Owner.Name)
+		}
+	}
+	if names := namesOf(found); len(names) == 1 {
+		d.Dist, d.Namesakes = found[0], found[1:]
+	} else {
+		d.Sharers = names
+	}
+	if len(found) == 0 {
+		d.Denied = imports.DeniedOnPath(r.Files, d.Interpreter)
+	}
+	d.Current = currentProject(r, l.Cwd, d.Dist)
+	return d
+}
+
+func importName(name string) string {
+	if pyname.IsModule(name) {
+		return name
+	}
+	return pyname.Identifier(name)
+}
+
+func findInstalls(r *core.Readers, dirs []string, name string) []*dist.Dist {
+	isLeftover := func(d *dist.Dist) bool { return d.Kind == dist.Leftover }
+	if named := slices.DeleteFunc(r.Dists.Named(dirs, name), isLeftover); len(named) > 0 {
+		return named
+	}
+	module := importName(name)
+	overlaps := func(own string) bool { return pyname.Within(module, own) || pyname.Within(own, module) }
+	return slices.DeleteFunc(r.Dists.Related(dirs, pyname.Top(module)), func(d *dist.Dist) bool {
+		return isLeftover(d) || !d.Claims(module) && !slices.ContainsFunc(editableModules(d), overlaps)
+	})
+}
+
+func namesOf(dists []*dist.Dist) []string {
+	var names []string
+	for _, d := range dists {
+		if !slices.ContainsFunc(names, func(name string) bool { return pyname.Same(name, d.Name) }) {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
+func currentProject(r *core.Readers, cwd string, d *dist.Dist) *project.Python {
+	here := checkout.ReadPlace(r, cwd)
+	if d == nil || here.Installed {
+		return nil
+	}
+	// The nearest project may be only a part of this one, such as its docs or an example.
+	for dir := range files.Upwards(here.Real) {
+		if p := project.At(r.Files, dir); isProjectOf(p, d) {
+			return p
+		}
+		if r.Files.Exists(filepath.Join(dir, ".git")) {
+			break
+		}
+	}
+	return imports.TwinProject(r, here, d)
+}
+
+// InOtherCheckout reports whether the user is in one checkout of the project,
+// and the install came from another worktree or clone that is still there.
+func InOtherCheckout(r *core.Readers, d *Distribution) bool {
+	if d.Current == nil || !r.Files.IsDir(d.Dist.Source) {
+		return false
+	}
+	here, recorded := checkout.ReadPlace(r, d.Current.Dir).Checkout, checkout.ReadPlace(r, d.Dist.Source).Checkout
+	return here != nil && recorded != nil && !here.Is(recorded)
+}
+
+func isProjectOf(p *project.Python, d *dist.Dist) bool {
+	if p == nil || p.Name != "" {
+		return p.IsNamed(d.Name)
+	}
+	// A project with only a setup.py does not state its name.
+	return slices.ContainsFunc(append(d.Modules(), editableModules(d)...), func(module string) bool {
+		at := p.Locate(module)
+		return at != "" && !project.Auxiliary(module) && !project.IsNamespace(p.Files, at)
+	})
+}

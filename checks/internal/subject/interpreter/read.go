@@ -1,0 +1,152 @@
+// Package interpreter is the subject of the Python that a check asks: which one it is, and why it gave no answer.
+package interpreter
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/reader/python"
+	"selfcheck/internal/files"
+)
+
+func (in *Interpreter) StartUpFiles(fsys *files.FS) []string {
+	var found []string
+	for _, entry := range in.Path {
+		if entry.Source == python.FromSite || entry.Source == python.FromUserSite {
+			found = append(found, dist.StartUpFiles(fsys, entry.Dir)...)
+		}
+	}
+	return found
+}
+
+// Why no interpreter was chosen.
+var (
+	ErrNoPython = errors.New("no python on PATH")
+	ErrPoetry   = errors.New("the environment is Poetry's, and is not active")
+)
+
+// BrokenPythonError says that the Python on PATH is a shim or a script that does not start.
+type BrokenPythonError struct{ Program *executable.Program }
+
+func (*BrokenPythonError) Error() string { return "the python on PATH does not start" }
+
+// An Interpreter is a launch and what came of it.
+type Interpreter struct {
+	Launch python.Launch
+	Venv   *python.Venv
+	// Isolated reports a venv or a conda environment, as opposed to a Python that the whole machine shares.
+	Isolated bool
+	// Resolution is nil when Err is set.
+	*python.Resolution
+	Err error
+	// Customizer is a start-up hook on a foreign PYTHONPATH, which was not run.
+	Customizer string
+}
+
+// Default picks the interpreter that a user in cwd most likely means.
+func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
+	env := r.Host.Env
+	if venv := env["VIRTUAL_ENV"]; venv != "" {
+		return python.InterpreterIn(r.Files, r.Host.Abs(venv)), python.Choice{By: "VIRTUAL_ENV"}, nil
+	}
+	// Only the base environment has conda itself in it.
+	if prefix := r.Host.Abs(env["CONDA_PREFIX"]); prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !r.Files.Exists(filepath.Join(prefix, "condabin")) {
+		return python.InterpreterIn(r.Files, prefix), python.Choice{By: "CONDA_PREFIX"}, nil
+	}
+	if venv := nearestVenv(r.Files, cwd); venv != "" {
+		return python.InterpreterIn(r.Files, venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
+	}
+	shell := executable.Finder{Files: r.Files, Env: env, Cwd: cwd}
+	var broken error
+	for _, name := range []string{"python3", "python"} {
+		hit := shell.Find(name).First()
+		if hit == nil {
+			continue
+		}
+		program := hit.Final()
+		if program.Fault != executable.Sound {
+			broken = cmp.Or(broken, error(&BrokenPythonError{program}))
+			continue
+		}
+		if p := project.Find(r.Files, cwd); p != nil && p.Poetry && python.VenvOf(r.Files, program.Path()) == nil {
+			return "", python.Choice{File: p.File()}, ErrPoetry
+		}
+		return program.Path(), python.Choice{By: "PATH"}, nil
+	}
+	return "", python.Choice{}, cmp.Or(broken, ErrNoPython)
+}
+
+func nearestVenv(fsys *files.FS, cwd string) string {
+	for dir := range files.Upwards(cwd) {
+		if venv := filepath.Join(dir, ".venv"); python.IsEnvironment(fsys, venv) {
+			return venv
+		}
+	}
+	return ""
+}
+
+// Read runs the probe, once for each question, unless selfcheck found
+// the interpreter by itself and distrusts it.
+func Read(r *core.Readers, l python.Launch, modules ...string) *Interpreter {
+	return core.Remember(r, fmt.Sprintf("probe %#v %q", l, modules), func() *Interpreter { return probe(r, l, modules) })
+}
+
+func probe(r *core.Readers, l python.Launch, modules []string) *Interpreter {
+	in := &Interpreter{Launch: l, Venv: python.VenvOf(r.Files, l.Interpreter), Isolated: python.IsEnvironment(r.Files, python.PrefixOf(l.Interpreter))}
+	if l.Choice.Unasked && r.Files.Exists(l.Interpreter) {
+		in.Err = r.Distrust(l.Interpreter)
+	}
+	if in.Err == nil {
+		in.Resolution, in.Err = python.Resolve(r.Ctx, r.Runner, l, modules...)
+	}
+	if in.Err != nil {
+		in.Resolution = nil
+	}
+	if l.Foreign {
+		in.Customizer = l.Customizer(r.Files)
+	}
+	return in
+}
+
+// Nearby returns the other interpreters that a user may have installed into.
+func Nearby(r *core.Readers, l python.Launch) []string {
+	var candidates []string
+	for _, venv := range []string{nearestVenv(r.Files, l.Cwd), nearestVenv(r.Files, r.Host.Cwd), r.Host.Abs(r.Host.Env["VIRTUAL_ENV"])} {
+		if venv != "" {
+			candidates = append(candidates, python.InterpreterIn(r.Files, venv))
+		}
+	}
+	for _, name := range []string{"pip", "pip3", "python", "python3"} {
+		program := r.Shell().Runnable(name)
+		if program != nil && program.Script != nil {
+			program = program.Script.Runs
+		}
+		if program != nil && executable.IsPython(program.Path()) {
+			candidates = append(candidates, program.Path())
+		}
+	}
+	distinct := []string{l.Interpreter}
+	for _, candidate := range candidates {
+		if !slices.ContainsFunc(distinct, func(known string) bool {
+			return r.Files.Same(known, candidate) && r.Files.Same(filepath.Dir(known), filepath.Dir(candidate))
+		}) {
+			distinct = append(distinct, candidate)
+		}
+	}
+	return distinct[1:]
+}
+
+// UnusedVenv returns the .venv of a project if the interpreter is not from there, and else "".
+func UnusedVenv(fsys *files.FS, root string, in *Interpreter) string {
+	if venv := filepath.Join(root, ".venv"); python.IsEnvironment(fsys, venv) && !fsys.Same(venv, python.PrefixOf(in.Launch.Interpreter)) {
+		return venv
+	}
+	return ""
+}

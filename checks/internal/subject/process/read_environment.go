@@ -1,0 +1,38 @@
+package process
+
+import (
+	"errors"
+
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/procinfo"
+	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/internal/host"
+)
+
+// An Environment is the variables of a process, or of selfcheck itself.
+type Environment struct {
+	Env host.Env
+	Err error
+	// Of is nil for selfcheck's own.
+	Of *Process
+	// FromMemory reports whether os.environ stood in for a wiped block. Env then has only what was asked for.
+	FromMemory bool
+	Cwd        string
+}
+
+// ReadOwnEnvironment returns selfcheck's own variables.
+func ReadOwnEnvironment(r *core.Readers) Environment {
+	return Environment{Env: r.Host.Env, Cwd: r.Host.Cwd}
+}
+
+// ReadEnvironment returns a process's variables: at least the named ones and those that steer Python.
+func ReadEnvironment(r *core.Readers, p *Process, names ...string) Environment {
+	env := Environment{Env: p.Env, Err: p.EnvErr, Of: p, Cwd: p.Cwd}
+	if errors.Is(p.EnvErr, procinfo.ErrWiped) {
+		ReadMemory(r, p, pymem.Query{Variables: names})
+		if p.Memory != nil && p.Memory.HasEnviron {
+			env.Env, env.Err, env.FromMemory = p.Memory.Environ, nil, true
+		}
+	}
+	return env
+}

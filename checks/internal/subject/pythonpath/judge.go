@@ -1,0 +1,67 @@
+package pythonpath
+
+import (
+	"slices"
+
+	"selfcheck/checks/internal/catalogue"
+	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/subject/imports"
+	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/checks/internal/subject/process"
+	"selfcheck/report"
+)
+
+// Judge judges a PYTHONPATH. noInterpreter says why there was none to ask, if so.
+func Judge(p *Pollution, noInterpreter finding.List) finding.List {
+	unwanted := p.Dirs(true)
+	if len(unwanted) == 0 {
+		return nil
+	}
+	whose := report.Say("This environment")
+	if p.Of != nil {
+		whose = report.Say("Process %s", report.Number(p.Of.PID))
+	}
+	has, next := report.Say("%s has PYTHONPATH with %s", whose, report.List[report.Dir](unwanted)), relaunch(p)
+	tidy := report.Say("unset it before the next start, or pass --allow for an entry that is meant")
+	redundant := !slices.ContainsFunc(p.Entries, func(e PathEntry) bool { return !e.Allowed && (!e.Redundant || len(e.Hides) > 0) })
+	switch {
+	case p.Module == "" && redundant:
+		return catalogue.PythonpathHarmless.Warn(report.Say("%s, which its interpreter has on its path anyway.", has), tidy)
+	case p.Module == "":
+		return catalogue.Polluted.Fail(report.Say("POLLUTED: %s%s.", has, hiding(p)), next)
+	case p.With == nil:
+		return finding.Lowered(noInterpreter, report.SeverityUnknown)
+	case p.With.Err != nil || p.Without.Err != nil:
+		return append(interpreter.Judge(p.With.Interpreter), interpreter.Judge(p.Without.Interpreter)...)
+	case p.Differs:
+		return catalogue.Polluted.Fail(report.Say("POLLUTED: %s. With it, %s is %s; without it, %s.", has, report.Module(p.Module), imports.DescribeLoaded(p.With), imports.DescribeLoaded(p.Without)), next)
+	case p.With.Found == nil:
+		return imports.JudgeMissing(p.With)
+	case p.With.Customizer != "":
+		return catalogue.HookNotRun.Unknown(imports.NotRun(p.With.Interpreter), imports.RunItYourself)
+	}
+	return catalogue.PythonpathHarmless.Warn(report.Say("%s, but %s loads from %s either way.", has, report.Module(p.Module), imports.DescribeLoaded(p.With)), tidy)
+}
+
+func hiding(p *Pollution) report.Message {
+	var hidden []string
+	for _, entry := range p.Entries {
+		hidden = append(hidden, entry.Hides...)
+	}
+	if len(hidden) == 0 {
+		return report.Message{}
+	}
+	return report.Say(", which hides %s", report.List[report.Module](hidden))
+}
+
+func relaunch(p *Pollution) report.Message {
+	if p.Of == nil {
+		return report.Say("unset PYTHONPATH, and remove it from your shell's start-up files; or pass --allow for an entry that is meant")
+	}
+	steps := report.Say("confirm that PID %s, started at %s, is the process you mean; stop it gracefully; start it with env -u PYTHONPATH in front; check again",
+		report.Number(p.Of.PID), report.Time(p.Of.Start))
+	if len(p.Heirs) == 0 {
+		return steps
+	}
+	return report.Say("%s. A refresh would inherit it again: its parents have it up to %s", steps, report.Name(process.DescribeAncestor(p.Heirs[len(p.Heirs)-1].Process)))
+}

@@ -1,0 +1,93 @@
+package skills
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/project"
+	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/internal/files"
+)
+
+// A Bundle is a directory of skills.
+type Bundle struct {
+	Dir    string
+	Err    error
+	Skills []*Skill
+	// Unlisted names the Python projects in it that have no SKILL.md.
+	Unlisted []string
+}
+
+// A Skill is a directory that has a SKILL.md, or something that was meant to be one.
+type Skill struct {
+	checkout.Place
+	// File is its SKILL.md, under the name that it really has.
+	File string
+	// Err says why File cannot be read.
+	Err error
+	// Blank reports that File has nothing in it.
+	Blank bool
+	// Project is nil for a skill without a pyproject.toml.
+	Project *project.Python
+	Modules []string
+}
+
+// Read lists the skills in a directory.
+func Read(r *core.Readers, dir string) *Bundle {
+	entries, err := r.Files.List(dir)
+	b := &Bundle{Dir: dir, Err: err}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		s := &Skill{}
+		inside, err := r.Files.List(path)
+		if err != nil && (entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !r.Files.IsFile(path)) {
+			s.File, s.Err = path, err
+		}
+		for _, file := range inside {
+			if file.Name() == "SKILL.md" || s.File == "" && strings.EqualFold(file.Name(), "SKILL.md") {
+				s.File = filepath.Join(path, file.Name())
+				var head []byte
+				head, s.Err = r.Files.Head(s.File, 4096)
+				s.Blank = strings.TrimSpace(files.Text(head)) == ""
+			}
+		}
+		isProject := r.Files.Exists(filepath.Join(path, "pyproject.toml"))
+		if s.File == "" && isProject {
+			b.Unlisted = append(b.Unlisted, entry.Name())
+		}
+		if s.File == "" || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		// A skill that is shipped in node_modules or site-packages is no checkout, and all below it is its own.
+		s.Place = checkout.ReadPlace(r, path)
+		s.IsRoot = s.IsRoot && !s.Installed
+		if isProject {
+			s.Project = project.Read(r.Files, path)
+			s.Modules = s.Project.Main()
+		}
+		b.Skills = append(b.Skills, s)
+	}
+	return b
+}
+
+// Modules returns the packages of all the skills.
+func (b *Bundle) Modules() []string {
+	var modules []string
+	for _, s := range b.Skills {
+		modules = append(modules, s.Modules...)
+	}
+	return modules
+}
+
+// Owner returns the skill that has the ith of Modules.
+func (b *Bundle) Owner(i int) *Skill {
+	for _, s := range b.Skills {
+		i -= len(s.Modules)
+		if i < 0 {
+			return s
+		}
+	}
+	return nil
+}
