@@ -38,7 +38,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 		return nil
 	}
 	found := report.Say("%s in %s", report.Module(q.Module), DescribeWhere(im.Found))
-	pack.Flag(checkout.JudgeVersion(found, im.Version(r.Files), q.ExpectVersion)...)
+	pack.Flag(checkout.JudgeVersion(found, im.ModuleVersion, q.ExpectVersion)...)
 	if q.ExpectCommit != "" {
 		pack.Flag(JudgeCommit(im, checkout.ReadRevision(r, im.repository(), q.ExpectCommit))...)
 	}

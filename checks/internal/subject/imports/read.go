@@ -44,6 +44,8 @@ type Import struct {
 	// Found is nil when the module is missing, and Absence then says what was seen instead.
 	Found   *Copy
 	Absence *Absence
+	// ModuleVersion is the version of what loads, and "" when nothing states it.
+	ModuleVersion string
 	// Claimants are the distributions that own a copy or say that they have the module.
 	Claimants []*dist.Dist
 	// Git is the state of the checkout that the module is source in, or nil.
@@ -121,6 +123,7 @@ func ReadIn(r *core.Readers, in *interpreter.Interpreter, module string) *Import
 	im.Current = readCurrentProject(r, im)
 	if last := im.Levels[len(im.Levels)-1]; last.Name == module && last.Loads != nil {
 		im.Found = last.Loads
+		im.ModuleVersion = im.readVersion(r.Files)
 		im.Git = checkout.ReadStatus(r, im.Found.At)
 		im.Rewriter = redirectingParent(r.Files, im)
 		im.Integrity = integrityOf(r.Files, im)
@@ -242,8 +245,8 @@ func readCurrentProject(r *core.Readers, im *Import) *CurrentProject {
 	return here
 }
 
-// Version returns the version of what loads, and "" when nothing states it.
-func (im *Import) Version(fsys *files.FS) string {
+// readVersion returns the version of what loads, and "" when nothing states it.
+func (im *Import) readVersion(fsys *files.FS) string {
 	switch c := im.Found; {
 	case c == nil:
 		return ""

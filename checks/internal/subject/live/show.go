@@ -45,7 +45,7 @@ func ShowModule(h *LoadedModule) []report.Evidence {
 	if h.New != nil && h.New.Err == nil {
 		fresh := report.Say("not found")
 		if c := h.New.Found; c != nil {
-			fresh = report.Join(", ", imports.DescribeOrigin(c), report.Name(h.New.Version(h.Files)), report.Say("through %s", imports.DescribeRoute(c)))
+			fresh = report.Join(", ", imports.DescribeOrigin(c), report.Name(h.New.ModuleVersion), report.Say("through %s", imports.DescribeRoute(c)))
 		}
 		shown = slices.Concat(shown, []report.Evidence{report.Fact("on disk", report.Say("%s: %s", report.Module(h.Module), fresh))}, checkout.ShowGit(h.New.Git))
 	}

@@ -96,7 +96,7 @@ func clientOf(r *core.Readers, pack *core.Draft, q Question) (*core.Readers, mcp
 			return nil, query, core.Halt(JudgeClientEnvironment(p))
 		}
 		r = r.For(p.UID)
-		pack.Show(report.Fact("client process", report.Name(process.DescribeAncestor(p.Process))))
+		pack.Show(report.Fact("client process", report.Name(process.DescribeAncestor(p.AsAncestor()))))
 		query.Env, query.Home = p.Env, cmp.Or(p.Env["HOME"], query.Home)
 		if p.CwdErr == nil {
 			query.Cwd, query.Running = p.Cwd, true

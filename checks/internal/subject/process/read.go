@@ -20,7 +20,7 @@ type Process struct {
 	Files *files.FS
 	*procinfo.Process
 	Err     error
-	Parents []*procinfo.Process
+	Parents []Ancestor
 	// Interpreter is its Python, as far as that is known, or "".
 	Interpreter string
 	// Memory is nil until it is read, and stays so when MemoryErr says why.
@@ -32,6 +32,21 @@ type Process struct {
 	asked pymem.Query
 }
 
+// An Ancestor is a process that is known only by its id and the name of its executable, which may be "".
+type Ancestor struct {
+	PID     int
+	Program string
+}
+
+// AsAncestor identifies a process as its descendants do.
+func (p *Process) AsAncestor() Ancestor {
+	if p.Exe == "" {
+		return Ancestor{PID: p.PID}
+	}
+	return Ancestor{p.PID, filepath.Base(p.Exe)}
+}
+
+// MaxParents bounds a walk up the parents.
 const MaxParents = 16
 
 // Read reads one process, and identifies its parents.
@@ -42,7 +57,7 @@ func Read(r *core.Readers, pid int) *Process {
 		return p
 	}
 	for parent, err := found.Parent(); err == nil && len(p.Parents) < MaxParents; parent, err = parent.Parent() {
-		p.Parents = append(p.Parents, parent)
+		p.Parents = append(p.Parents, Ancestor{parent.PID, parent.Program()})
 	}
 	r.Hide(p.secrets()...)
 	p.Interpreter = p.interpreterByName()

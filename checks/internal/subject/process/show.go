@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"selfcheck/checks/internal/phrase"
-	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/report"
 )
 
@@ -26,9 +25,9 @@ func Show(p *Process) []report.Evidence {
 }
 
 // DescribeAncestor names a process by its id and the name of its executable.
-func DescribeAncestor(p *procinfo.Process) string {
-	if program := p.Program(); program != "" {
-		return program + "[" + strconv.Itoa(p.PID) + "]"
+func DescribeAncestor(p Ancestor) string {
+	if p.Program != "" {
+		return p.Program + "[" + strconv.Itoa(p.PID) + "]"
 	}
 	return strconv.Itoa(p.PID)
 }

@@ -63,5 +63,5 @@ func relaunch(p *Pollution) report.Message {
 	if len(p.Heirs) == 0 {
 		return steps
 	}
-	return report.Say("%s. A refresh would inherit it again: its parents have it up to %s", steps, report.Name(process.DescribeAncestor(p.Heirs[len(p.Heirs)-1].Process)))
+	return report.Say("%s. A refresh would inherit it again: its parents have it up to %s", steps, report.Name(process.DescribeAncestor(p.Heirs[len(p.Heirs)-1].AsAncestor())))
 }

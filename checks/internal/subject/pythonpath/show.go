@@ -27,7 +27,7 @@ func Show(p *Pollution) []report.Evidence {
 	}
 	var heirs []string
 	for _, heir := range p.Heirs {
-		heirs = append(heirs, process.DescribeAncestor(heir.Process))
+		heirs = append(heirs, process.DescribeAncestor(heir.AsAncestor()))
 	}
 	inherited := report.Say("no: its parent does not start with this value")
 	if len(heirs) > 0 {
