@@ -46,9 +46,9 @@ func (c *Checkout) SameRepository(other *Checkout) bool {
 	return c != nil && other != nil && c.commonDir == other.commonDir
 }
 
-// Harbours reports whether other is a checkout of its own below c: a clone or a
+// HasNested reports whether other is a checkout of its own below c: a clone or a
 // worktree, as opposed to a submodule.
-func (c *Checkout) Harbours(other *Checkout) bool {
+func (c *Checkout) HasNested(other *Checkout) bool {
 	if c == nil || other == nil || c.Is(other) || !files.Within(other.Root, c.Root) {
 		return false
 	}

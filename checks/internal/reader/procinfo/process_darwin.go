@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"selfcheck/internal/files"
 )
 
 func identify(pid int, now func() time.Time) (*Process, error) {
@@ -42,14 +44,14 @@ func (p *Process) describe() error {
 		p.Exe = cString(path)
 	} else if filepath.IsAbs(launch.launchName) {
 		// The kernel has no path for an executable that was deleted.
-		p.Exe, p.ExeErr = files.Real(launch.launchName), nil
+		p.Exe, p.ExeErr = files.Host().Real(launch.launchName), nil
 	}
 
 	var cwdAndRoot [2 * vnodeInfoPathSize]byte
 	if p.CwdErr = directories.fill(p.PID, 0, cwdAndRoot[:]); p.CwdErr == nil {
 		p.Cwd = parseVnode((*[vnodeInfoPathSize]byte)(cwdAndRoot[:])).path
 		p.Foreign = parseVnode((*[vnodeInfoPathSize]byte)(cwdAndRoot[vnodeInfoPathSize:])).inode != 0
-		if !files.Exists(p.Cwd) {
+		if !files.Host().Exists(p.Cwd) {
 			p.CwdErr = fs.ErrNotExist
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 // Surrounds reports whether other is in p, or elsewhere in the checkout that p is part of.
 func (p Place) Surrounds(other Place) bool {
-	return other.Checkout.Is(p.Checkout) || files.Within(other.Real, p.Real) && !p.Checkout.Harbours(other.Checkout)
+	return other.Checkout.Is(p.Checkout) || files.Within(other.Real, p.Real) && !p.Checkout.HasNested(other.Checkout)
 }
 
 // A Place is a file or directory, and what surrounds it.
@@ -60,7 +60,7 @@ func (p Place) Holds(inner Place) bool {
 	if !p.IsRoot {
 		return true
 	}
-	return !inner.Installed && !p.Builds(inner) && !p.Checkout.Harbours(inner.Checkout)
+	return !inner.Installed && !p.Builds(inner) && !p.Checkout.HasNested(inner.Checkout)
 }
 
 // Builds reports whether inner lies in the tree that setuptools copies p's source into.
