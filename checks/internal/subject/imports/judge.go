@@ -55,6 +55,13 @@ func Judge(im *Import, expected *checkout.Place) finding.List {
 	return slices.Concat(finding.CauseOr(place, JudgeSoundness(im)), hiddenStandardModules(im), JudgeDamage(im.Interpreter, im.Claimants))
 }
 
+// JudgeApartFromProject is Judge for an import that is not meant to come from the project around the current directory.
+func JudgeApartFromProject(im *Import, expected *checkout.Place) finding.List {
+	apart := *im
+	apart.Current = nil
+	return Judge(&apart, expected)
+}
+
 func JudgeDenied(im *Import) finding.List {
 	return finding.Unreadable(report.Say("Where %s loads from cannot be told", report.Module(im.Module)), im.Denied)
 }
