@@ -1,4 +1,5 @@
-// Package checks holds selfcheck's assertions.
+// Package checks declares selfcheck's assertions, and runs them. Another
+// program picks one with Named, calls its Run, and redacts the pack to show it.
 package checks
 
 import (
@@ -12,6 +13,16 @@ import (
 // All lists the assertions, in the order of the help.
 func All() []*Check {
 	return []*Check{importCheck, editableCheck, freshCheck, binaryCheck, mcpCheck, pythonpathCheck, liveCheck, envCheck, skillsCheck}
+}
+
+// Named returns the assertion of that name, or nil.
+func Named(name string) *Check {
+	for _, check := range All() {
+		if check.Name == name {
+			return check
+		}
+	}
+	return nil
 }
 
 // A Check is one assertion. Help, profiles, completions and the man page all
@@ -92,12 +103,21 @@ type Setting struct {
 // SubjectKey is the key of the argument in Request.Settings and in a profile.
 const SubjectKey = "subject"
 
-// A Request is one run of an assertion.
+// These are the keys of the flags that defaults treat specially.
+const (
+	ModuleKey = "module"
+	PythonKey = "python"
+	SourceKey = "source"
+)
+
+// A Request is one run of an assertion. Only Settings is needed.
 type Request struct {
-	Host     *host.Host
+	// Host is nil for the environment and directory of the current process.
+	Host *host.Host
+	// Settings holds the argument and the flags, by name. A switch that is on has any one value.
 	Settings map[string]Setting
 	// VenvStamps maps a distribution to the stamp that its installer keeps in the venv.
 	VenvStamps map[string]string
-	// FilesSeen counts up while trees are read. It must not be nil.
+	// FilesSeen, if not nil, counts up while trees are read.
 	FilesSeen *atomic.Int64
 }

@@ -15,7 +15,7 @@ import (
 func inferred(file, subject string, withSource bool) Defaults {
 	d := Defaults{Subject: subject, Origin: Origin{File: file, Unasked: true, Inferred: true}}
 	if withSource {
-		d.Flags = map[string][]string{"source": {"."}}
+		d.Flags = map[string][]string{SourceKey: {"."}}
 	}
 	return d
 }

@@ -1,14 +1,21 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/reader/sandbox"
+	"selfcheck/internal/host"
 	"selfcheck/internal/parallel"
+	"selfcheck/redact"
 	"selfcheck/report"
 )
 
@@ -17,8 +24,12 @@ const grace = 300 * time.Millisecond
 
 // Run checks the assertion and returns its pack, or a *report.UsageError. It
 // returns soon after ctx ends even if a read hangs, with the evidence that it
-// had by then, and leaves no child behind.
+// had by then, and leaves no child behind. It reads no profile.
 func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
+	req, err := c.complete(req)
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	runner := sandbox.New(req.Host)
 	defer runner.Close()
@@ -26,9 +37,7 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 
 	started := req.Host.Now()
 	r, draft := core.NewReaders(ctx, req.Host, runner, req.FilesSeen), &core.Draft{}
-	done := make(chan error, 1)
-	go c.execute(r, draft, settings{req}, done)
-	finished, err := await(ctx, done)
+	err, finished := parallel.Within(ctx, grace, func() error { return c.execute(r, draft, settings{req}) })
 
 	pack := draft.Pack()
 	if findings, ok := errors.AsType[core.Halt](err); ok {
@@ -37,35 +46,56 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 		return nil, err
 	}
 	// Whatever was cut short may have been the evidence of a failure.
-	if !finished || ctx.Err() != nil && pack.Verdict() == report.Pass {
-		pack.Flag(finding.OutOfTime(r.Git.Hung(), r.Files.Waiting())...)
+	if !finished {
+		waiting := r.Files.Waiting()
+		pack.DiskHung = len(waiting) > 0
+		pack.Flag(finding.OutOfTime(r.Git.Hung(), waiting)...)
+	} else if ctx.Err() != nil && pack.Verdict() == report.Pass {
+		pack.Flag(finding.OutOfTime(r.Git.Hung(), nil)...)
 	}
 	pack.Show(settings{req}.showDefaults()...)
-	pack.Time, pack.Assertion, pack.Tool.Children = started, c.Name, runner.Children()
-	pack.Secrets, req.Host.Accounts = r.Hidden()
+	pack.Time, pack.Assertion = started, c.Name
+	pack.Tool = report.Tool{Platform: runtime.GOOS + "/" + runtime.GOARCH, Children: runner.Children()}
+	secrets, accounts := r.Hidden()
+	pack.Secrets = secrets
+	for _, account := range accounts {
+		pack.Homes, pack.Users = append(pack.Homes, account.Home), append(pack.Users, account.Name)
+	}
 	return pack, nil
 }
 
-func (c *Check) execute(r *core.Readers, draft *core.Draft, s settings, done chan<- error) {
+// complete fills in what a request leaves out, and refuses one that the check
+// would misread: a setting that is ignored may be an expectation.
+func (c *Check) complete(req Request) (Request, error) {
+	for key, setting := range req.Settings {
+		declared := key == SubjectKey && c.Subject != "" || slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Name == key })
+		if !declared && setting.Origin == (Origin{}) {
+			return req, core.Usage(report.Say(`%s has no setting "%s"`, report.Name(c.Name), report.Prose(key)), report.Say("the keys are SubjectKey and the names of its flags"))
+		}
+	}
+	isSet := func(key string) bool { return len(req.Settings[key].Values) > 0 }
+	if c.Subject != "" && !isSet(SubjectKey) && !slices.ContainsFunc(c.SubjectUnless, isSet) {
+		return req, core.Usage(report.Say("%s needs a %s", report.Name(c.Name), report.Name(c.Subject)), report.Say("set it under SubjectKey"))
+	}
+	req.FilesSeen = cmp.Or(req.FilesSeen, new(atomic.Int64))
+	if req.Host != nil {
+		return req, nil
+	}
+	cwd, err := os.Getwd()
+	if err != nil {
+		return req, core.Usage(report.Say("the current directory is gone, or cannot be read"), report.Say("change to one that exists"))
+	}
+	req.Host = host.New(os.Environ(), cwd)
+	return req, nil
+}
+
+func (c *Check) execute(r *core.Readers, draft *core.Draft, s settings) (err error) {
 	defer func() {
 		// A panic's own text may quote what was being read.
 		if recovered := recover(); recovered != nil {
-			done <- core.Halt(finding.Crashed(parallel.Site(recovered)))
+			err = core.Halt(finding.Crashed(parallel.Site(recovered)))
 		}
 	}()
-	done <- c.run(r, draft, s)
-}
-
-func await(ctx context.Context, done <-chan error) (finished bool, err error) {
-	select {
-	case err = <-done:
-		return true, err
-	case <-ctx.Done():
-	}
-	select {
-	case err = <-done:
-		return true, err
-	case <-time.After(grace):
-		return false, nil
-	}
+	r.Hide(redact.SecretValues(r.Host.Env)...)
+	return c.run(r, draft, s)
 }

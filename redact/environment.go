@@ -32,5 +32,3 @@ func listedKeys(value string) []string {
 	parts := strings.FieldsFunc(value, func(c rune) bool { return strings.ContainsRune(`,; "'[]`, c) })
 	return slices.DeleteFunc(parts, func(part string) bool { return part == value || !looksGenerated(part) })
 }
-
-func isExistingPath(value string) bool { return isAbsolute(value) && disk.Exists(value) }

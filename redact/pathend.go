@@ -24,7 +24,7 @@ func closingQuotes(before string) string {
 
 // endOf guesses where the path at text[i] ends. In doubt it takes more, since
 // what it leaves is printed.
-func (s pathStart) endOf(text string, i int) int {
+func (p *paths) endOf(s pathStart, text string, i int) int {
 	quotes := closingQuotes(text[:i])
 	for end := i + s.length; end < len(text); {
 		rest := text[end:]
@@ -42,7 +42,7 @@ func (s pathStart) endOf(text string, i int) int {
 		case quotes != "" && startsNextArgument(rest):
 			return end
 		case endsPath(c, quotes):
-			if size = restOfName(text[i:end], rest); size == 0 {
+			if size = p.restOfName(text[i:end], rest); size == 0 {
 				return end
 			}
 		}
@@ -73,7 +73,7 @@ func escapeInName(rest string) int { return len(nameEscape().FindString(rest[:mi
 
 // restOfName returns how much of rest, which starts with what usually ends a
 // path, still belongs to the name of a directory.
-func restOfName(name, rest string) int {
+func (p *paths) restOfName(name, rest string) int {
 	c, taken := utf8.DecodeRuneInString(rest)
 	if !strings.ContainsRune(" '’,([{", c) || len(name) > longestPath || namedLikeFile(name) {
 		return 0
@@ -92,10 +92,10 @@ func restOfName(name, rest string) int {
 		}
 		// Between plain words, only the disk can tell a name from a sentence.
 		readsAsName := count == 0 || unicode.IsUpper(firstLetter(word))
-		if slash > 0 && (readsAsName || disk.Exists(name+rest[:taken+slash])) {
+		if slash > 0 && (readsAsName || p.disk.Exists(name+rest[:taken+slash])) {
 			return taken + slash
 		}
-		if whole := rest[:taken+len(strings.TrimRight(word, ".,:;)"))]; !disk.Exists(name) && disk.Exists(name+whole) {
+		if whole := rest[:taken+len(strings.TrimRight(word, ".,:;)"))]; !p.disk.Exists(name) && p.disk.Exists(name+whole) {
 			onDisk = len(whole)
 		}
 		if taken += len(word) + 1; !spaced {

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 )
 
 // paths replaces the private start of a path with a numbered stand-in.
 type paths struct {
+	disk     *files.FS
 	homes    []home
 	dirs     map[string]bool
 	files    map[string]bool
@@ -35,6 +37,7 @@ const (
 
 func newPaths(o Options) *paths {
 	p := &paths{
+		disk: diskFor(o),
 		dirs: map[string]bool{}, files: map[string]bool{}, modules: map[string]bool{},
 		standIns: map[string]string{}, counts: map[string]int{}, kinds: map[string]string{},
 	}
@@ -43,7 +46,7 @@ func newPaths(o Options) *paths {
 		if i > 0 {
 			shown = fmt.Sprintf("<home-%d>", i+1)
 		}
-		for _, dir := range []string{normal(given), normal(disk.Real(given))} {
+		for _, dir := range []string{normal(given), normal(p.disk.Real(given))} {
 			_, known := p.homeOf(dir)
 			if isRepeat := known && i > 0; isRepeat || !isAbsolute(dir) || dir == "/" {
 				continue
@@ -197,7 +200,7 @@ func (p *paths) root(name, public string) (root, kind string) {
 		if kind == "" && !inSystem && looksLikeVenv(dir, name[len(dir):]) {
 			kind = kindVenv
 		}
-		privateVenv := kind == kindVenv && (public == "" || !isToolsOwn(dir))
+		privateVenv := kind == kindVenv && (public == "" || !p.isToolsOwn(dir))
 		if kind == kindCheckout || privateVenv {
 			return dir, kind
 		}
@@ -218,10 +221,10 @@ func (p *paths) kindOf(dir string) string {
 		return kind
 	}
 	switch {
-	case !disk.IsDir(dir):
-	case disk.Exists(dir+"/pyvenv.cfg") || disk.Exists(dir+"/conda-meta"):
+	case !p.disk.IsDir(dir):
+	case p.disk.Exists(dir+"/pyvenv.cfg") || p.disk.Exists(dir+"/conda-meta"):
 		kind = kindVenv
-	case disk.Exists(dir + "/.git"):
+	case p.disk.Exists(dir + "/.git"):
 		kind = kindCheckout
 	}
 	if len(p.kinds) == maxRemembered {
@@ -266,11 +269,11 @@ func (p *paths) isTelling(dir string) bool {
 	if words.In(base, conventionalDirs) || p.modules[base] {
 		return true
 	}
-	return len(p.modules) > 0 && isSubpackage(dir)
+	return len(p.modules) > 0 && p.isSubpackage(dir)
 }
 
-func isSubpackage(dir string) bool {
-	return disk.Exists(dir+"/__init__.py") && disk.Exists(path.Dir(dir)+"/__init__.py")
+func (p *paths) isSubpackage(dir string) bool {
+	return p.disk.Exists(dir+"/__init__.py") && p.disk.Exists(path.Dir(dir)+"/__init__.py")
 }
 
 // isFile errs towards directories, whose names are hidden.
@@ -279,7 +282,7 @@ func (p *paths) isFile(name string) bool {
 		return false
 	}
 	if isAbsolute(name) {
-		if info, err := disk.Stat(name); err == nil {
+		if info, err := p.disk.Stat(name); err == nil {
 			return !info.IsDir()
 		}
 	}

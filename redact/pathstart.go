@@ -29,7 +29,7 @@ func (p *paths) startAt(text string, i int) (pathStart, bool) {
 	}
 	switch c := rest[0]; {
 	case c == '/':
-		return pathStart{length: 1, meaning: "/"}, slashStartsPath(before, rest)
+		return pathStart{length: 1, meaning: "/"}, p.slashStartsPath(before, rest)
 	case c == '$' || c == '%':
 		return variableStart(rest)
 	case !startsToken(before):
@@ -132,7 +132,7 @@ func isSeparator(rest string) bool {
 
 // slashStartsPath says yes unless the slash continues something: a relative path,
 // a URL, a fraction, a pattern or a path that is already hidden.
-func slashStartsPath(before, rest string) bool {
+func (p *paths) slashStartsPath(before, rest string) bool {
 	hasName := len(rest) > 1 && !startsWithAny(rest[1:], " /")
 	if !hasName || hasDrive(rest[1:]) {
 		return false
@@ -141,13 +141,13 @@ func slashStartsPath(before, rest string) bool {
 	switch {
 	case last == '/':
 		withoutHost := strings.HasSuffix(before, "://") || strings.HasSuffix(before, ":///")
-		return withoutHost || !strings.HasSuffix(before, ":/") && startsAtRoot(rest)
+		return withoutHost || !strings.HasSuffix(before, ":/") && p.startsAtRoot(rest)
 	case last == '>':
 		return !shownStandIn().MatchString(before)
 	case startsToken(before):
-		return rest[1] != '-' && (!strings.ContainsRune(")]}", last) || startsAtRoot(rest))
+		return rest[1] != '-' && (!strings.ContainsRune(")]}", last) || p.startsAtRoot(rest))
 	case last >= utf8.RuneSelf:
-		return startsAtRoot(rest) // some scripts put no space between words
+		return p.startsAtRoot(rest) // some scripts put no space between words
 	}
 	opensFile := strings.HasSuffix(before, "://file") || strings.HasSuffix(before, "/@fs") // an editor's link, or Vite's
 	return opensFile || strings.Contains(before, "file://") && fileHost().MatchString(before)
@@ -182,12 +182,12 @@ func isNameRune(c rune) bool {
 }
 
 // startsAtRoot settles a doubtful case by the path's first name.
-func startsAtRoot(rest string) bool {
+func (p *paths) startsAtRoot(rest string) bool {
 	const usual = "home Users root srv mnt media Volumes tmp var opt private data work workspace workspaces run"
 	first, _, more := strings.Cut(rest[1:min(len(rest), lookAround)], "/")
 	isPlainName := first != "" && first[0] != '.'
 	if !more || !isPlainName || slices.Contains(systemDirs, "/"+first) {
 		return false
 	}
-	return words.In(first, usual) || disk.IsDir("/"+first)
+	return words.In(first, usual) || p.disk.IsDir("/"+first)
 }

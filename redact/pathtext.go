@@ -40,7 +40,7 @@ func (p *paths) plainAt(text string, i int) (shown string, end int) {
 		end = indexAny(text, i, " \t\"'`")
 		return p.hideRequest(text[i:end]), end
 	}
-	end = start.endOf(text, i)
+	end = p.endOf(start, text, i)
 	tail := strings.TrimRight(text[i+start.length:end], `./\`)
 	written, punctuation := text[i:i+start.length+len(tail)], text[i+start.length+len(tail):end]
 	name := start.meaning + tail
@@ -52,7 +52,7 @@ func (p *paths) plainAt(text string, i int) (shown string, end int) {
 	if decoded, err := url.PathUnescape(name); err == nil && strings.HasSuffix(text[:i], "/") {
 		name = decoded // the path of a URL
 	}
-	if strings.LastIndexByte(name, '/') == 0 && !disk.Exists(name) {
+	if strings.LastIndexByte(name, '/') == 0 && !p.disk.Exists(name) {
 		return written + punctuation, end // a slash command or a closing tag
 	}
 	return p.hideWritten(written, name) + punctuation, end

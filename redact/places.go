@@ -158,7 +158,7 @@ var releaseName = lazy(`^(?i:(?:v|c?python|pypy|graalpy|miniconda|miniforge|mamb
 func isReleaseName(name string) bool { return releaseName().MatchString(name) }
 
 // isToolsOwn reports whether what looks like a venv, below a public prefix, has a name that no person chose.
-func isToolsOwn(dir string) bool {
+func (p *paths) isToolsOwn(dir string) bool {
 	endsIn := func(name string, ends []string) bool {
 		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
 	}
@@ -167,7 +167,7 @@ func isToolsOwn(dir string) bool {
 	}
 	// An installation of Python has the layout of a venv, without its pyvenv.cfg.
 	base := path.Base(dir)
-	return (isReleaseName(base) || words.In(base, installers)) && !disk.Exists(dir+"/pyvenv.cfg")
+	return (isReleaseName(base) || words.In(base, installers)) && !p.disk.Exists(dir+"/pyvenv.cfg")
 }
 
 var versionedLibrary = lazy(`\.so(?:\.\d+)+$`)

@@ -32,6 +32,8 @@ type Options struct {
 	Modules []string
 	// ShowPaths leaves paths and login names as they are.
 	ShowPaths bool
+	// NoDisk tells paths apart by their names alone, for when a file system hangs.
+	NoDisk bool
 }
 
 // A Redactor numbers its stand-ins as it meets them, so one document takes one

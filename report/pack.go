@@ -23,7 +23,11 @@ type Pack struct {
 	Strict bool
 	// Secrets are the secret literals that the check met.
 	Secrets []string
-	Tool    Tool
+	// Homes and Users are those of the accounts that the check met.
+	Homes, Users []string
+	// DiskHung reports that a file system stopped answering, so that redaction must not ask it.
+	DiskHung bool
+	Tool     Tool
 }
 
 // Evidence is one fact that bears on the assertion. Keys are stable and may repeat.

@@ -51,9 +51,11 @@ type shownTool struct {
 	Strict bool   `json:"strict"`
 }
 
-// Redact passes every value of the pack through one redactor.
+// Redact passes every value of the pack through one redactor. The zero Options
+// hide all that the check itself met.
 func (p *Pack) Redact(o redact.Options) *Redacted {
-	o.Secrets = slices.Concat(o.Secrets, p.Secrets)
+	o.Secrets, o.NoDisk = slices.Concat(o.Secrets, p.Secrets), o.NoDisk || p.DiskHung
+	o.Homes, o.Users = slices.Concat(o.Homes, p.Homes), slices.Concat(o.Users, p.Users)
 	values := []Value{p.Subject, p.Expected, p.Observed}
 	for _, e := range p.Evidence {
 		values = append(values, e.value)

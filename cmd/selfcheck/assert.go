@@ -5,13 +5,13 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
 	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/pflag"
 
 	"selfcheck/checks"
+	"selfcheck/redact"
 	"selfcheck/report"
 )
 
@@ -25,13 +25,14 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	}
 	p.showPaths = o.showPaths
 	request := checks.Request{Host: p.host, Settings: settings, FilesSeen: new(atomic.Int64)}
-	if err := applyDefaults(p.host.Files, check, &request, o.profile); err != nil {
-		return 0, err
-	}
-
 	interrupt := onInterrupt()
 	ctx, cancel := context.WithTimeout(interrupt, o.timeout)
 	defer cancel()
+	if err := applyDefaultsInTime(ctx, check, &request, o.profile); interrupt.Err() != nil {
+		return exitInterrupted, nil
+	} else if err != nil {
+		return 0, err
+	}
 	endProgress := showProgress(p.err, request.FilesSeen)
 	pack, err := check.Run(ctx, request)
 	endProgress()
@@ -42,9 +43,9 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	}
 
 	pack.Trigger, pack.Strict = o.trigger, o.strict
-	pack.Tool.Version, pack.Tool.Platform = ownVersion(), runtime.GOOS+"/"+runtime.GOARCH
+	pack.Tool.Version = ownVersion()
 	code := map[report.Verdict]int{report.Pass: exitPass, report.Fail: exitFail, report.Unknown: exitUnknown}[pack.Verdict()]
-	return code, p.render(pack.Redact(p.redaction()), o)
+	return code, p.render(pack.Redact(redact.Options{ShowPaths: p.showPaths}), o)
 }
 
 // onInterrupt is signal.NotifyContext without the wait for its threads, which

@@ -144,15 +144,15 @@ func (b builtIn) profile(unasked bool) (profile, error) {
 func (b builtIn) apply(fsys *files.FS, check *checks.Check, settings map[string]checks.Setting, unasked bool) error {
 	p, _ := b.profile(unasked) // a test parses each one
 	d, hasTable := p[check.Name]
-	subject := cmp.Or(subjectOf(settings), strings.Join(settings["module"].Values, ""))
+	subject := cmp.Or(subjectOf(settings), strings.Join(settings[checks.ModuleKey].Values, ""))
 	switch {
-	case takes(check, "python") && isOwnSubject(assertion("import"), subject, p["import"].Subject):
+	case takes(check, checks.PythonKey) && isOwnSubject(checks.Named("import"), subject, p["import"].Subject):
 		d = checks.Defaults{Origin: p["import"].Origin} // the runtime's modules are in its venv, whichever assertion asks
 	case !hasTable, subject != "" && !isOwnSubject(check, subject, d.Subject):
 		return nil
 	}
 	var agentVenv string
-	if takes(check, "python") && settings["python"].Values == nil {
+	if takes(check, checks.PythonKey) && settings[checks.PythonKey].Values == nil {
 		var err error
 		if agentVenv, err = b.agentVenv(fsys); err != nil {
 			return err
@@ -163,13 +163,13 @@ func (b builtIn) apply(fsys *files.FS, check *checks.Check, settings map[string]
 	}
 	if agentVenv != "" {
 		// Nobody named this file, and a clone may have brought it.
-		settings["python"] = checks.Setting{Values: []string{agentVenv}, Origin: checks.Origin{File: b.agentFile, Unasked: true}}
+		settings[checks.PythonKey] = checks.Setting{Values: []string{agentVenv}, Origin: checks.Origin{File: b.agentFile, Unasked: true}}
 	}
 	adopt(check, settings, d)
-	if takes(check, "python") {
-		d.Flags = map[string][]string{"python": {b.venv}}
-		if takes(check, "source") && b.source != "" {
-			d.Flags["source"] = []string{b.source}
+	if takes(check, checks.PythonKey) {
+		d.Flags = map[string][]string{checks.PythonKey: {b.venv}}
+		if takes(check, checks.SourceKey) && b.source != "" {
+			d.Flags[checks.SourceKey] = []string{b.source}
 		}
 		adopt(check, settings, d)
 	}

@@ -50,7 +50,7 @@ func offerFor(flag checks.Flag) offer {
 		return offerDirs
 	case arg == "NAME|PATH":
 		return offerCommands
-	case strings.Contains(arg, "FILE") || strings.Contains(arg, "PATH") || strings.Contains(arg, "SCRIPT") || strings.HasSuffix(arg, ".json"):
+	case slices.ContainsFunc([]string{"FILE", "PATH", "SCRIPT", ".json"}, func(word string) bool { return strings.Contains(arg, word) }):
 		return offerFiles
 	}
 	return offerNothing

@@ -2,22 +2,35 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"selfcheck/checks"
-	"selfcheck/internal/files"
 	"selfcheck/internal/host"
+	"selfcheck/internal/parallel"
 	"selfcheck/report"
 )
 
+// applyDefaultsInTime gives up on a profile or a project whose file system hangs.
+func applyDefaultsInTime(ctx context.Context, check *checks.Check, request *checks.Request, named string) error {
+	const grace = time.Second // a short --timeout is for the check to report
+	err, finished := parallel.Within(ctx, grace, func() error { return applyDefaults(check, request, named) })
+	if !finished {
+		return usage(say("the profile and the project cannot be read: %s does not answer", report.List[report.Path](request.Host.Files.Waiting())),
+			say("see whether ls hangs there, as on a network mount"))
+	}
+	return err
+}
+
 // applyDefaults fills what the command line left open: from --profile, then
 // the nearest .selfcheck.toml, then the current project, then a built-in profile.
-func applyDefaults(fsys *files.FS, check *checks.Check, request *checks.Request, named string) error {
+func applyDefaults(check *checks.Check, request *checks.Request, named string) error {
 	h, settings := request.Host, request.Settings
-	moduleInVenv := settings["module"].Values != nil && takes(check, "python")
+	moduleInVenv := settings[checks.ModuleKey].Values != nil && takes(check, checks.PythonKey)
 	var known []builtIn
 	if named != "" || check.Infer != nil || moduleInVenv {
 		known = builtIns(h)
@@ -36,7 +49,7 @@ func applyDefaults(fsys *files.FS, check *checks.Check, request *checks.Request,
 	}
 
 	if asked >= 0 {
-		if err := known[asked].apply(fsys, check, settings, false); err != nil {
+		if err := known[asked].apply(h.Files, check, settings, false); err != nil {
 			return err
 		}
 	}
@@ -47,7 +60,7 @@ func applyDefaults(fsys *files.FS, check *checks.Check, request *checks.Request,
 			adopt(check, settings, forProject(check, h, p[check.Name], subjectOf(settings)))
 		}
 	}
-	if check.Infer != nil && (subjectOf(settings) == "" || settings["source"].Values == nil) {
+	if check.Infer != nil && (subjectOf(settings) == "" || settings[checks.SourceKey].Values == nil) {
 		inferred, err := check.Infer(h, subjectOf(settings))
 		if err != nil {
 			return err
@@ -60,7 +73,7 @@ func applyDefaults(fsys *files.FS, check *checks.Check, request *checks.Request,
 		if named != "" {
 			continue
 		}
-		if err := b.apply(fsys, check, settings, true); err != nil {
+		if err := b.apply(h.Files, check, settings, true); err != nil {
 			return err
 		}
 	}
@@ -77,12 +90,12 @@ func applyDefaults(fsys *files.FS, check *checks.Check, request *checks.Request,
 // adoptInterpreter serves a --module that stands in for the subject. It takes
 // the python of the assertion's table or of [import], unless that is for other code.
 func adoptInterpreter(check *checks.Check, settings map[string]checks.Setting, p profile) {
-	module := settings["module"].Values[0]
+	module := settings[checks.ModuleKey].Values[0]
 	for _, table := range []string{check.Name, "import"} {
 		d := p[table]
-		own := cmp.Or(strings.Join(d.Flags["module"], ""), d.Subject)
-		if own == "" || isOwnSubject(assertion("import"), module, own) {
-			adopt(check, settings, checks.Defaults{Flags: map[string][]string{"python": d.Flags["python"]}, Origin: d.Origin})
+		own := cmp.Or(strings.Join(d.Flags[checks.ModuleKey], ""), d.Subject)
+		if own == "" || isOwnSubject(checks.Named("import"), module, own) {
+			adopt(check, settings, checks.Defaults{Flags: map[string][]string{checks.PythonKey: d.Flags[checks.PythonKey]}, Origin: d.Origin})
 		}
 	}
 }
@@ -129,11 +142,12 @@ func profileLabel(h *host.Host, named string) report.Value {
 // forProject keeps the expectations of a discovered table with no subject to
 // the project's own subject. Its interpreter serves any.
 func forProject(check *checks.Check, h *host.Host, d checks.Defaults, subject string) checks.Defaults {
-	if d.Subject != "" || subject == "" || !d.Origin.Unasked || check.Infer == nil {
+	discoveredWithoutSubject := d.Subject == "" && d.Origin.Unasked
+	if !discoveredWithoutSubject || subject == "" || check.Infer == nil {
 		return d
 	}
 	if own, _ := check.Infer(h, ""); own.Subject != "" && !isOwnSubject(check, subject, own.Subject) { // with no single subject, the table is for all
-		d.Flags = map[string][]string{"python": d.Flags["python"]}
+		d.Flags = map[string][]string{checks.PythonKey: d.Flags[checks.PythonKey]}
 	}
 	return d
 }

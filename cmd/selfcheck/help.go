@@ -31,10 +31,10 @@ func (p *program) help(args []string) error {
 		return p.print(redactHelp)
 	case slices.ContainsFunc(tools(), func(t tool) bool { return t.name == args[0] }):
 		return p.print(overview())
-	case assertion(args[0]) == nil:
+	case checks.Named(args[0]) == nil:
 		return unknownAssertion(args[0], assertionNames())
 	}
-	return p.print(assertionHelp(assertion(args[0])))
+	return p.print(assertionHelp(checks.Named(args[0])))
 }
 
 func overview() string {

@@ -32,7 +32,7 @@ func readProfile(fsys *files.FS, origin checks.Origin) (profile, error) {
 func parseProfile(doc tomlfile.Table, origin checks.Origin) (profile, error) {
 	p := profile{}
 	for _, name := range doc.Keys() {
-		check := assertion(strings.ToLower(name))
+		check := checks.Named(strings.ToLower(name))
 		if _, repeated := p[strings.ToLower(name)]; check == nil || doc.Table(name) == nil || repeated {
 			hint := say("put each key under its assertion, such as [import], once")
 			if guess := closest(name, assertionNames()); guess != "" && check == nil {

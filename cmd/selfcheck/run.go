@@ -64,7 +64,7 @@ func run(args, environ []string, s streams) int {
 	if args[0] == "--version" {
 		return p.exit(exitPass, p.print("selfcheck "+ownVersion()+"\n"))
 	}
-	if check := assertion(args[0]); check != nil {
+	if check := checks.Named(args[0]); check != nil {
 		return p.exit(p.assert(check, args[1:]))
 	}
 	names := assertionNames()
@@ -75,15 +75,6 @@ func run(args, environ []string, s streams) int {
 		names = append(names, t.name)
 	}
 	return p.exit(0, unknownAssertion(args[0], names))
-}
-
-func assertion(name string) *checks.Check {
-	for _, check := range checks.All() {
-		if check.Name == name {
-			return check
-		}
-	}
-	return nil
 }
 
 func assertionNames() []string {
@@ -129,7 +120,7 @@ func (p *program) print(text string) error {
 }
 
 func (p *program) redaction() redact.Options {
-	o := redact.Options{ShowPaths: p.showPaths, Secrets: redact.SecretValues(p.host.Env)}
+	o := redact.Options{ShowPaths: p.showPaths, NoDisk: len(p.host.Files.Waiting()) > 0, Secrets: redact.SecretValues(p.host.Env)}
 	for _, account := range p.host.Accounts {
 		o.Homes, o.Users = append(o.Homes, account.Home), append(o.Users, account.Name)
 	}

@@ -26,6 +26,9 @@ type FS struct {
 // Host returns the view that selfcheck itself has.
 func Host() *FS { return &FS{ignoresCase: namesIgnoreCase, calls: &pendingCalls{}} }
 
+// Empty returns a view in which nothing exists, and so nothing can hang.
+func Empty() *FS { return Host().Rooted(os.DevNull) }
+
 // Rooted returns the view of a program whose root is dir, such as
 // /proc/PID/root. No link and no ".." leads out of it. It needs Linux 5.6.
 func (f *FS) Rooted(dir string) *FS {

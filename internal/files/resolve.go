@@ -58,7 +58,8 @@ func (f *FS) Real(path string) string {
 // withoutLinks is filepath.EvalSymlinks in this view.
 func (f *FS) withoutLinks(path string) (string, error) {
 	// On Windows, EvalSymlinks spells the names itself.
-	if f.root == "" && (!f.ignoresCase || runtime.GOOS == "windows") || !filepath.IsAbs(path) {
+	needsSpelling := f.ignoresCase && runtime.GOOS != "windows"
+	if f.root == "" && !needsSpelling || !filepath.IsAbs(path) {
 		return onTarget(f, path, filepath.EvalSymlinks)
 	}
 	reached, ahead := "/", strings.Split(path, "/")

@@ -4,10 +4,12 @@
 package parallel
 
 import (
+	"context"
 	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -36,6 +38,27 @@ func Prefetch(read func()) {
 		read()
 		return struct{}{}
 	})
+}
+
+// Within runs work, and gives up on it once grace has passed after the end of
+// ctx. A system call that hangs cannot be interrupted, so the work is left behind.
+func Within[T any](ctx context.Context, grace time.Duration, work func() T) (result T, finished bool) {
+	done := make(chan struct{})
+	wait := Start(func() T {
+		defer close(done)
+		return work()
+	})
+	select {
+	case <-done:
+		return wait(), true
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+		return wait(), true
+	case <-time.After(grace):
+		return result, false
+	}
 }
 
 // A Group is an errgroup.Group whose Wait raises a worker's panic.
