@@ -54,11 +54,13 @@ func (s settings) checkVariableNames() error {
 		for _, name := range s.list(f) {
 			// What was typed is not shown, since "$NAME" puts the value there.
 			if !variableName.MatchString(name) {
-				return core.Usage(report.Say("--%s takes the name of one variable", nameOf(f)), report.Say("write the name alone, with no $ or =, and repeat the flag for each"))
+				return core.Usage(report.Say("--%s takes the name of one variable", nameOf(f)),
+					report.Say("write the name alone, with no $ or =, and repeat the flag for each"))
 			}
 			if f.Name != expectUnsetFlag.Name && slices.Contains(s.list(expectUnsetFlag), name) {
 				state := report.Name(strings.TrimPrefix(f.Name, "expect-"))
-				return core.Usage(report.Say("%s cannot be both unset and %s", report.Name(name), state), report.Say("leave one of them out"))
+				return core.Usage(report.Say("%s cannot be both unset and %s", report.Name(name), state),
+					report.Say("leave one of them out"))
 			}
 		}
 	}

@@ -66,7 +66,9 @@ func (t fileTimes) renamedSince(start, parentModified time.Time) bool {
 	start = start.Add(startError)
 	// A new entry moves both times, and chmod leaves the parent alone. What
 	// overlayfs copies up looks renamed too, but is born anew.
-	return !t.born.After(start) && t.changed.After(start) && t.changed.After(t.modified) && !parentModified.Before(t.changed.Add(-startError))
+	onlyChangedSince := t.changed.After(start) && t.changed.After(t.modified)
+	parentChangedToo := !parentModified.Before(t.changed.Add(-startError))
+	return !t.born.After(start) && onlyChangedSince && parentChangedToo
 }
 
 // overwrittenSince reports whether a file that existed at start was written

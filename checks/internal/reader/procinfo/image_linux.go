@@ -4,16 +4,15 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"selfcheck/internal/files"
 )
 
 // Images lists the executable, then each other file that is mapped as code.
 func (p *Process) Images() ([]Image, error) {
-	exe, deleted, err := p.link("exe")
+	exe, deleted, err := p.exeLink()
 	if err != nil {
 		if changed := p.Unchanged(); changed != nil {
 			return nil, changed
@@ -78,14 +77,13 @@ func codeFiles(mappings []mapping) []mapping {
 }
 
 func (p *Process) library(m mapping, start time.Time) Image {
-	var info unix.Statx_t
-	err := unix.Statx(unix.AT_FDCWD, p.reach(m.path), 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &info)
+	inode, times, err := inodeAndTimes(p.locate(m.path))
 	// The inode only settles what the suffix means, because on overlayfs and
 	// btrfs it can differ for one and the same file.
-	if path, marked := strings.CutSuffix(m.path, deletedSuffix); marked && (err != nil || info.Ino != m.inode) {
+	if path, marked := strings.CutSuffix(m.path, deletedSuffix); marked && (err != nil || inode != m.inode) {
 		return Image{Path: path, State: p.compare(path, p.mapFile(m), m.start)}
 	}
-	if err == nil && timesOf(&info).overwrittenSince(start) {
+	if err == nil && times.overwrittenSince(start) {
 		return Image{Path: m.path, State: Overwritten}
 	}
 	return Image{Path: m.path}
@@ -99,26 +97,24 @@ func (p *Process) mapFile(m mapping) string {
 }
 
 func timesAt(path string) fileTimes {
-	var info unix.Statx_t
-	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &info) != nil {
-		return fileTimes{}
-	}
-	return timesOf(&info)
+	_, times, _ := inodeAndTimes(files.Host(), files.Host().Real(path)) // zero times prove nothing
+	return times
 }
 
-func timesOf(info *unix.Statx_t) fileTimes {
-	at := func(t unix.StatxTimestamp) time.Time { return time.Unix(t.Sec, int64(t.Nsec)) }
-	times := fileTimes{modified: at(info.Mtime), changed: at(info.Ctime)}
-	if info.Mask&unix.STATX_BTIME != 0 {
-		times.born = at(info.Btime)
+func inodeAndTimes(view *files.FS, path string) (uint64, fileTimes, error) {
+	info, err := view.Stat(path)
+	if err != nil {
+		return 0, fileTimes{}, err
 	}
-	return times
+	raw := info.Sys().(*syscall.Stat_t)
+	return raw.Ino, fileTimes{born: view.Created(path), modified: info.ModTime(), changed: time.Unix(raw.Ctim.Unix())}, nil
 }
 
 // compare holds the file now at path against the deleted one that was there.
 // That is read through oldLink, or else from memory at base unless base is 0.
 func (p *Process) compare(path, oldLink string, base uint64) ImageState {
-	successor, info, err := files.Host().Open(p.reach(path))
+	view, name := p.locate(path)
+	successor, info, err := view.Open(name)
 	if files.Absent(err) {
 		return Gone
 	}

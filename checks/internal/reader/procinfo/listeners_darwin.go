@@ -9,18 +9,14 @@ import (
 // Listeners returns, in rising order, the PIDs that hold a listening TCP socket
 // on a port. The error is ErrGone if nothing listens. Only root sees every
 // socket, so for others it is fs.ErrPermission when no holder can be seen.
+//
+// gopsutil's Connections runs lsof.
 func Listeners(port int) ([]int, error) {
-	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
+	pids, err := allPIDs()
 	if err != nil {
 		return nil, err
 	}
-	var pids []int
-	for i := range all {
-		if pid := int(all[i].Proc.P_pid); listens(pid, port) {
-			pids = append(pids, pid)
-		}
-	}
-	slices.Sort(pids)
+	pids = slices.DeleteFunc(pids, func(pid int) bool { return !listens(pid, port) })
 	switch {
 	case len(pids) > 0:
 		return pids, nil

@@ -13,7 +13,12 @@ import (
 // Listeners returns, in rising order, the PIDs that hold a listening TCP socket
 // on a port. The error is ErrGone if nothing listens, and fs.ErrPermission if
 // something does and no holder can be seen.
-func Listeners(port int) ([]int, error) { return listenersAmong(allPIDs(), port) }
+//
+// gopsutil's Connections drops all but one holder of a socket that workers share.
+func Listeners(port int) ([]int, error) {
+	pids, _ := allPIDs() // listenersAmong says why there are none
+	return listenersAmong(pids, port)
+}
 
 func listenersAmong(pids []int, port int) ([]int, error) {
 	if !hasProc() {

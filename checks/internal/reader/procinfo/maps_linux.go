@@ -1,6 +1,7 @@
 package procinfo
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 )
@@ -49,7 +50,7 @@ func parseMaps(text string) []mapping {
 		offset, offsetErr := strconv.ParseUint(fields[2], 16, 64)
 		inode, inodeErr := strconv.ParseUint(fields[4], 10, 64)
 		path := strings.TrimLeft(fields[5], " ")
-		if startErr != nil || offsetErr != nil || inodeErr != nil || !strings.HasPrefix(path, "/") {
+		if errors.Join(startErr, offsetErr, inodeErr) != nil || !strings.HasPrefix(path, "/") {
 			continue
 		}
 		// Reading a device's mapping can have an effect on the device.

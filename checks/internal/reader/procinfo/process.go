@@ -45,6 +45,7 @@ type Process struct {
 	Cwd    string
 	CwdErr error
 	// Args may hold secrets or a title. It is nil when it cannot be read.
+	// On Linux, empty arguments at the end are left out.
 	Args []string
 	// Env is the environment given at exec. It is nil when EnvErr is set.
 	Env    host.Env

@@ -14,6 +14,7 @@ import (
 
 func identify(pid int, now func() time.Time) (*Process, error) {
 	const stateZombie, flagExec = 5, 0x4000
+	// In gopsutil, Status and Name run ps, Uids has only the effective user, and no call gives the flags.
 	found, err := unix.SysctlKinfoProcSlice("kern.proc.pid", pid)
 	switch {
 	case err != nil:
@@ -23,10 +24,14 @@ func identify(pid int, now func() time.Time) (*Process, error) {
 	case found[0].Proc.P_stat == stateZombie:
 		return nil, ErrZombie
 	}
+	ppid, err := handle(pid).Ppid()
+	if err != nil {
+		return nil, ErrGone // it was there a moment ago
+	}
 	proc, extra := &found[0].Proc, &found[0].Eproc
 	name, start := cString(proc.P_comm[:]), time.Unix(proc.P_starttime.Unix())
 	return &Process{
-		PID: pid, PPID: int(extra.Ppid), UID: int(extra.Pcred.P_ruid), Name: name, Start: start,
+		PID: pid, PPID: int(ppid), UID: int(extra.Pcred.P_ruid), Name: name, Start: start,
 		Forked: proc.P_flag&flagExec == 0,
 		now:    now, birth: start.UnixMicro(),
 		// Here only exec changes the name.
@@ -34,6 +39,8 @@ func identify(pid int, now func() time.Time) (*Process, error) {
 	}, nil
 }
 
+// describe asks the kernel. Without cgo, gopsutil runs ps for the arguments and
+// lsof for the executable, and has neither the directory nor the environment.
 func (p *Process) describe() error {
 	launch := p.procArgs()
 	p.Args, p.Env, p.EnvErr = launch.args, launch.env, launch.envErr
@@ -83,8 +90,8 @@ func YamaScope() int { return 0 }
 
 func (p *Process) exePath() string { return p.LaunchName() }
 
-// Sees returns a path by which we reach the file that the process knows as path.
-func (p *Process) Sees(path string) string { return path }
+// Root returns the file system as the process sees it. Only Linux shows another than the host's.
+func (p *Process) Root(host *files.FS) *files.FS { return host }
 
 // Children returns the ids of its child processes. Only Linux tells.
 func (p *Process) Children() []int { return nil }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,17 +29,22 @@ func hasProc() bool { return files.Host().Exists("/proc/self/stat") }
 // readProc reads a file that every process has.
 func readProc(pid int, name string) ([]byte, error) {
 	data, err := os.ReadFile(procPath(pid, name))
+	return data, explain(pid, err)
+}
+
+// explain says why a file that every process has is missing. It leaves other errors as they are.
+func explain(pid int, err error) error {
 	if !files.Absent(err) && !errors.Is(err, unix.ESRCH) {
-		return data, err
+		return err
 	}
 	if !hasProc() {
-		return nil, ErrNoProc
+		return ErrNoProc
 	}
 	// Mounted with hidepid, /proc denies that other users' processes exist.
 	if _, err := unix.Getpgid(pid); err == nil && !files.Host().Exists(procPath(pid, "")) {
-		return nil, fs.ErrPermission
+		return fs.ErrPermission
 	}
-	return nil, ErrGone
+	return ErrGone
 }
 
 func readStat(pid int) (stat, error) {
@@ -51,16 +55,52 @@ func readStat(pid int) (stat, error) {
 	return parseStat(string(text))
 }
 
-func identify(id int, now func() time.Time) (*Process, error) {
+// groupAndOwner returns the process that a thread belongs to, and its real user.
+func groupAndOwner(id int) (pid, uid int, err error) {
+	thread := handle(id)
+	uids, err := thread.UidsWithContext(ownProc())
+	if errors.Is(err, strconv.ErrRange) {
+		return groupAndOwnerFromStatus(id)
+	}
+	if err != nil {
+		return 0, 0, explain(id, err)
+	}
+	group, err := thread.TgidWithContext(ownProc())
+	if err != nil || len(uids) == 0 {
+		return 0, 0, errMalformed
+	}
+	return int(group), int(uids[0]), nil
+}
+
+// groupAndOwnerFromStatus serves a process with a user or group id of 2^31 or
+// more, as directory services hand out. gopsutil cannot parse those.
+func groupAndOwnerFromStatus(id int) (pid, uid int, err error) {
 	status, err := readProc(id, "status")
 	if err != nil {
-		return nil, err
+		return 0, 0, err
 	}
 	pid, pidErr := statusNumber(string(status), "Tgid")
 	uid, uidErr := statusNumber(string(status), "Uid")
-	if err := errors.Join(pidErr, uidErr); err != nil {
+	return pid, uid, errors.Join(pidErr, uidErr)
+}
+
+// shortName returns the kernel's name for a process, which gopsutil lengthens from the arguments.
+func shortName(pid int, s stat) string {
+	const longestName = 15
+	name, err := handle(pid).NameWithContext(ownProc())
+	if err != nil {
+		return s.name // see groupAndOwnerFromStatus
+	}
+	return name[:min(len(name), longestName)]
+}
+
+func identify(id int, now func() time.Time) (*Process, error) {
+	pid, uid, err := groupAndOwner(id)
+	if err != nil {
 		return nil, err
 	}
+	// gopsutil's Ppid and CreateTime open the environment of PID 1, as NewProcess does.
+	// CreateTime is also up to 2 s early, and no call gives the flags or the addresses.
 	s, err := readStat(pid)
 	switch {
 	case err != nil:
@@ -75,7 +115,7 @@ func identify(id int, now func() time.Time) (*Process, error) {
 		return nil, err
 	}
 	return &Process{
-		PID: pid, PPID: int(s.ppid), UID: uid, Name: s.name,
+		PID: pid, PPID: int(s.ppid), UID: uid, Name: shortName(pid, s),
 		Start:  boot.Add(time.Duration(s.startTicks) * tick),
 		Forked: s.flags&flagForkedNoExec != 0,
 		now:    now, birth: int64(s.startTicks), execMark: s.execMark(),
@@ -108,57 +148,26 @@ func (p *Process) describe() error {
 		return ErrReplaced // in the middle of exec, when the environment reads as empty
 	}
 	p.exeFile, _ = os.Stat(procPath(p.PID, "exe"))
-	p.Exe, _, p.ExeErr = p.link("exe")
+	p.Exe, _, p.ExeErr = p.exeLink()
 	var deleted bool
-	p.Cwd, deleted, p.CwdErr = p.link("cwd")
+	p.Cwd, deleted, p.CwdErr = p.cwdLink()
 	if deleted {
 		p.CwdErr = fs.ErrNotExist
 	}
 	p.Foreign = p.differsIn("ns/mnt") || p.differsIn("root")
 
-	cmdline, _ := readProc(p.PID, "cmdline")
-	p.Args = splitBlock(cmdline)
-	switch block, err := readProc(p.PID, "environ"); {
+	p.Args, _ = handle(p.PID).CmdlineSliceWithContext(ownProc())
+	// The kernel follows a title past the end of the arguments, into the environment.
+	titleSpilled := s.argEnd > s.argStart && uint64(len(strings.Join(p.Args, " "))) >= s.argEnd-s.argStart
+	switch entries, err := handle(p.PID).EnvironWithContext(ownProc()); {
 	case err != nil:
-		p.EnvErr = err
-	case s.argEnd != 0 && uint64(len(cmdline)) > s.argEnd-s.argStart:
-		p.EnvErr = ErrWiped // the kernel followed a title past the end of the arguments
+		p.EnvErr = explain(p.PID, err)
+	case titleSpilled:
+		p.EnvErr = ErrWiped
 	default:
-		p.Env, p.EnvErr = parseEnviron(block)
+		p.Env, p.EnvErr = parseEnviron([]byte(strings.Join(entries, "\x00")))
 	}
 	return nil
-}
-
-// link reads one of the links in /proc/PID that lead to an open file.
-func (p *Process) link(name string) (path string, deleted bool, err error) {
-	link := procPath(p.PID, name)
-	if path, err = os.Readlink(link); err != nil {
-		return "", false, err
-	}
-	if trimmed, marked := strings.CutSuffix(path, deletedSuffix); marked && !files.Host().Same(link, p.reach(path)) {
-		return trimmed, true, nil
-	}
-	return path, false, nil
-}
-
-// differsIn reports whether a link in /proc/PID is seen to lead elsewhere than
-// our own.
-func (p *Process) differsIn(name string) bool {
-	theirs, theirErr := os.Stat(procPath(p.PID, name))
-	ours, ourErr := os.Stat("/proc/self/" + name)
-	return theirErr == nil && ourErr == nil && !os.SameFile(theirs, ours)
-}
-
-// reach turns a path that /proc shows for the process into one that we can open.
-func (p *Process) reach(path string) string {
-	if !p.differsIn("ns/mnt") {
-		return path
-	}
-	root := procPath(p.PID, "root")
-	if dir, err := os.Readlink(root); err == nil && files.Within(path, dir) {
-		return root + "/" + files.Rel(dir, path)
-	}
-	return path
 }
 
 func (p *Process) runsAnotherFile() bool {
@@ -206,60 +215,6 @@ func YamaScope() (scope int) {
 }
 
 func (p *Process) exePath() string {
-	path, _, _ := p.link("exe")
+	path, _, _ := p.exeLink()
 	return path
-}
-
-// Sees returns a path by which we reach the file that the process knows as path.
-func (p *Process) Sees(path string) string { return procPath(p.PID, "root") + path }
-
-// Children returns the ids of its child processes. Only Linux tells.
-func (p *Process) Children() []int {
-	var pids []int
-	for _, list := range files.Host().Glob(procPath(p.PID, "task"), "*/children") {
-		text, _ := os.ReadFile(list) // a thread may end meanwhile
-		for word := range strings.FieldsSeq(string(text)) {
-			if pid, err := strconv.Atoi(word); err == nil {
-				pids = append(pids, pid)
-			}
-		}
-	}
-	return pids
-}
-
-// founder returns the running process whose exec an orphan shares, or nil.
-func (p *Process) founder() *Process {
-	for _, pid := range allPIDs() {
-		s, err := readStat(pid)
-		if err != nil || s.execMark() != p.execMark || p.execMark == "" || s.flags&flagForkedNoExec != 0 || int64(s.startTicks) > p.birth {
-			continue
-		}
-		if found, err := Identify(pid, p.now); err == nil && !found.Forked && files.Host().Same(procPath(pid, "exe"), procPath(p.PID, "exe")) {
-			return found
-		}
-	}
-	return nil
-}
-
-// allPIDs returns the ids of all processes, in rising order.
-func allPIDs() []int {
-	var pids []int
-	for _, name := range files.Host().Names("/proc") {
-		if pid, err := strconv.Atoi(name); err == nil {
-			pids = append(pids, pid)
-		}
-	}
-	slices.Sort(pids)
-	return pids
-}
-
-// OpenFiles returns the paths that the process has open, or had before they were deleted.
-func (p *Process) OpenFiles() []string {
-	var paths []string
-	for _, fd := range files.Host().Names(procPath(p.PID, "fd")) {
-		if path, _, err := p.link("fd/" + fd); err == nil {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }

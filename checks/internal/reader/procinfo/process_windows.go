@@ -11,6 +11,7 @@ import (
 	ps "github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/windows"
 
+	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
 
@@ -39,7 +40,7 @@ func identify(pid int, now func() time.Time) (*Process, error) {
 
 // describe takes empty answers as refusals, which is how gopsutil reports them.
 func (p *Process) describe() error {
-	found := &ps.Process{Pid: int32(p.PID)}
+	found := handle(p.PID)
 	p.Exe, p.ExeErr = found.Exe()
 	p.CwdErr, p.EnvErr = fs.ErrPermission, fs.ErrPermission
 	if cwd, err := found.Cwd(); err == nil && cwd != "" {
@@ -48,6 +49,7 @@ func (p *Process) describe() error {
 	if pairs, err := found.Environ(); err == nil && len(pairs) > 0 {
 		p.Env, p.EnvErr = host.ParseEnv(pairs), nil
 	}
+	// CmdlineSlice would split a quoted argument at its spaces.
 	if line, err := found.Cmdline(); err == nil && line != "" {
 		p.Args, _ = windows.DecomposeCommandLine(line)
 	}
@@ -90,8 +92,8 @@ func Listeners(port int) ([]int, error) {
 
 func (p *Process) exePath() string { return p.Exe }
 
-// Sees returns a path by which we reach the file that the process knows as path.
-func (p *Process) Sees(path string) string { return path }
+// Root returns the file system as the process sees it. Only Linux shows another than the host's.
+func (p *Process) Root(host *files.FS) *files.FS { return host }
 
 // Children returns the ids of its child processes. Only Linux tells.
 func (p *Process) Children() []int { return nil }

@@ -9,31 +9,6 @@ import (
 	"selfcheck/internal/host"
 )
 
-// A Variable is what may be said of one: its state, and never its value.
-type Variable struct {
-	Name   string
-	State  VariableState
-	InFile bool
-	// Composed reports that a file builds the value from other variables.
-	Composed bool
-	// Within is a variable whose line in a file goes on to assign this one, as a shell or systemd would read it.
-	Within string
-	// OtherCase is a name that differs only in letter case, for a variable that is absent.
-	OtherCase string
-}
-
-// VariableState is worded as the pack shows it.
-type VariableState string
-
-const (
-	Unset  VariableState = "unset"
-	Empty  VariableState = "empty"
-	Set    VariableState = "set"
-	Pinned VariableState = "set, and pinned by a digest"
-	// Referring is a value that is only references, which whoever loads the file fills in.
-	Referring VariableState = "a reference to another variable"
-)
-
 // StateOf looks at one variable. In a file, $NAME is a reference.
 func StateOf(env host.Env, name string, inFile bool) Variable {
 	value, present := env[name]

@@ -1,7 +1,6 @@
 package process
 
 import (
-	"cmp"
 	"errors"
 
 	"selfcheck/checks/internal/core"
@@ -30,7 +29,8 @@ func selected(r *core.Readers, pack *core.Draft, s Selection) ([]int, error) {
 	case s.Pidfile != "":
 		f := ReadPidfile(r, s.Pidfile)
 		if _, malformed := errors.AsType[*files.SyntaxError](f.Err); malformed || errors.Is(f.Err, files.ErrNotRegular) {
-			return nil, core.Usage(report.Say("--pidfile: %s", phrase.Fault(f.Err)), report.Say("name a file whose first line is a process id, or pass --pid"))
+			return nil, core.Usage(report.Say("--pidfile: %s", phrase.Fault(f.Err)),
+				report.Say("name a file whose first line is a process id, or pass --pid"))
 		}
 		pack.Show(report.Fact("pidfile", report.Path(s.Pidfile)))
 		return []int{f.PID}, pack.StopAt(JudgePidfile(f))
@@ -50,48 +50,39 @@ type FollowUp struct {
 	Instead bool
 }
 
-// Each examines the selected processes and reports on one: the first that
-// fails, else the first that is unknown, else the first. A worker may end at
-// any time, and a launcher may hold the port too, so those count only alone.
+// Each examines the selected processes, up to the first that fails, and reports on the worst.
 func Each(r *core.Readers, pack *core.Draft, s Selection, examine Examination) error {
 	pids, err := selected(r, pack, s)
 	if err != nil {
 		return err
 	}
-	var worst, master, bystander *report.Pack
+	var ranked ranking
 	examined := map[int]bool{}
-	for i := 0; i < len(pids) && (worst == nil || worst.Verdict() != report.Fail); i++ {
+	for i := 0; i < len(pids) && !ranked.settled(); i++ {
 		if examined[pids[i]] {
 			continue
 		}
 		examined[pids[i]] = true
 		one, more, err := examineOne(r, pack, pids[i], examine)
-		pids = append(pids, more.PIDs...)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case IsBystander(one.Anomalies):
-			bystander = cmp.Or(bystander, one)
-		case more.Instead && len(one.Anomalies) == 0:
-			master = one // it leaves the matter to its workers
-		default:
-			worst = core.Worse(worst, one)
 		}
+		pids = append(pids, more.PIDs...)
+		ranked.add(one, more.Instead)
 	}
-	worst = cmp.Or(worst, master, bystander)
+	worst := ranked.worst()
 	pack.About(report.Join(" ", pack.Pack().Subject, worst.Subject))
 	pack.Expect(worst.Expected)
 	pack.Observe(worst.Observed)
 	pack.Show(worst.Evidence...)
 	pack.Flag(worst.Anomalies...)
-	if len(examined) > 1 {
-		pack.Show(report.Fact("examined", report.Say("%s processes; this is the one with the worst verdict", report.Number(len(examined)))))
-	}
+	pack.Show(showExamined(len(examined))...)
 	return nil
 }
 
 func examineOne(r *core.Readers, pack *core.Draft, pid int, examine Examination) (one *report.Pack, more FollowUp, err error) {
 	var p *Process
+	var shownEarly int
 	whole := pack.Pack()
 	one = pack.Part(func(part *core.Draft) {
 		part.About(report.Say("(PID %s)", report.Number(pid)))
@@ -102,12 +93,15 @@ func examineOne(r *core.Readers, pack *core.Draft, pid int, examine Examination)
 			part.Flag(Judge(pid, p.Err)...)
 			return
 		}
+		part.Show(Show(p)...) // before the examination, so that a time-out keeps it
+		shownEarly = len(part.Pack().Evidence)
 		more, err = examine(r.For(p.UID), part, p)
 	})
 	if p.Err != nil {
 		return one, more, nil
 	}
-	one.Evidence = append(Show(p), one.Evidence...)
+	// The examination may have learnt the interpreter from memory.
+	one.Evidence = append(Show(p), one.Evidence[shownEarly:]...)
 	if findings, ok := errors.AsType[core.Halt](err); ok {
 		one.Flag(findings...)
 		err = nil

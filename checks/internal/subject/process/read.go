@@ -15,37 +15,6 @@ import (
 	"selfcheck/redact"
 )
 
-// A Process is a running program and its line of parents. With Err set, nothing else is.
-type Process struct {
-	Files *files.FS
-	*procinfo.Process
-	Err     error
-	Parents []Ancestor
-	// Interpreter is its Python, as far as that is known, or "".
-	Interpreter string
-	// Memory is nil until it is read, and stays so when MemoryErr says why.
-	Memory    *pymem.Snapshot
-	MemoryErr error
-	// YamaScope is the setting that may explain MemoryErr.
-	YamaScope int
-
-	asked pymem.Query
-}
-
-// An Ancestor is a process that is known only by its id and the name of its executable, which may be "".
-type Ancestor struct {
-	PID     int
-	Program string
-}
-
-// AsAncestor identifies a process as its descendants do.
-func (p *Process) AsAncestor() Ancestor {
-	if p.Exe == "" {
-		return Ancestor{PID: p.PID}
-	}
-	return Ancestor{p.PID, filepath.Base(p.Exe)}
-}
-
 // MaxParents bounds a walk up the parents.
 const MaxParents = 16
 

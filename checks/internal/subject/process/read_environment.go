@@ -6,19 +6,7 @@ import (
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/checks/internal/reader/pymem"
-	"selfcheck/internal/host"
 )
-
-// An Environment is the variables of a process, or of selfcheck itself.
-type Environment struct {
-	Env host.Env
-	Err error
-	// Of is nil for selfcheck's own.
-	Of *Process
-	// FromMemory reports whether os.environ stood in for a wiped block. Env then has only what was asked for.
-	FromMemory bool
-	Cwd        string
-}
 
 // ReadOwnEnvironment returns selfcheck's own variables.
 func ReadOwnEnvironment(r *core.Readers) Environment {

@@ -29,7 +29,7 @@ func ReadLaunch(r *core.Readers, p *Process) (python.Launch, error) {
 	return p.launch(ReadEnvironment(r, p))
 }
 
-// PrefetchProbe starts the probe that Held will most likely ask for, so that it
+// PrefetchProbe starts the probe that the caller will most likely ask for, so that it
 // runs while memory is read. Memory seldom changes the launch.
 func PrefetchProbe(r *core.Readers, p *Process, modules ...string) {
 	if l, err := p.launch(Environment{Env: p.Env, Err: p.EnvErr}); err == nil {
@@ -70,11 +70,17 @@ func (p *Process) SeesOtherFiles(script string) bool {
 	if p.Memory != nil {
 		paths = slices.Concat(paths, p.Memory.Path, []string{p.Memory.Prefix})
 	}
-	return p.Foreign && slices.ContainsFunc(paths, func(path string) bool {
-		ours, ourErr := p.Files.Stat(path)
-		theirs, theirErr := p.Files.Stat(p.Sees(path))
-		return filepath.IsAbs(path) && (ourErr == nil || theirErr == nil) && !os.SameFile(ours, theirs)
-	})
+	return p.Foreign && slices.ContainsFunc(paths, p.meansAnotherFile)
+}
+
+// meansAnotherFile reports whether a path leads the process elsewhere than it leads selfcheck.
+func (p *Process) meansAnotherFile(path string) bool {
+	if !filepath.IsAbs(path) {
+		return false
+	}
+	ours, ourErr := p.Files.Stat(path)
+	theirs, theirErr := p.Root(p.Files).Stat(path)
+	return (ourErr == nil || theirErr == nil) && !os.SameFile(ours, theirs)
 }
 
 // pythonScript returns the file whose directory leads a Python process's path, or "".

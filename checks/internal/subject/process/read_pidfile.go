@@ -1,29 +1,19 @@
 package process
 
 import (
-	"time"
-
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/procinfo"
 )
 
-// A Pidfile is a file that names a process.
-type Pidfile struct {
-	Path string
-	PID  int
-	Err  error
-	// Written is set when the process that now has the id started after it.
-	Written time.Time
-}
-
-// ReadPidfile reads one.
+// ReadPidfile reads a pidfile, and the start of the process that it names.
 func ReadPidfile(r *core.Readers, path string) Pidfile {
-	const coarsestFileTime = 2 * time.Second
 	f := Pidfile{Path: path}
 	f.PID, f.Err = procinfo.ReadPidfile(path)
-	info, statErr := r.Files.Stat(path)
-	if p, err := procinfo.Identify(f.PID, r.Host.Now); err == nil && statErr == nil && p.Start.Sub(info.ModTime()) > coarsestFileTime {
+	if info, err := r.Files.Stat(path); err == nil {
 		f.Written = info.ModTime()
+	}
+	if p, err := procinfo.Identify(f.PID, r.Host.Now); err == nil {
+		f.Started = p.Start
 	}
 	return f
 }

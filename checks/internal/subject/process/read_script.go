@@ -72,7 +72,9 @@ func (s scriptSyntax) script(args []string, exists func(string) bool) string {
 			}
 		case s.endings != "":
 			// A class path may name files that were never there.
-			if words.In(filepath.Ext(arg), s.endings) && !joined && (exists(arg) || i > 0 && args[i-1] == "-jar") {
+			followsJarOption := i > 0 && args[i-1] == "-jar"
+			namedAsScript := words.In(filepath.Ext(arg), s.endings) && !joined
+			if namedAsScript && (followsJarOption || exists(arg)) {
 				return arg
 			}
 		case !mayBeValue || exists(arg) || words.In(filepath.Ext(arg), ".js .mjs .cjs .ts .sh .rb"):
@@ -137,6 +139,7 @@ func (p *Process) scriptName(launched string) string {
 	return ""
 }
 
+// IsNamedAfter reports whether the kernel's short name for the process is that of a file.
 func (p *Process) IsNamedAfter(path string) bool {
 	const longestName = 15
 	base := filepath.Base(path)
@@ -208,6 +211,7 @@ func IsPerProcess(path string) bool {
 	return files.Within(path, "/proc") || files.Within(path, "/dev") && !files.Within(path, "/dev/shm")
 }
 
+// HasShebang reports whether a file starts with #!.
 func HasShebang(fsys *files.FS, path string) bool {
 	head, _ := fsys.Head(path, 2) // what cannot be read is not known to be a script
 	return string(head) == "#!"

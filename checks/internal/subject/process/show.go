@@ -45,7 +45,8 @@ func ShowListeners(port int, pids []int) []report.Evidence {
 	for _, pid := range pids {
 		holders = append(holders, strconv.Itoa(pid))
 	}
-	return []report.Evidence{report.Fact("port", phrase.When(len(pids) > 0, report.Say("%s, held by %s", report.Number(port), report.List[report.Name](holders))))}
+	return []report.Evidence{report.Fact("port",
+		phrase.When(len(pids) > 0, report.Say("%s, held by %s", report.Number(port), report.List[report.Name](holders))))}
 }
 
 // ShowEnvironment says whose variables were read, and shows PYTHONHOME, which is a search path too.
@@ -81,4 +82,13 @@ func DescribeMemoryAccess(p *Process) report.Message {
 		return report.Say("kernel.yama.ptrace_scope is 3, which forbids reading memory until a reboot")
 	}
 	return report.Say("run selfcheck with sudo, since kernel.yama.ptrace_scope keeps other processes out")
+}
+
+// showExamined says of how many processes the one shown is the worst.
+func showExamined(count int) []report.Evidence {
+	if count < 2 {
+		return nil
+	}
+	return []report.Evidence{report.Fact("examined",
+		report.Say("%s processes; this is the one with the worst verdict", report.Number(count)))}
 }

@@ -5,6 +5,7 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/checks/internal/subject/process"
@@ -33,14 +34,17 @@ func Judge(p *Pollution, noInterpreter finding.List) finding.List {
 		return finding.Lowered(noInterpreter, report.SeverityUnknown)
 	case p.With.Err != nil || p.Without.Err != nil:
 		return append(interpreter.Judge(p.With.Interpreter), interpreter.Judge(p.Without.Interpreter)...)
-	case p.Differs:
-		return catalogue.Polluted.Fail(report.Say("POLLUTED: %s. With it, %s is %s; without it, %s.", has, report.Module(p.Module), imports.DescribeLoaded(p.With), imports.DescribeLoaded(p.Without)), next)
+	case differ(p.With, p.Without):
+		return catalogue.Polluted.Fail(
+			report.Say("POLLUTED: %s. With it, %s is %s; without it, %s.", has, report.Module(p.Module), imports.DescribeLoaded(p.With),
+				imports.DescribeLoaded(p.Without)), next)
 	case p.With.Found == nil:
 		return imports.JudgeMissing(p.With)
 	case p.With.Customizer != "":
 		return catalogue.HookNotRun.Unknown(imports.NotRun(p.With.Interpreter), imports.RunItYourself)
 	}
-	return catalogue.PythonpathHarmless.Warn(report.Say("%s, but %s loads from %s either way.", has, report.Module(p.Module), imports.DescribeLoaded(p.With)), tidy)
+	return catalogue.PythonpathHarmless.Warn(report.Say("%s, but %s loads from %s either way.", has, report.Module(p.Module),
+		imports.DescribeLoaded(p.With)), tidy)
 }
 
 func hiding(p *Pollution) report.Message {
@@ -63,5 +67,26 @@ func relaunch(p *Pollution) report.Message {
 	if len(p.Heirs) == 0 {
 		return steps
 	}
-	return report.Say("%s. A refresh would inherit it again: its parents have it up to %s", steps, report.Name(process.DescribeAncestor(p.Heirs[len(p.Heirs)-1].AsAncestor())))
+	return report.Say("%s. A refresh would inherit it again: its parents have it up to %s", steps,
+		report.Name(process.DescribeAncestor(p.Heirs[len(p.Heirs)-1])))
+}
+
+// differ reports whether two imports of one module load other files.
+func differ(a, b *imports.Import) bool {
+	if len(a.Levels) != len(b.Levels) || (a.Found == nil) != (b.Found == nil) {
+		return true
+	}
+	for i, level := range a.Levels {
+		x, y := level.Loads, b.Levels[i].Loads
+		if x == nil || y == nil {
+			return x != y
+		}
+		// A namespace is only its portions, which matter when it is the module asked for.
+		placeMatters := x.Kind != python.Namespace || x == a.Found
+		moved := x.At.Real != y.At.Real && placeMatters && !level.Shared
+		if x.Kind != y.Kind || moved {
+			return true
+		}
+	}
+	return false
 }

@@ -18,47 +18,6 @@ import (
 	"selfcheck/internal/parallel"
 )
 
-// Pollution is a PYTHONPATH and what it does.
-type Pollution struct {
-	process.Environment
-	Entries []PathEntry
-	// Clean is the interpreter with only the allowed entries, or nil when there is none to ask.
-	Clean *interpreter.Interpreter
-	// With and Without are set when a module was named and there is an interpreter.
-	Module        string
-	With, Without *imports.Import
-	// Differs reports whether the two load other files.
-	Differs bool
-	// Heirs are the parents that have the same value, the nearest first.
-	Heirs []*process.Process
-}
-
-// A PathEntry is one entry of PYTHONPATH.
-type PathEntry struct {
-	Dir string
-	// Empty reports an entry that was written as nothing, which is the current directory.
-	Empty, Gone, Allowed bool
-	// Redundant reports whether the interpreter has it on its path anyway.
-	Redundant bool
-	// ForPython is the other Python version that the entry is for, or "".
-	ForPython string
-	// Hides are the modules in it that the interpreter has elsewhere.
-	Hides []string
-
-	modules []string
-}
-
-// Dirs returns the entries, or only those that are not allowed.
-func (p *Pollution) Dirs(unwanted bool) []string {
-	var dirs []string
-	for _, entry := range p.Entries {
-		if !unwanted || !entry.Allowed {
-			dirs = append(dirs, entry.Dir)
-		}
-	}
-	return dirs
-}
-
 // maxHidden bounds the names that are looked up for each entry.
 const maxHidden = 100
 
@@ -92,7 +51,6 @@ func Read(r *core.Readers, env process.Environment, l python.Launch, usable bool
 		with := parallel.Start(func() *imports.Import { return imports.Read(r, l, module) })
 		p.Clean = interpreter.Read(r, clean, append(names, module)...)
 		p.Without, p.With = imports.ReadIn(r, p.Clean, module), with()
-		p.Differs = differ(p.With, p.Without)
 	}
 	if p.Clean.Err == nil {
 		for i := range p.Entries {
@@ -121,36 +79,22 @@ func (e *PathEntry) relateTo(fsys *files.FS, clean *python.Resolution) {
 	}
 	for _, module := range e.modules {
 		c := clean.Lookups[module].Last().Winner()
-		if c != nil && c.Finder != "" && e.Redundant {
+		if c == nil || c.Kind == python.BuiltIn || c.Kind == python.Frozen {
+			continue
+		}
+		if c.Finder != "" && e.Redundant {
 			continue // the finder already wins against this entry, as setuptools' does for distutils
 		}
-		if c != nil && c.Kind != python.BuiltIn && c.Kind != python.Frozen && !c.From(python.FromCwd, python.FromScript) &&
-			!fsys.Same(filepath.Dir(fsys.Real(c.Place())), e.Dir) {
+		precedesEntry := c.From(python.FromCwd, python.FromScript)
+		if !precedesEntry && !fsys.Same(filepath.Dir(fsys.Real(c.Place())), e.Dir) {
 			e.Hides = append(e.Hides, module)
 		}
 	}
 }
 
-func differ(a, b *imports.Import) bool {
-	if len(a.Levels) != len(b.Levels) || (a.Found == nil) != (b.Found == nil) {
-		return true
-	}
-	for i, level := range a.Levels {
-		x, y := level.Loads, b.Levels[i].Loads
-		if x == nil || y == nil {
-			return x != y
-		}
-		// A namespace is only its portions, which matter when it is the module asked for.
-		if x.Kind != y.Kind || x.At.Real != y.At.Real && (x.Kind != python.Namespace || x == a.Found) && !level.Shared {
-			return true
-		}
-	}
-	return false
-}
-
 // readHeirs walks up the parents while they have the same PYTHONPATH.
-func readHeirs(r *core.Readers, env process.Environment) []*process.Process {
-	var heirs []*process.Process
+func readHeirs(r *core.Readers, env process.Environment) []process.Ancestor {
+	var heirs []process.Ancestor
 	pid := os.Getppid()
 	if env.Of != nil {
 		pid = env.Of.PPID
@@ -160,7 +104,7 @@ func readHeirs(r *core.Readers, env process.Environment) []*process.Process {
 		if parent.Err != nil || process.ReadEnvironment(r, parent).Env["PYTHONPATH"] != env.Env["PYTHONPATH"] {
 			break
 		}
-		heirs, pid = append(heirs, parent), parent.PPID
+		heirs, pid = append(heirs, parent.AsAncestor()), parent.PPID
 	}
 	return heirs
 }
