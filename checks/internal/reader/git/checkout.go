@@ -49,7 +49,10 @@ func (c *Checkout) SameRepository(other *Checkout) bool {
 // HasNested reports whether other is a checkout of its own below c: a clone or a
 // worktree, as opposed to a submodule.
 func (c *Checkout) HasNested(other *Checkout) bool {
-	if c == nil || other == nil || c.Is(other) || !files.Within(other.Root, c.Root) {
+	if c == nil || other == nil {
+		return false
+	}
+	if c.Is(other) || !files.Within(other.Root, c.Root) {
 		return false
 	}
 	if c.SameRepository(other) {

@@ -58,6 +58,7 @@ func GoCommands(fsys *files.FS, dir, only string) []string {
 
 func isOutsideModule(fsys *files.FS, dir string) bool {
 	name := filepath.Base(dir)
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") ||
-		name == "testdata" || name == "vendor" || name == "node_modules" || fsys.Exists(filepath.Join(dir, "go.mod"))
+	hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+	foreign := name == "testdata" || name == "vendor" || name == "node_modules"
+	return hidden || foreign || fsys.Exists(filepath.Join(dir, "go.mod"))
 }

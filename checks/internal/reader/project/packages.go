@@ -45,7 +45,8 @@ func (p *Python) readSelection(doc tomlfile.Table) {
 	}
 	backend := doc.String("build-system", "build-backend")
 	scripted := p.Files.Exists(filepath.Join(p.Dir, "setup.py")) || p.Files.Exists(filepath.Join(p.Dir, "setup.cfg"))
-	if len(p.include)+len(p.declared) == 0 && !scripted && (backend == "" || strings.HasPrefix(backend, "setuptools")) {
+	bySetuptools := backend == "" || strings.HasPrefix(backend, "setuptools")
+	if len(p.include)+len(p.declared) == 0 && !scripted && bySetuptools {
 		p.include = []string{"*"} // setuptools discovers them all
 	}
 }
@@ -60,7 +61,7 @@ func (p *Python) Packages() []string {
 	candidates := p.candidates()
 	for _, name := range p.include {
 		// A build may take src itself for a package.
-		if at := p.Locate(name); pyname.IsModule(name) && at != "" && !IsNamespace(p.Files, at) && !Auxiliary(pyname.Top(name)) {
+		if pyname.IsModule(name) && p.hasRegular(name) && !Auxiliary(pyname.Top(name)) {
 			candidates = append(candidates, name)
 		}
 	}
@@ -87,11 +88,17 @@ func (p *Python) Main() []string {
 func (p *Python) namesake() string {
 	stem := pyname.Identifier(p.Name)
 	for _, name := range []string{stem, strings.ReplaceAll(p.Name, "-", "_"), strings.ReplaceAll(stem, "_", ".")} {
-		if at := p.Locate(name); name != "" && at != "" && !IsNamespace(p.Files, at) {
+		if name != "" && p.hasRegular(name) {
 			return name
 		}
 	}
 	return ""
+}
+
+// hasRegular reports whether the project has a module, other than as a namespace package.
+func (p *Python) hasRegular(module string) bool {
+	at := p.Locate(module)
+	return at != "" && !IsNamespace(p.Files, at)
 }
 
 func (p *Python) candidates() []string {

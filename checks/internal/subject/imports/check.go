@@ -3,7 +3,6 @@ package imports
 
 import (
 	"selfcheck/checks/internal/core"
-	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/report"
@@ -41,17 +40,6 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 	pack.Flag(checkout.JudgeVersion(found, im.ModuleVersion, q.ExpectVersion)...)
 	if q.ExpectCommit != "" {
 		pack.Flag(JudgeCommit(im, checkout.ReadRevision(r, im.repository(), q.ExpectCommit))...)
-	}
-	return nil
-}
-
-// repository returns the checkout in which a revision of the module is looked up, or nil.
-func (im *Import) repository() *git.Checkout {
-	switch {
-	case im.Git != nil:
-		return im.Git.Checkout
-	case im.Current != nil:
-		return im.Current.Root.Checkout
 	}
 	return nil
 }

@@ -13,30 +13,17 @@ import (
 	"selfcheck/report"
 )
 
+// JudgeStranded reports an editable install whose target is gone. The message starts with lead, which may be empty.
 func JudgeStranded(in *interpreter.Interpreter, d *dist.Dist, gone string, lead report.Message) finding.List {
 	return catalogue.EditableTargetGone.Fail(
 		report.Join("", lead, report.Say("The editable install of %s leads to %s, which is gone.", report.Name(d.Name), report.Dir(gone))),
 		FromWhereItIs(in, d))
 }
 
-func FromWhereItIs(in *interpreter.Interpreter, d *dist.Dist) report.Message {
-	return report.Say("install it from where the checkout is now: %s -e CHECKOUT", installer.Pip(in, d, "install"))
-}
-
-// InstallHere installs the project that the user is in. The system's Python would refuse it.
-func InstallHere(in *interpreter.Interpreter, here *CurrentProject) report.Message {
-	switch root := report.Quoted(report.Dir(here.Root.Path)); {
-	case in.Isolated:
-		return installer.InstallEditable(in, nil, here.Root.Path)
-	case here.ByUV:
-		return report.Say("uv sync --project %s", root)
-	default:
-		return report.Say("make a venv with %s -m venv .venv, then .venv/bin/python -m pip install -e %s", report.Quoted(report.Path(in.Launch.Interpreter)), root)
-	}
-}
-
 // JudgeMissing says why a module was not found: the most telling cause that was seen.
-func JudgeMissing(im *Import) finding.List {
+func JudgeMissing(im *Import) finding.List { return missing(im, im.Current) }
+
+func missing(im *Import, here *CurrentProject) finding.List {
 	a, subject := im.Absence, report.Module(im.Module)
 	raised := im.Levels[len(im.Levels)-1].Raised
 	switch {
@@ -49,20 +36,23 @@ func JudgeMissing(im *Import) finding.List {
 			remedy(a.Parent))
 	case a.ForeignBuild != "":
 		return catalogue.ExtensionForOtherPython.Fail(
-			report.Say("%s exists only as %s, which was built for another Python than %s.", report.Module(a.Name), report.Path(a.ForeignBuild), interpreter.DescribePython(im.Resolution)),
+			report.Say("%s exists only as %s, which was built for another Python than %s.",
+				report.Module(a.Name), report.Path(a.ForeignBuild), interpreter.DescribePython(im.Resolution)),
 			report.Say("rebuild or reinstall it with %s", report.Path(im.Launch.Interpreter)))
-	case a.Parent == nil && im.Venv != nil && (a.OldSite != "" || im.Venv.Version != "" && python.Minor(im.Venv.Version) != python.Minor(im.Interpreter.Version)):
+	case a.Parent == nil && venvBaseChanged(im):
 		made := python.VersionIn(a.OldSite)
 		if made == "" {
 			made = im.Venv.Version
 		}
 		return catalogue.VenvBaseChanged.Fail(
-			report.Say("%s is missing: the venv %s was made for Python %s, but its interpreter is now %s.", subject, report.Dir(im.Venv.Root), report.Name(made), report.Name(im.Interpreter.Version)),
+			report.Say("%s is missing: the venv %s was made for Python %s, but its interpreter is now %s.",
+				subject, report.Dir(im.Venv.Root), report.Name(made), report.Name(im.Interpreter.Version)),
 			interpreter.Recreate(im.Venv))
 	case a.Stashed != "":
 		return catalogue.InterruptedUpgrade.Fail(
 			report.Say("%s is missing: an interrupted upgrade left its files in %s.", subject, report.Path(a.Stashed)),
-			report.Say("delete the names that start with ~ there, then install it again with %s", installer.Pip(im.Interpreter, nil, "install")))
+			report.Say("delete the names that start with ~ there, then install it again with %s",
+				installer.Pip(im.Interpreter, nil, "install")))
 	case a.Recorded != nil:
 		return recordedGone(im, a.Recorded)
 	case a.Stranded != nil && (a.Stranded.Claims(im.Module) || len(a.Elsewhere) == 0):
@@ -71,36 +61,49 @@ func JudgeMissing(im *Import) finding.List {
 		return dynamic(im, a.Creator)
 	case a.Unmapped != nil:
 		return catalogue.EditableUnreached.Fail(
-			report.Say("%s is in the checkout as %s, but the editable install of %s does not lead to it.", subject, report.Path(a.Source), report.Name(a.Unmapped.Name)),
+			report.Say("%s is in the checkout as %s, but the editable install of %s does not lead to it.",
+				subject, report.Path(a.Source), report.Name(a.Unmapped.Name)),
 			installer.Reinstall(im.Interpreter, a.Unmapped))
 	case raised != "":
 		return catalogue.FinderFailed.Unknown(
-			report.Say("An import hook raised %s while looking for %s. It may want to write or run a program, which selfcheck forbids.", report.Name(raised), report.Module(a.Name)),
+			report.Say("An import hook raised %s while looking for %s. It may want to write or run a program, which selfcheck forbids.",
+				report.Name(raised), report.Module(a.Name)),
 			report.Say("see its own error with %s -c 'import %s'", report.Quoted(report.Path(im.Launch.Interpreter)), subject))
 	case im.Customizer != "":
-		return catalogue.HookNotRun.Unknown(report.Say("%s was not found. %s", subject, NotRun(im.Interpreter)), RunItYourself)
+		return catalogue.HookNotRun.Unknown(report.Say("%s was not found. %s", subject, NotRun(im.Interpreter)),
+			RunItYourself)
 	case slices.ContainsFunc(im.Refused, python.StartsProgram):
 		return catalogue.HookNotRun.Unknown(
 			report.Say("%s was not found, but a start-up hook wanted to run a program, which selfcheck forbids.", subject),
 			report.Say("see whether it loads with %s -c 'import %s'", report.Quoted(report.Path(im.Launch.Interpreter)), subject))
 	}
-	return finding.CauseOr(shadows(im), plainlyMissing(im))
+	return finding.CauseOr(shadows(im, here), plainlyMissing(im, here))
 }
 
-func plainlyMissing(im *Import) finding.List {
+// venvBaseChanged reports whether the venv was made for another minor version of Python than it now runs.
+func venvBaseChanged(im *Import) bool {
+	if im.Venv == nil {
+		return false
+	}
+	statesOther := im.Venv.Version != "" && python.Minor(im.Venv.Version) != python.Minor(im.Interpreter.Version)
+	return statesOther || im.Absence.OldSite != ""
+}
+
+func plainlyMissing(im *Import, here *CurrentProject) finding.List {
 	a := im.Absence
 	what := report.Say("%s cannot import %s.", report.Path(im.Launch.Interpreter), report.Module(im.Module))
 	next := report.Say("install its distribution: %s NAME", installer.Pip(im.Interpreter, nil, "install"))
 	switch {
 	case a.Parent != nil:
-		what = report.Say("%s %s has no %s.", what, report.Join(" ", DescribeWhere(a.Parent), phrase.Parenthesised(phrase.Release(a.Parent.Owner))), report.Module(a.Name))
+		parent := report.Join(" ", DescribeWhere(a.Parent), phrase.Parenthesised(phrase.Release(a.Parent.Owner)))
+		what = report.Say("%s %s has no %s.", what, parent, report.Module(a.Name))
 		next = report.Say("check the name, and that this is the version you meant")
 	case a.Namesake != nil && len(a.Namesake.Modules()) > 0:
 		what = report.Say("%s The distribution %s is installed, but its modules have other names.", what, report.Name(a.Namesake.Name))
 		next = report.Say("selfcheck import %s", report.Module(a.Namesake.Modules()[0]))
-	case im.Current != nil:
-		what = report.Say("%s Its source is in %s, but it is not installed.", what, report.Path(im.Current.Source))
-		next = InstallHere(im.Interpreter, im.Current)
+	case here != nil:
+		what = report.Say("%s Its source is in %s, but it is not installed.", what, report.Path(here.Source))
+		next = InstallHere(im.Interpreter, here)
 	}
 	if line := a.DeadLine; line != nil {
 		what = report.Say("%s %s leads to %s, which is gone.", what, phrase.Line(line.File, line.Number), report.Dir(line.Dir))
@@ -122,6 +125,8 @@ func recordedGone(im *Import, gone *Recorded) finding.List {
 
 func dynamic(im *Import, file string) finding.List {
 	return catalogue.DynamicPackage.Unknown(
-		report.Say("%s changes where its submodules come from as it runs, and selfcheck never runs it, so %s cannot be placed.", report.Path(file), report.Module(im.Module)),
-		report.Say("check its parent instead, or ask Python: %s -c 'import %s as m; print(m)'", report.Quoted(report.Path(im.Launch.Interpreter)), report.Module(im.Module)))
+		report.Say("%s changes where its submodules come from as it runs, and selfcheck never runs it, so %s cannot be placed.",
+			report.Path(file), report.Module(im.Module)),
+		report.Say("check its parent instead, or ask Python: %s -c 'import %s as m; print(m)'",
+			report.Quoted(report.Path(im.Launch.Interpreter)), report.Module(im.Module)))
 }

@@ -6,7 +6,6 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
-	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/installer"
@@ -15,25 +14,26 @@ import (
 )
 
 // shadows finds the outermost part of the name at which one copy hides another.
-func shadows(im *Import) finding.List {
+func shadows(im *Import, here *CurrentProject) finding.List {
 	for _, level := range im.Levels {
 		if level.Loads == nil || level.Shared {
 			continue
 		}
-		if findings := shadowAt(im, level); len(findings) > 0 {
+		if findings := shadowAt(im, here, level); len(findings) > 0 {
 			return findings
 		}
 	}
 	return nil
 }
 
-func shadowAt(im *Import, level *Level) finding.List {
+func shadowAt(im *Import, here *CurrentProject, level *Level) finding.List {
 	c, subject := level.Loads, report.Module(level.Name)
 	i := slices.IndexFunc(level.Losers, func(loser *Copy) bool { return loser.Standard() || loser.Installed() })
 	switch {
 	case c.Kind == python.Namespace && i >= 0 && level.Losers[i].Kind != python.Namespace:
 		return catalogue.BareDirectory.Fail(
-			report.Say("The bare directory %s loads as an empty namespace package, and hides %s. It is found through %s.", DescribeWhere(c), DescribeWhere(level.Losers[i]), DescribeRoute(c)),
+			report.Say("The bare directory %s loads as an empty namespace package, and hides %s. It is found through %s.",
+				DescribeWhere(c), DescribeWhere(level.Losers[i]), DescribeRoute(c)),
 			remedy(c))
 	case c.Empty && level.Name == im.Module:
 		return catalogue.BareDirectory.Fail(
@@ -44,21 +44,31 @@ func shadowAt(im *Import, level *Level) finding.List {
 		if i = slices.IndexFunc(level.Losers, (*Copy).Editable); i < 0 {
 			return nil
 		}
-	case i < 0 && len(level.Losers) > 0 && !c.Installed() && c.Kind != python.Namespace:
+	case c.Kind == python.Namespace:
+		return nil
+	case i < 0 && len(level.Losers) > 0 && !c.Installed():
 		return catalogue.SeveralCopies.Warn(
-			report.Say("%s is not installed. It loads from %s, through %s, and hides %s.", subject, DescribeWhere(c), DescribeRoute(c), DescribeWhere(level.Losers[0])),
+			report.Say("%s is not installed. It loads from %s, through %s, and hides %s.",
+				subject, DescribeWhere(c), DescribeRoute(c), DescribeWhere(level.Losers[0])),
 			report.Say("say which copy you mean with --expect"))
-	case i < 0 || c.Kind == python.Namespace:
+	case i < 0:
 		return nil
 	}
-	switch hidden := level.Losers[i]; {
+	return hidesProvided(im, here, level, level.Losers[i])
+}
+
+// hidesProvided judges a copy that hides one which the environment provides.
+func hidesProvided(im *Import, here *CurrentProject, level *Level, hidden *Copy) finding.List {
+	c, subject := level.Loads, report.Module(level.Name)
+	switch {
 	case hidden.Standard():
 		return hidesStandard(level.Name, c.Copy, true)
 	case overrides(im.Resolution, c, hidden):
 		return nil
-	case !isCheckoutOf(im, c, hidden):
+	case !isCheckoutOf(here, c, hidden):
 		return catalogue.Shadowed.Fail(
-			report.Say("%s loads from %s, through %s, and hides the installed %s.", subject, DescribeWhere(c), DescribeRoute(c), DescribeWhere(hidden)),
+			report.Say("%s loads from %s, through %s, and hides the installed %s.",
+				subject, DescribeWhere(c), DescribeRoute(c), DescribeWhere(hidden)),
 			remedy(c))
 	case len(level.Lacks) > 0:
 		aside := report.Say("run from another directory")
@@ -66,11 +76,13 @@ func shadowAt(im *Import, level *Level) finding.List {
 			aside = remedy(c)
 		}
 		return catalogue.CheckoutIncomplete.Fail(
-			report.Say("The checkout's %s hides the installed %s, and lacks its %s.", DescribeWhere(c), DescribeWhere(hidden), report.List[report.Module](level.Lacks)),
+			report.Say("The checkout's %s hides the installed %s, and lacks its %s.",
+				DescribeWhere(c), DescribeWhere(hidden), report.List[report.Module](level.Lacks)),
 			report.Say("%s, or build in place: %s", aside, installer.InstallEditable(im.Interpreter, hidden.Owner, c.Project.Dir)))
 	default:
 		return catalogue.CheckoutHidesInstall.Warn(
-			report.Say("The checkout's %s loads, through %s, and hides the installed %s.", DescribeWhere(c), DescribeRoute(c), DescribeWhere(hidden)),
+			report.Say("The checkout's %s loads, through %s, and hides the installed %s.",
+				DescribeWhere(c), DescribeRoute(c), DescribeWhere(hidden)),
 			report.Say("make them one: %s", installer.InstallEditable(im.Interpreter, hidden.Owner, c.Project.Dir)))
 	}
 }
@@ -80,45 +92,30 @@ func shadowAt(im *Import, level *Level) finding.List {
 func overrides(r *python.Resolution, c, hidden *Copy) bool {
 	own, other := slices.Index(r.Dirs(), c.Site()), slices.Index(r.Dirs(), hidden.Site())
 	unrecordedHook := c.From(python.FromPth) && c.Owner == nil
+	if own < 0 || r.Path[own].Source != python.FromSite || unrecordedHook {
+		return false
+	}
 	// A .pth file that layers other packages behind the environment's own is no install of them.
-	layered := c.Owner != nil && hidden.From(python.FromPth) && !hidden.Editable() && hidden.Project == nil
-	return own >= 0 && r.Path[own].Source == python.FromSite && (own < other || layered) && !unrecordedHook
+	layered := hidden.From(python.FromPth) && !hidden.Editable() && hidden.Project == nil
+	return own < other || layered && c.Owner != nil
 }
 
 // isCheckoutOf reports whether c is the source of the installed copy that it
 // hides. Where the install leads to another checkout, that holds only for a
 // user who stands in this one.
-func isCheckoutOf(im *Import, c, hidden *Copy) bool {
+func isCheckoutOf(here *CurrentProject, c, hidden *Copy) bool {
 	if c.Project == nil {
 		return false
 	}
-	if im.Current != nil {
-		return c.LiesIn(im.Current.Root) && (hidden.Owner == nil || c.Project.Name == "" || c.Project.IsNamed(hidden.Owner.Name))
-	}
 	owner := hidden.Owner
-	return owner != nil && !hidden.Editable() && (owner.Source == c.Project.Dir || owner.Source == "" && c.Project.IsNamed(owner.Name))
-}
-
-// remedy says how to get a copy out of the way.
-func remedy(c *Copy) report.Message {
-	where := DescribeWhere(c)
-	switch {
-	case c.Standard():
-		return report.Say("rename the package, since Python has a module of that name")
-	case c.From(python.FromCwd):
-		return report.Say("run from another directory, or rename %s", where)
-	case c.From(python.FromPythonPath):
-		return report.Say("take %s out of PYTHONPATH", report.Dir(c.Entry.Dir))
-	case c.From(python.FromUserSite):
-		return report.Say("uninstall it from the user site, or set PYTHONNOUSERSITE=1")
-	case c.From(python.FromPth):
-		return report.Say("remove %s", DescribeEntry(c.Entry))
-	case c.From(python.FromCustomize):
-		return report.Say("stop sitecustomize from adding %s", report.Dir(c.Entry.Dir))
-	case c.Owner != nil:
-		return report.Say("uninstall %s from %s", phrase.Release(c.Owner), report.Dir(c.Owner.Site))
+	if here != nil {
+		mayBeSameProject := owner == nil || c.Project.Name == "" || c.Project.IsNamed(owner.Name)
+		return c.LiesIn(here.Root) && mayBeSameProject
 	}
-	return report.Say("rename or delete %s", where)
+	if owner == nil || hidden.Editable() {
+		return false
+	}
+	return owner.Source == c.Project.Dir || owner.Source == "" && c.Project.IsNamed(owner.Name)
 }
 
 // widelyImported are the standard modules that nearly every program loads,
@@ -135,8 +132,8 @@ func hiddenStandardModules(im *Import) finding.List {
 	for _, standard := range slices.Sorted(maps.Keys(im.Lookups)) {
 		level := im.Lookups[standard].Levels[0]
 		c := level.Winner()
-		if level.Name != pyname.Top(im.Module) && c != nil && !c.Standard() && !c.From(python.FromSite) &&
-			slices.ContainsFunc(level.Copies, (*python.Copy).Standard) {
+		stray := c != nil && !c.Standard() && !c.From(python.FromSite)
+		if stray && level.Name != pyname.Top(im.Module) && slices.ContainsFunc(level.Copies, (*python.Copy).Standard) {
 			findings = append(findings, hidesStandard(level.Name, c, words.In(level.Name, widelyImported))...)
 		}
 	}
@@ -150,5 +147,6 @@ func hidesStandard(standard string, c *python.Copy, breaks bool) finding.List {
 		next = report.Say("%s, or %s", next, remedy(found))
 	}
 	return catalogue.StandardModuleHidden.FailUnless(!breaks,
-		report.Say("%s hides the standard module %s. It is found through %s.", DescribeWhere(found), report.Module(standard), DescribeRoute(found)), next)
+		report.Say("%s hides the standard module %s. It is found through %s.",
+			DescribeWhere(found), report.Module(standard), DescribeRoute(found)), next)
 }

@@ -17,40 +17,6 @@ import (
 	"selfcheck/internal/parallel"
 )
 
-// Absence is what was seen in place of a missing module. Each field is zero
-// unless it applies.
-type Absence struct {
-	// Name is the first part of the dotted name that is missing.
-	Name string
-	// Parent is the package that lacks it, and Sibling a losing copy of that package that has it.
-	Parent, Sibling *Copy
-	// ForeignBuild is an extension of that name for another Python.
-	ForeignBuild string
-	// OldSite is a site directory for another Python version in the same environment.
-	OldSite string
-	// Recorded is a file that an installer wrote and that is gone.
-	Recorded *Recorded
-	// Stashed is where an interrupted upgrade left the old files.
-	Stashed string
-	// Stranded is an editable install whose checkout lacks GoneTarget.
-	Stranded   *dist.Dist
-	GoneTarget string
-	// Unmapped is an editable install whose checkout has the module at Source.
-	Unmapped *dist.Dist
-	Source   string
-	// DeadLine is a .pth line whose directory is gone, and that no install accounts for.
-	DeadLine *dist.Line
-	// Namesake is a distribution of that name, whose modules have other names.
-	Namesake *dist.Dist
-	// Creator is a parent that may create the module as it runs.
-	Creator string
-	// Elsewhere are other interpreters that have the module.
-	Elsewhere []Sighting
-}
-
-// A Sighting is a module in another interpreter.
-type Sighting struct{ Interpreter, Origin string }
-
 func readAbsence(r *core.Readers, im *Import, related []*dist.Dist) *Absence {
 	missing := im.Levels[len(im.Levels)-1]
 	a := &Absence{Name: missing.Name, Recorded: recordedButGone(r.Files, related, missing.Name)}
@@ -83,7 +49,7 @@ func readAbsence(r *core.Readers, im *Import, related []*dist.Dist) *Absence {
 			a.OldSite = site
 		}
 	}
-	a.consider(r.Files, related, im.Module)
+	a.readInstalls(r.Files, related, im.Module)
 	if a.Parent == nil {
 		a.DeadLine = deadLine(r.Files, im, related)
 	}
@@ -95,14 +61,16 @@ func readAbsence(r *core.Readers, im *Import, related []*dist.Dist) *Absence {
 	return a
 }
 
-func (a *Absence) consider(fsys *files.FS, related []*dist.Dist, module string) {
+// readInstalls records the installs that could have provided the module.
+func (a *Absence) readInstalls(fsys *files.FS, related []*dist.Dist, module string) {
 	for _, d := range related {
 		gone := d.GoneTarget()
+		unexplained := a.Stranded == nil && a.Parent == nil
 		switch {
 		case gone != "" && d.Claims(module):
 			a.Stranded, a.GoneTarget = d, gone
 		// With its checkout gone, nothing says which modules a path hook had.
-		case gone != "" && len(d.Modules()) == 0 && a.Stranded == nil && a.Parent == nil:
+		case gone != "" && len(d.Modules()) == 0 && unexplained:
 			a.Stranded, a.GoneTarget = d, gone
 		case d.Kind == dist.Editable && d.Source != "":
 			if source := project.Read(fsys, d.Source).Locate(module); source != "" {

@@ -13,55 +13,6 @@ import (
 	"selfcheck/internal/files"
 )
 
-// A Copy is a module that a name could load, and whose it is.
-type Copy struct {
-	*python.Copy
-	// At is the copy's file, or a namespace package's first directory.
-	At checkout.Place
-	// Owner is nil for a copy that no distribution installed.
-	Owner *dist.Dist
-	// Project is the source tree that the copy is part of, or nil.
-	Project *project.Python
-	// Empty reports whether a namespace package is only a directory of that name.
-	Empty bool
-	// Copied reports whether an installer wrote the copy's own files, as pip --target does anywhere.
-	Copied bool
-
-	portions []checkout.Place
-}
-
-// Installed reports whether the copy is one that the environment provides.
-func (c *Copy) Installed() bool {
-	return c.Owner != nil || c.From(python.FromSite, python.FromUserSite, python.FromPth) || c.Finder != ""
-}
-
-// Editable reports whether an editable install leads to the copy.
-func (c *Copy) Editable() bool { return c.Owner != nil && c.Owner.Kind == dist.Editable }
-
-// Site returns the directory that the copy, or the hook that leads to it, is installed in.
-func (c *Copy) Site() string {
-	switch {
-	case c.Editable():
-		return c.Owner.Site
-	case c.From(python.FromPth):
-		return filepath.Dir(c.Entry.Line.File)
-	case c.Entry != nil:
-		return c.Entry.Dir
-	}
-	return filepath.Dir(c.Finder)
-}
-
-// Root returns the top of the checkout or project that the copy is source in, or "".
-func (c *Copy) Root() string {
-	switch {
-	case c.At.Checkout != nil:
-		return c.At.Checkout.Root
-	case c.Project != nil:
-		return c.Project.Dir
-	}
-	return ""
-}
-
 func describeCopy(r *core.Readers, found *python.Copy, name string, related []*dist.Dist, parent *Copy) *Copy {
 	c := &Copy{Copy: found}
 	if c.Standard() {
@@ -81,18 +32,23 @@ func describeCopy(r *core.Readers, found *python.Copy, name string, related []*d
 		c.Project = project.Find(r.Files, filepath.Dir(c.At.Real))
 	}
 	c.Owner = ownerOf(found, name, related)
-	if c.Owner == nil && parent != nil && parent.Owner != nil && files.Within(c.Origin, parent.Place()) {
+	if c.Owner == nil && parent != nil && files.Within(c.Origin, parent.Place()) {
 		c.Owner = parent.Owner
 	}
-	c.Copied = c.Owner != nil && c.Owner.Kind != dist.Editable && c.Owner.Kind != dist.Leftover && files.Within(c.At.Real, r.Files.Real(c.Owner.Site))
+	c.Copied = c.Owner != nil && installsFiles(c.Owner) && files.Within(c.At.Real, r.Files.Real(c.Owner.Site))
 	return c
 }
 
+// installsFiles reports whether a distribution keeps its own copy of its modules.
+func installsFiles(d *dist.Dist) bool { return d.Kind != dist.Editable && d.Kind != dist.Leftover }
+
+// ownerOf tries the strongest evidence first: a matching hash, a listing, an editable hook, and last a claim by name.
 func ownerOf(c *python.Copy, name string, related []*dist.Dist) *dist.Dist {
 	entries := []string{""}
 	for _, root := range append([]string{filepath.Dir(c.Place())}, c.Roots...) {
 		entries = append(entries, filepath.Join(root, strings.Repeat("../", strings.Count(name, "."))))
 	}
+	claims := func(d *dist.Dist) bool { return installsFiles(d) && d.Site == entries[1] && d.Claims(name) }
 	for _, owns := range []func(*dist.Dist) bool{
 		func(d *dist.Dist) bool {
 			altered, _ := d.Altered(c.Origin)
@@ -100,11 +56,12 @@ func ownerOf(c *python.Copy, name string, related []*dist.Dist) *dist.Dist {
 		},
 		func(d *dist.Dist) bool { return d.Lists(c.Origin) || d.Lists(c.Place()) },
 		func(d *dist.Dist) bool {
-			return d.Kind == dist.Editable && slices.ContainsFunc(entries, func(dir string) bool { return d.Reaches(c.Origin, dir, c.Finder) })
+			return d.Kind == dist.Editable && slices.ContainsFunc(entries,
+				func(dir string) bool { return d.Reaches(c.Origin, dir, c.Finder) })
 		},
 		func(d *dist.Dist) bool {
 			unlisted := d.Record == nil || len(d.Damage) > 0
-			return unlisted && d.Kind != dist.Leftover && d.Kind != dist.Editable && d.Site == entries[1] && d.Claims(name)
+			return unlisted && claims(d)
 		},
 	} {
 		if i := slices.IndexFunc(related, owns); i >= 0 {

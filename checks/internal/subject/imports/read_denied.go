@@ -50,7 +50,8 @@ func DeniedOnPath(fsys *files.FS, in *interpreter.Interpreter) error {
 func deniedToImport(fsys *files.FS, im *Import, related []*dist.Dist) error {
 	for _, level := range im.Levels {
 		// A package whose __init__.py cannot be seen passes for a namespace.
-		if level.Denied != "" && (im.Found == nil || level.Loads != nil && level.Loads.Kind == python.Namespace) {
+		namespace := level.Loads != nil && level.Loads.Kind == python.Namespace
+		if level.Denied != "" && (im.Found == nil || namespace) {
 			return deniedAt(level.Denied)
 		}
 	}

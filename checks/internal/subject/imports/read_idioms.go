@@ -15,7 +15,8 @@ import (
 var idioms = sync.OnceValue(func() (i struct{ pathSet, pathGrown, registers, version *regexp.Regexp }) {
 	i.pathSet = regexp.MustCompile(`(?m)^[ \t]*__path__(?:(?::[^=\n]*)?[ \t]*=[^=]|\.insert\(|\[[^\]\n]*\][ \t]*=[^=]).*`)
 	i.pathGrown = regexp.MustCompile(`(?m)^[^#\n]*__path__(?:[ \t]*\+=|\.(?:append|extend)\()`)
-	i.registers = regexp.MustCompile(`(?m)^[^#\n]*(?:\bmodules(?:\[.*\][ \t]*=[^=]|\.(?:setdefault|update)\()|\bmeta_path(?:\.(?:insert|append)\(|[ \t]*\+?=[^=])).*`)
+	i.registers = regexp.MustCompile(`(?m)^[^#\n]*(?:\bmodules(?:\[.*\][ \t]*=[^=]|\.(?:setdefault|update)\()` +
+		`|\bmeta_path(?:\.(?:insert|append)\(|[ \t]*\+?=[^=])).*`)
 	i.version = regexp.MustCompile(`(?m)^__version__(?::[^=\n]*)?[ \t]*=[ \t]*(?:version = )?["']([0-9][\w.+!-]{0,63})["'][ \t]*(?:#.*)?\r?$`)
 	return i
 })
@@ -41,6 +42,10 @@ func replacesPath(source string) bool {
 	return false
 }
 
+func mayAddModules(source string) bool {
+	return replacesPath(source) || idioms().pathGrown.MatchString(source) || idioms().registers.MatchString(source)
+}
+
 // registersChild reports whether source puts something in sys.modules under a name that ends in child.
 func registersChild(source, child string) bool {
 	for _, line := range idioms().registers.FindAllString(source, -1) {
@@ -56,7 +61,10 @@ func registersChild(source, child string) bool {
 func redirectingParent(fsys *files.FS, im *Import) string {
 	for i, level := range im.Levels[:len(im.Levels)-1] {
 		source := sourceOf(fsys, level.Loads.Origin)
-		if source != "" && !level.Loads.Standard() && (replacesPath(source) || registersChild(source, pyname.Last(im.Levels[i+1].Name))) {
+		if source == "" || level.Loads.Standard() {
+			continue
+		}
+		if replacesPath(source) || registersChild(source, pyname.Last(im.Levels[i+1].Name)) {
 			return level.Loads.Origin
 		}
 	}
@@ -68,7 +76,7 @@ func creatingParent(fsys *files.FS, im *Import) string {
 	parents := im.Levels[:len(im.Levels)-1]
 	for _, level := range parents {
 		source := sourceOf(fsys, level.Loads.Origin)
-		if source != "" && (replacesPath(source) || idioms().pathGrown.MatchString(source) || idioms().registers.MatchString(source)) {
+		if source != "" && mayAddModules(source) {
 			return level.Loads.Origin
 		}
 	}

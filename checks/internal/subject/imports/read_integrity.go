@@ -12,66 +12,26 @@ import (
 	"selfcheck/internal/files"
 )
 
-// HiddenSiblings is what stands next to a file that loads, and loses to it.
-type HiddenSiblings struct {
-	// NewerSource was edited after the extension that hides it was built.
-	NewerSource string
-	// OtherBuilds are further extensions of the same name.
-	OtherBuilds []string
-}
-
 func readHiddenSiblings(fsys *files.FS, c *Copy) HiddenSiblings {
-	var b HiddenSiblings
+	var siblings HiddenSiblings
 	built, err := fsys.Stat(c.Origin)
 	if c.Kind != python.Extension || err != nil || c.Standard() {
-		return b
+		return siblings
 	}
 	dir, stem := filepath.Dir(c.Origin), pyname.Top(filepath.Base(c.Origin))
 	for _, path := range fsys.Glob(dir, stem+".*") {
 		info, err := fsys.Stat(path)
-		if err != nil || os.SameFile(info, built) || c.Owner != nil && c.installedAlong(path) {
+		if err != nil || os.SameFile(info, built) || c.installedAlong(path) {
 			continue
 		}
 		switch ext := filepath.Ext(path); {
 		case ext == ".so" || ext == ".pyd":
-			b.OtherBuilds = append(b.OtherBuilds, path)
+			siblings.OtherBuilds = append(siblings.OtherBuilds, path)
 		case (ext == ".py" || ext == ".pyx") && info.ModTime().After(built.ModTime()):
-			b.NewerSource = path
+			siblings.NewerSource = path
 		}
 	}
-	return b
-}
-
-// installedAlong reports whether the copy's distribution put both it and path there.
-func (c *Copy) installedAlong(path string) bool {
-	return c.Owner.Lists(path) && c.Owner.Lists(c.Origin) || c.Owner.Record == nil && !c.Editable()
-}
-
-// Shipped reports whether a distribution installed the copy's file as it is.
-func (c *Copy) Shipped() bool { return c.Standard() || c.Owner != nil && c.installedAlong(c.Origin) }
-
-// Integrity is how a module stands to the records of its distributions.
-type Integrity struct {
-	// Altered reports whether the origin differs from its recorded digest.
-	Altered bool
-	// Unreadable is why the origin cannot be read.
-	Unreadable error
-	// Clashes are the other distributions that record other contents for its files.
-	Clashes []Clash
-	// GoneInit is a recorded __init__.py whose directory now loads as a namespace package.
-	GoneInit *Recorded
-}
-
-// A Clash is two distributions that wrote the same files.
-type Clash struct {
-	With  *dist.Dist
-	Files []string
-}
-
-// Recorded is a file in a distribution's RECORD.
-type Recorded struct {
-	Dist *dist.Dist
-	File string
+	return siblings
 }
 
 func integrityOf(fsys *files.FS, im *Import) Integrity {

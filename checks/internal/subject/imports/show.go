@@ -7,6 +7,7 @@ import (
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/report"
 )
 
@@ -32,7 +33,8 @@ func Show(im *Import) []report.Evidence {
 	for _, level := range im.Levels {
 		if !level.Shared {
 			shown = append(shown, phrase.Few(level.Losers, func(c *Copy) report.Evidence {
-				return report.Fact("hides", report.Say("%s (%s)", DescribeOrigin(c), report.Join("; ", DescribeRoute(c), phrase.When(c.Owner != nil, phrase.Release(c.Owner)))))
+				route := report.Join("; ", DescribeRoute(c), phrase.When(c.Owner != nil, phrase.Release(c.Owner)))
+				return report.Fact("hides", report.Say("%s (%s)", DescribeOrigin(c), route))
 			})...)
 		}
 	}
@@ -40,7 +42,8 @@ func Show(im *Import) []report.Evidence {
 	if im.Found != nil && im.Found.Kind != python.Namespace {
 		owners = []*dist.Dist{im.Found.Owner}
 	}
-	return slices.Concat(shown, phrase.Few(owners, func(d *dist.Dist) report.Evidence { return report.Fact("install", phrase.Install(d)) }), checkout.ShowGit(im.Git))
+	installs := phrase.Few(owners, func(d *dist.Dist) report.Evidence { return report.Fact("install", phrase.Install(d)) })
+	return slices.Concat(shown, installs, checkout.ShowGit(im.Git))
 }
 
 // DescribeOrigin is the file that loads.
@@ -112,11 +115,12 @@ func DescribeIntended(im *Import) report.Message {
 		return report.Message{}
 	}
 	level := im.Deciding()
-	if im.Current != nil && len(level.Lacks) == 0 && (level.Loads == nil || !level.Loads.Standard()) {
+	standard := level.Loads != nil && level.Loads.Standard()
+	if im.Current != nil && len(level.Lacks) == 0 && !standard {
 		return report.Say("%s", report.Path(im.Current.Source))
 	}
 	for _, c := range append([]*Copy{level.Loads}, level.Losers...) {
-		if c != nil && (c.Standard() || c.Editable() || c.From(python.FromSite) || c.Entry == nil && c.Owner != nil) {
+		if c != nil && isEnvironmentsOwn(c) {
 			if c == level.Loads && im.Found != nil {
 				c = im.Found
 			}
@@ -124,6 +128,13 @@ func DescribeIntended(im *Import) report.Message {
 		}
 	}
 	return report.Say("the installed copy, or the only one")
+}
+
+// isEnvironmentsOwn reports whether a copy came with Python, or was installed into this very environment.
+func isEnvironmentsOwn(c *Copy) bool {
+	ownedBehindFinder := c.Entry == nil && c.Owner != nil
+	installed := c.Editable() || c.From(python.FromSite) || ownedBehindFinder
+	return installed || c.Standard()
 }
 
 // DescribeLoaded is the place that a module does load from.
@@ -137,4 +148,10 @@ func DescribeLoaded(im *Import) report.Message {
 		return report.Say("not found")
 	}
 	return DescribeWhere(im.Found)
+}
+
+// NotRun says that a start-up hook on a foreign PYTHONPATH was left out.
+func NotRun(in *interpreter.Interpreter) report.Message {
+	return report.Say("%s runs at start-up in that environment and may change the answer. selfcheck did not run it.",
+		report.Path(in.Customizer))
 }

@@ -12,16 +12,19 @@ import (
 // Pip returns the command that changes what an interpreter has installed. d may be nil.
 func Pip(in *interpreter.Interpreter, d *dist.Dist, verb string) report.Message {
 	interpreter := report.Quoted(report.Path(in.Launch.Interpreter))
-	if in.Venv != nil && in.Venv.ByUV || d != nil && d.Installer == "uv" {
+	venvByUV, installedByUV := in.Venv != nil && in.Venv.ByUV, d != nil && d.Installer == "uv"
+	if venvByUV || installedByUV {
 		return report.Say("uv pip %s --python %s", report.Name(verb), interpreter)
 	}
 	return report.Say("%s -m pip %s", interpreter, report.Name(verb))
 }
 
+// InstallEditable returns the command that installs source in place. d may be nil.
 func InstallEditable(in *interpreter.Interpreter, d *dist.Dist, source string) report.Message {
 	return report.Say("%s -e %s", Pip(in, d, "install"), report.Quoted(report.Dir(source)))
 }
 
+// InstallCopy returns the command that builds and installs source anew, past any cache. d may be nil.
 func InstallCopy(in *interpreter.Interpreter, d *dist.Dist, source string) report.Message {
 	return report.Say("%s --force-reinstall --no-deps --no-cache-dir %s", Pip(in, d, "install"), report.Quoted(report.Dir(source)))
 }
@@ -43,5 +46,6 @@ func Reinstall(in *interpreter.Interpreter, d *dist.Dist) report.Message {
 
 // UseOwnVenv is for a checkout that has a venv, where an install into the active one would break another checkout.
 func UseOwnVenv(venv string) report.Message {
-	return report.Say("another environment is in use; switch to this checkout's own: source %s", report.Quoted(report.Path(filepath.Join(venv, "bin", "activate"))))
+	return report.Say("another environment is in use; switch to this checkout's own: source %s",
+		report.Quoted(report.Path(filepath.Join(venv, "bin", "activate"))))
 }

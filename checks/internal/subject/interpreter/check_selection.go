@@ -14,18 +14,6 @@ import (
 	"selfcheck/report"
 )
 
-// A Selection is what the user said about how Python is started. Any field may be empty.
-type Selection struct {
-	// Python is an interpreter or an environment as it was written, and PythonPath the same as an absolute path.
-	Python, PythonPath string
-	// PythonTyped reports that it is from the command line, and not from a profile.
-	PythonTyped bool
-	// Choice says where Python came from.
-	Choice python.Choice
-	// Cwd is absolute. Via is a script or a command, and Kernel the name of a Jupyter kernel.
-	Cwd, Via, Kernel string
-}
-
 // Select returns the launch that a selection stands for. By default it is
 // python -c, here and now. The error is a core.Halt or a usage error.
 func Select(r *core.Readers, s Selection) (l python.Launch, err error) {
@@ -56,7 +44,8 @@ func Named(r *core.Readers, s Selection) (string, python.Choice, error) {
 	case r.Files.IsDir(path):
 		path = python.InterpreterIn(r.Files, path)
 		if _, err := r.Files.Lstat(path); err != nil && s.PythonTyped && python.VenvOf(r.Files, path) == nil {
-			return "", choice, core.Usage(report.Say(`--python: "%s" has no bin/python`, report.Dir(s.PythonPath)), report.Say("name a venv, or an interpreter"))
+			return "", choice, core.Usage(report.Say(`--python: "%s" has no bin/python`, report.Dir(s.PythonPath)),
+				report.Say("name a venv, or an interpreter"))
 		}
 	case absent == nil:
 		return pastShim(r, s, path, choice)
@@ -81,7 +70,8 @@ func pastShim(r *core.Readers, s Selection, name string, choice python.Choice) (
 	case first == nil && c.Hits[0].Fault == executable.DeadLink:
 		return name, choice, nil // the venv's rules explain it better
 	case first == nil && s.PythonTyped:
-		return "", choice, core.Usage(report.Say(`--python: "%s" is %s`, report.Path(name), command.DescribeDefect(c.Hits[0].Program)), report.Say("name a venv, or an interpreter"))
+		return "", choice, core.Usage(report.Say(`--python: "%s" is %s`, report.Path(name), command.DescribeDefect(c.Hits[0].Program)),
+			report.Say("name a venv, or an interpreter"))
 	}
 	return "", choice, core.Halt(command.Judge(c, report.Say("PATH")))
 }
@@ -89,7 +79,8 @@ func pastShim(r *core.Readers, s Selection, name string, choice python.Choice) (
 func viaScript(r *core.Readers, s Selection, l *python.Launch) error {
 	program := ReadScript(r, *l, s.Via)
 	if program == nil {
-		return core.Usage(report.Say(`--via: "%s" is neither a script nor a command on PATH`, report.Path(r.Host.Abs(s.Via))), report.Say("name the Python script or console script that you run"))
+		return core.Usage(report.Say(`--via: "%s" is neither a script nor a command on PATH`, report.Path(r.Host.Abs(s.Via))),
+			report.Say("name the Python script or console script that you run"))
 	}
 	l.Script = program.Path()
 	shebang, namedPython := program.Script, strings.HasSuffix(l.Script, ".py")
@@ -102,7 +93,8 @@ func viaScript(r *core.Readers, s Selection, l *python.Launch) error {
 			return core.Halt(JudgeShebangNotFound(*program))
 		}
 	case !namedPython && (shebang != nil || s.Python == ""):
-		return core.Usage(report.Say(`--via: "%s" is not a Python script`, report.Path(l.Script)), report.Say("name the script that it starts, or the interpreter with --python"))
+		return core.Usage(report.Say(`--via: "%s" is not a Python script`, report.Path(l.Script)),
+			report.Say("name the script that it starts, or the interpreter with --python"))
 	case shebang != nil && s.Python == "":
 		return core.Halt(JudgeOpaqueScript(l.Script, shebang))
 	}
@@ -114,7 +106,8 @@ func inKernel(r *core.Readers, s Selection, l *python.Launch) error {
 	kernel, err := ReadKernel(r, name)
 	switch {
 	case files.Absent(err):
-		return core.Usage(report.Say(`--jupyter-kernel: no kernel is named "%s"`, report.Name(name)), report.Say("jupyter kernelspec list shows the names"))
+		return core.Usage(report.Say(`--jupyter-kernel: no kernel is named "%s"`, report.Name(name)),
+			report.Say("jupyter kernelspec list shows the names"))
 	case err != nil:
 		return core.Halt(finding.Unreadable(report.Say("The kernel %s cannot be examined", report.Name(name)), err))
 	case !executable.IsPython(kernel.Argv[0]) && !s.PythonTyped:

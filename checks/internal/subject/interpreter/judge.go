@@ -53,7 +53,8 @@ func Judge(in *Interpreter) finding.List {
 			report.Say("create that environment again, or name another with --python"))
 	case errors.Is(err, python.ErrBaseGone):
 		return catalogue.VenvBaseGone.Fail(
-			report.Say("The venv %s was made from Python %s in %s, which is gone.", report.Dir(in.Venv.Root), report.Name(in.Venv.Version), report.Dir(in.Venv.Home)),
+			report.Say("The venv %s was made from Python %s in %s, which is gone.",
+				report.Dir(in.Venv.Root), report.Name(in.Venv.Version), report.Dir(in.Venv.Home)),
 			Recreate(in.Venv))
 	case errors.Is(err, python.ErrBadHome):
 		return catalogue.BadPythonHome.Fail(
@@ -61,7 +62,8 @@ func Judge(in *Interpreter) finding.List {
 			report.Say("unset PYTHONHOME"))
 	case errors.Is(err, python.ErrForeignHome):
 		return catalogue.HookNotRun.Unknown(
-			report.Say("PYTHONHOME is %s for that launch, and selfcheck does not run code that another's environment points to.", pythonHome(l)),
+			report.Say("PYTHONHOME is %s for that launch, and selfcheck does not run code that another's environment points to.",
+				pythonHome(l)),
 			report.Say("if you trust it, set the same PYTHONHOME in your shell and run selfcheck import"))
 	case errors.Is(err, git.ErrNoAnswer):
 		return finding.Unreadable(report.Say("It cannot be told whether %s came with a clone", program), err)
@@ -79,18 +81,6 @@ func Judge(in *Interpreter) finding.List {
 	return catalogue.ProbeFailed.Unknown(
 		report.Say("%s could not be started: %s.", program, phrase.Reason(in.Err)),
 		report.Say("check that %s -c pass works for you", report.Quoted(program)))
-}
-
-// pythonHome may be a prefix and an exec prefix, each of which is redacted by itself.
-func pythonHome(l python.Launch) report.Message {
-	return report.List[report.Dir](l.Env.List("PYTHONHOME"))
-}
-
-func Recreate(v *python.Venv) report.Message {
-	if v.ByUV {
-		return report.Say("uv venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
-	}
-	return report.Say("python3 -m venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
 }
 
 // JudgeOpaqueScript reports a Python script whose shebang names a runner, such as uv.

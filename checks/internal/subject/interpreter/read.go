@@ -3,7 +3,6 @@ package interpreter
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"selfcheck/internal/files"
 )
 
+// StartUpFiles returns the files in the site directories that Python reads as it starts.
 func (in *Interpreter) StartUpFiles(fsys *files.FS) []string {
 	var found []string
 	for _, entry := range in.Path {
@@ -26,30 +26,6 @@ func (in *Interpreter) StartUpFiles(fsys *files.FS) []string {
 	return found
 }
 
-// Why no interpreter was chosen.
-var (
-	ErrNoPython = errors.New("no python on PATH")
-	ErrPoetry   = errors.New("the environment is Poetry's, and is not active")
-)
-
-// BrokenPythonError says that the Python on PATH is a shim or a script that does not start.
-type BrokenPythonError struct{ Program *executable.Program }
-
-func (*BrokenPythonError) Error() string { return "the python on PATH does not start" }
-
-// An Interpreter is a launch and what came of it.
-type Interpreter struct {
-	Launch python.Launch
-	Venv   *python.Venv
-	// Isolated reports a venv or a conda environment, as opposed to a Python that the whole machine shares.
-	Isolated bool
-	// Resolution is nil when Err is set.
-	*python.Resolution
-	Err error
-	// Customizer is a start-up hook on a foreign PYTHONPATH, which was not run.
-	Customizer string
-}
-
 // Default picks the interpreter that a user in cwd most likely means.
 func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
 	env := r.Host.Env
@@ -57,7 +33,8 @@ func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
 		return python.InterpreterIn(r.Files, r.Host.Abs(venv)), python.Choice{By: "VIRTUAL_ENV"}, nil
 	}
 	// Only the base environment has conda itself in it.
-	if prefix := r.Host.Abs(env["CONDA_PREFIX"]); prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !r.Files.Exists(filepath.Join(prefix, "condabin")) {
+	prefix := r.Host.Abs(env["CONDA_PREFIX"])
+	if prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !r.Files.Exists(filepath.Join(prefix, "condabin")) {
 		return python.InterpreterIn(r.Files, prefix), python.Choice{By: "CONDA_PREFIX"}, nil
 	}
 	if venv := nearestVenv(r.Files, cwd); venv != "" {
@@ -99,7 +76,8 @@ func Read(r *core.Readers, l python.Launch, modules ...string) *Interpreter {
 }
 
 func probe(r *core.Readers, l python.Launch, modules []string) *Interpreter {
-	in := &Interpreter{Launch: l, Venv: python.VenvOf(r.Files, l.Interpreter), Isolated: python.IsEnvironment(r.Files, python.PrefixOf(l.Interpreter))}
+	in := &Interpreter{Launch: l, Venv: python.VenvOf(r.Files, l.Interpreter)}
+	in.Isolated = python.IsEnvironment(r.Files, python.PrefixOf(l.Interpreter))
 	if l.Choice.Unasked && r.Files.Exists(l.Interpreter) {
 		in.Err = r.Distrust(l.Interpreter)
 	}

@@ -15,12 +15,14 @@ func Show(in *Interpreter) []report.Evidence {
 	if in.Resolution != nil {
 		version = DescribePython(in.Resolution)
 	}
+	about := report.Join(", ", version, report.Say("from %s", DescribeChoice(l.Choice)))
 	shown := []report.Evidence{
-		report.Fact("python", report.Say("%s (%s)", report.Path(l.Interpreter), report.Join(", ", version, report.Say("from %s", DescribeChoice(l.Choice))))),
+		report.Fact("python", report.Say("%s (%s)", report.Path(l.Interpreter), about)),
 		report.Fact("script", phrase.When(l.Script != "", report.Say("%s", report.Path(l.Script)))),
 	}
 	if in.Resolution != nil && len(in.Refused) > 0 {
-		shown = append(shown, report.Fact("refused", report.Say("a start-up hook was denied %s", report.List[report.Name](slices.Compact(in.Refused)))))
+		shown = append(shown,
+			report.Fact("refused", report.Say("a start-up hook was denied %s", report.List[report.Name](slices.Compact(in.Refused)))))
 	}
 	return shown
 }
@@ -37,4 +39,17 @@ func DescribePython(r *python.Resolution) report.Message {
 		implementation = r.Implementation
 	}
 	return report.Say("%s %s", report.Name(implementation), report.Name(r.Version))
+}
+
+// pythonHome may be a prefix and an exec prefix, each of which is redacted by itself.
+func pythonHome(l python.Launch) report.Message {
+	return report.List[report.Dir](l.Env.List("PYTHONHOME"))
+}
+
+// Recreate is the hint to make a venv anew.
+func Recreate(v *python.Venv) report.Message {
+	if v.ByUV {
+		return report.Say("uv venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
+	}
+	return report.Say("python3 -m venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
 }

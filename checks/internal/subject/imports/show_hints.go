@@ -1,0 +1,53 @@
+package imports
+
+import (
+	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/python"
+	"selfcheck/checks/internal/subject/installer"
+	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/report"
+)
+
+// remedy says how to get a copy out of the way.
+func remedy(c *Copy) report.Message {
+	where := DescribeWhere(c)
+	switch {
+	case c.Standard():
+		return report.Say("rename the package, since Python has a module of that name")
+	case c.From(python.FromCwd):
+		return report.Say("run from another directory, or rename %s", where)
+	case c.From(python.FromPythonPath):
+		return report.Say("take %s out of PYTHONPATH", report.Dir(c.Entry.Dir))
+	case c.From(python.FromUserSite):
+		return report.Say("uninstall it from the user site, or set PYTHONNOUSERSITE=1")
+	case c.From(python.FromPth):
+		return report.Say("remove %s", DescribeEntry(c.Entry))
+	case c.From(python.FromCustomize):
+		return report.Say("stop sitecustomize from adding %s", report.Dir(c.Entry.Dir))
+	case c.Owner != nil:
+		return report.Say("uninstall %s from %s", phrase.Release(c.Owner), report.Dir(c.Owner.Site))
+	}
+	return report.Say("rename or delete %s", where)
+}
+
+// FromWhereItIs is the hint for an editable install whose checkout has moved.
+func FromWhereItIs(in *interpreter.Interpreter, d *dist.Dist) report.Message {
+	return report.Say("install it from where the checkout is now: %s -e CHECKOUT", installer.Pip(in, d, "install"))
+}
+
+// InstallHere is the hint to install the project that the user is in. The system's Python would refuse it.
+func InstallHere(in *interpreter.Interpreter, here *CurrentProject) report.Message {
+	switch root := report.Quoted(report.Dir(here.Root.Path)); {
+	case in.Isolated:
+		return installer.InstallEditable(in, nil, here.Root.Path)
+	case here.ByUV:
+		return report.Say("uv sync --project %s", root)
+	default:
+		return report.Say("make a venv with %s -m venv .venv, then .venv/bin/python -m pip install -e %s",
+			report.Quoted(report.Path(in.Launch.Interpreter)), root)
+	}
+}
+
+// RunItYourself is the hint for a start-up hook that was not run.
+var RunItYourself = report.Say("if you trust it, set the same PYTHONPATH in your shell and run selfcheck import")
