@@ -96,6 +96,24 @@ func (g *Client) Tracked(ctx context.Context, path string) (bool, error) {
 	return false, nil
 }
 
+// FilesNamed returns the tracked files of those names, at any depth, as slashed paths below c's root.
+// If one of them is gone, it may have been moved without git, so untracked ones are then listed too.
+func (g *Client) FilesNamed(ctx context.Context, c *Checkout, names ...string) ([]string, error) {
+	list := func(options ...string) ([]string, error) {
+		args := slices.Concat([]string{"ls-files", "-z"}, options, []string{"--"})
+		for _, name := range names {
+			args = append(args, ":(glob)**/"+name)
+		}
+		out, err := g.run(ctx, c, "", args...)
+		return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+	}
+	found, err := list("--cached")
+	if slices.ContainsFunc(found, func(rel string) bool { return !g.host.Files.Exists(filepath.Join(c.Root, rel)) }) {
+		return list("--cached", "--others", "--exclude-standard")
+	}
+	return found, err
+}
+
 // WouldIgnore returns those of the paths in c that its ignore rules match,
 // whether or not they exist.
 func (g *Client) WouldIgnore(ctx context.Context, c *Checkout, paths []string) (map[string]bool, error) {

@@ -26,6 +26,13 @@ func Auxiliary(name string) bool {
 		manage versioneer hatch_build pdm_build venv env node_modules`)
 }
 
+// IsIncidental reports whether a slashed path in a checkout is, by its directories, a sample or a copy of another's code.
+func IsIncidental(rel string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(rel), "/"), func(dir string) bool {
+		return Unshipped(dir) || words.In(dir, "testdata fixtures vendor vendored _vendor third_party site-packages node_modules")
+	})
+}
+
 func (p *Python) readSelection(doc tomlfile.Table) {
 	tool := doc.Table("tool")
 	wheel := tool.Table("hatch", "build", "targets", "wheel")

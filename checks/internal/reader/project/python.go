@@ -45,6 +45,9 @@ type Python struct {
 
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg"}
 
+// Markers returns the names of the files that make a directory a project.
+func Markers() []string { return slices.Clone(markers) }
+
 // Find returns the nearest project at or above dir, within its checkout, or nil.
 func Find(fsys *files.FS, dir string) *Python {
 	return At(fsys, fsys.Nearest(dir, append(markers[:len(markers):len(markers)], ".git")...))

@@ -1,10 +1,14 @@
 package imports
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/interpreter"
@@ -49,7 +53,7 @@ func readCurrentProject(r *core.Readers, im *Import) *CurrentProject {
 }
 
 // TwinProject returns the project in the current checkout that a distribution
-// was installed from in another, as in a monorepo's root.
+// was installed from in another, as in a monorepo's root. It may have moved since.
 func TwinProject(r *core.Readers, here checkout.Place, d *dist.Dist) *project.Python {
 	if d.Source == "" {
 		return nil
@@ -59,8 +63,34 @@ func TwinProject(r *core.Readers, here checkout.Place, d *dist.Dist) *project.Py
 		return nil
 	}
 	twin := project.At(r.Files, filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
-	if here.IsOtherWorktree(source) || twin.IsNamed(d.Name) {
+	if twin.IsNamed(d.Name) {
 		return twin
+	}
+	if moved := projectNamed(r, here.Checkout, d.Name); moved != nil {
+		return moved
+	}
+	// Within one repository the path is enough, as for a project that does not state its name.
+	if here.IsOtherWorktree(source) {
+		return twin
+	}
+	return nil
+}
+
+// projectNamed returns the outermost of a checkout's own projects that builds a distribution, or nil.
+func projectNamed(r *core.Readers, c *git.Checkout, name string) *project.Python {
+	settings, _ := r.Git.FilesNamed(r.Ctx, c, project.Markers()...) // without git, only the recorded path is known
+	var dirs []string
+	for _, file := range settings {
+		if !project.IsIncidental(file) {
+			dirs = append(dirs, filepath.Join(c.Root, filepath.Dir(file)))
+		}
+	}
+	depth := func(dir string) int { return strings.Count(dir, string(filepath.Separator)) }
+	slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(depth(a)-depth(b), cmp.Compare(a, b)) })
+	for _, dir := range slices.Compact(dirs) {
+		if p := project.At(r.Files, dir); p.IsNamed(name) {
+			return p
+		}
 	}
 	return nil
 }
