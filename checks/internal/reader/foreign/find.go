@@ -83,8 +83,10 @@ func (l *Ledger) longestAround(text string, floor, start, end int) Span {
 // explains reports whether a word was cut out of the expansion, or has one of its ends glued on.
 func (e expansion) explains(word string) bool {
 	first, last := e.text[:endOfWord(e.text, 0)], e.text[startOfWord(e.text, len(e.text)):]
-	return strings.Contains(e.text, word) || strings.Contains(word, e.text) ||
-		first != "" && strings.HasSuffix(word, first) || last != "" && strings.HasPrefix(word, last)
+	overlaps := strings.Contains(e.text, word) || strings.Contains(word, e.text)
+	gluedToStart := first != "" && strings.HasSuffix(word, first)
+	gluedToEnd := last != "" && strings.HasPrefix(word, last)
+	return overlaps || gluedToStart || gluedToEnd
 }
 
 // SharesWord reports whether two texts have a word in common, in any letter case.

@@ -1,5 +1,7 @@
 package mcpconfig
 
+import "selfcheck/checks/internal/reader/audit"
+
 // client is one row of the table. Zero values are the common case, and leave
 // a rule unverified.
 type client struct {
@@ -143,7 +145,7 @@ type dialect struct {
 }
 
 type expansion struct {
-	syntax syntax
+	syntax audit.Syntax
 	in     field
 	// blankIfUnset puts nothing in place of an unset variable. Otherwise the
 	// reference stays.

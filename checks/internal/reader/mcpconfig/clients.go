@@ -3,6 +3,8 @@ package mcpconfig
 import (
 	"slices"
 	"sync"
+
+	"selfcheck/checks/internal/reader/audit"
 )
 
 // clients is the table. docs/mcp-clients.md says the same in words.
@@ -22,14 +24,14 @@ var clients = sync.OnceValue(func() []*client {
 		opencodeRoot  = "darwin:/Library/Application Support/opencode/%s | windows:/ProgramData/opencode/%s | /etc/opencode/%s"
 	)
 	continueDialect := dialect{
-		expands:         []expansion{{syntax: doubleBraced, in: allFields, verified: true}},
+		expands:         []expansion{{syntax: audit.DoubleBraced, in: allFields, verified: true}},
 		instead:         "${{ secrets.NAME }}",
 		envFiles:        []string{"{project}/.env", "{project}/.continue/.env", "~/.continue/.env"},
 		envFilesWin:     true,
 		literalVerified: envField,
 	}
 	continueJSON := continueDialect
-	continueJSON.expands = append([]expansion{{syntax: braced, in: envField, verified: true}}, continueDialect.expands...)
+	continueJSON.expands = append([]expansion{{syntax: audit.Braced, in: envField, verified: true}}, continueDialect.expands...)
 
 	return []*client{{
 		name: "claude-code",
@@ -54,7 +56,7 @@ var clients = sync.OnceValue(func() []*client {
 			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpServers"},
 		},
 		dialect: dialect{
-			expands:    []expansion{{syntax: braced | defaulted, in: launchFields | remoteFields, verified: true}},
+			expands:    []expansion{{syntax: audit.Braced | audit.Defaulted, in: launchFields | remoteFields, verified: true}},
 			instead:    "${NAME}",
 			pluginRoot: "CLAUDE_PLUGIN_ROOT",
 		},
@@ -87,7 +89,7 @@ var clients = sync.OnceValue(func() []*client {
 		},
 		schema: schema{envFile: "envFile", offSwitch: "disabled"},
 		dialect: dialect{
-			expands: []expansion{{syntax: dollarEnv | editorPath, in: allFields, blankIfUnset: true}},
+			expands: []expansion{{syntax: audit.DollarEnv | audit.EditorPath, in: allFields, blankIfUnset: true}},
 			instead: "${env:NAME}",
 		},
 		cwd: cwdRule{fallback: inWorkspace, honoured: true},
@@ -102,8 +104,8 @@ var clients = sync.OnceValue(func() []*client {
 				signs: []string{"{project}/.vscode", "{app}/Code/User/mcp.json"},
 				dialect: &dialect{
 					expands: []expansion{
-						{syntax: braced | defaulted, in: knownFields, verified: true},
-						{syntax: dollarEnv | editorPath | editorValue, in: allFields},
+						{syntax: audit.Braced | audit.Defaulted, in: knownFields, verified: true},
+						{syntax: audit.DollarEnv | audit.EditorPath | audit.EditorValue, in: allFields},
 					},
 					literalVerified: knownFields, instead: "${NAME}", missingFileAborts: true,
 					tilde: commandField | argsField | cwdField,
@@ -116,7 +118,7 @@ var clients = sync.OnceValue(func() []*client {
 		},
 		schema: schema{envFile: "envFile", verified: true},
 		dialect: dialect{
-			expands: []expansion{{syntax: dollarEnv | editorPath | editorValue, in: allFields, blankIfUnset: true, verified: true}},
+			expands: []expansion{{syntax: audit.DollarEnv | audit.EditorPath | audit.EditorValue, in: allFields, blankIfUnset: true, verified: true}},
 			instead: "${env:NAME}", missingFileAborts: true,
 			tilde: commandField | argsField | cwdField,
 		},
@@ -133,7 +135,7 @@ var clients = sync.OnceValue(func() []*client {
 		fileNames: []string{"mcp_config.json"},
 		schema:    schema{url: []string{"serverUrl", "url"}, offSwitch: "disabled"},
 		dialect: dialect{
-			expands: []expansion{{syntax: dollarEnv | dollarFile, in: launchFields | remoteFields, blankIfUnset: true}},
+			expands: []expansion{{syntax: audit.DollarEnv | audit.DollarFile, in: launchFields | remoteFields, blankIfUnset: true}},
 			instead: "${env:NAME}",
 		},
 		cwd: cwdRule{fallback: inRoot},
@@ -185,8 +187,8 @@ var clients = sync.OnceValue(func() []*client {
 		trust: &trustRule{path: "~/.gemini/trustedFolders.json", key: "{project}", refusal: "DO_NOT_TRUST", allScopes: true},
 		dialect: dialect{
 			expands: []expansion{
-				{syntax: bare | braced | defaulted | percent, in: envField, blankIfUnset: true, verified: true},
-				{syntax: bare | braced | defaulted, in: allFields, verified: true},
+				{syntax: audit.Bare | audit.Braced | audit.Defaulted | audit.Percent, in: envField, blankIfUnset: true, verified: true},
+				{syntax: audit.Bare | audit.Braced | audit.Defaulted, in: allFields, verified: true},
 			},
 			literalVerified: knownFields, instead: "${NAME}",
 			envFiles: []string{"{project}/.gemini/.env", "{project}/.env", "~/.gemini/.env", "~/.env"},
@@ -230,7 +232,7 @@ var clients = sync.OnceValue(func() []*client {
 		merges: true, precedenceVerified: true,
 		schema: schema{commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", stringsOnly: unverified, verified: true},
 		dialect: dialect{
-			expands:         []expansion{{syntax: curlyEnv | curlyFile, in: allFields, blankIfUnset: true, verified: true}},
+			expands:         []expansion{{syntax: audit.CurlyEnv | audit.CurlyFile, in: allFields, blankIfUnset: true, verified: true}},
 			literalVerified: knownFields, instead: "{env:NAME}", missingFileAborts: true,
 		},
 		env: envRule{verified: true},
@@ -249,7 +251,7 @@ var clients = sync.OnceValue(func() []*client {
 		rejects:   map[quirk]certainty{comment: verified, trailingComma: verified},
 		schema:    schema{wrapper: "transport", offSwitch: "disabled", stringsOnly: unverified, verified: true},
 		dialect: dialect{
-			expands:         []expansion{{syntax: dollarEnv, in: allFields, verified: true}},
+			expands:         []expansion{{syntax: audit.DollarEnv, in: allFields, verified: true}},
 			literalVerified: knownFields, instead: "${env:NAME}",
 		},
 		// This is the extension's rule. The CLI reads the same file and passes on everything.
@@ -289,8 +291,8 @@ var clients = sync.OnceValue(func() []*client {
 		},
 		dialect: dialect{
 			expands: []expansion{
-				{syntax: bare | braced, in: headersField, verified: true},
-				{syntax: bare | braced, in: urlField},
+				{syntax: audit.Bare | audit.Braced, in: headersField, verified: true},
+				{syntax: audit.Bare | audit.Braced, in: urlField},
 			},
 			entryOnly: true, literalVerified: launchFields | headersField, instead: "env_keys",
 		},
@@ -307,7 +309,7 @@ var clients = sync.OnceValue(func() []*client {
 		rejects:      map[quirk]certainty{comment: verified, trailingComma: verified, byteOrderMark: verified},
 		schema:       schema{stringsOnly: unverified, verified: true},
 		dialect: dialect{
-			expands:         []expansion{{syntax: agentValue, in: launchFields, verified: true}},
+			expands:         []expansion{{syntax: audit.AgentValue, in: launchFields, verified: true}},
 			literalVerified: knownFields, instead: "a path to a file that holds the value",
 		},
 		env: envRule{
@@ -324,7 +326,7 @@ func genericClient(key string) *client {
 		key:    key,
 		schema: schema{url: []string{"url", "serverUrl", "httpUrl"}, envFile: "envFile", onSwitch: "enabled", offSwitch: "disabled"},
 		dialect: dialect{expands: []expansion{
-			{syntax: braced | defaulted | dollarEnv | editorPath | editorValue, in: allFields},
+			{syntax: audit.Braced | audit.Defaulted | audit.DollarEnv | audit.EditorPath | audit.EditorValue, in: allFields},
 		}},
 		cwd: cwdRule{honoured: true},
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/internal/host"
 )
 
@@ -18,8 +19,8 @@ func TestClaudeCode(t *testing.T) {
 	equal(t, s.Losers, []Loser{{Definition: Definition{state, "user", false}, Differs: []string{"args", "command", "cwd"}}})
 	equal(t, append(s.Args, s.Command), []string{"north", "$REGION", "${GONE}", "run"})
 	equal(t, []string{s.Cwd, s.IgnoredCwd, s.Env["PYTHONPATH"]}, []string{w.Cwd, w.path("sub"), "/shell"})
-	w.wantReference(s, "#2", Reference{Variable: "REGION", Literal: true, Instead: "${NAME}"})
-	w.wantReference(s, "#3", Reference{Variable: "GONE", Unset: true, Verified: true})
+	w.wantReference(s, "#2", audit.Reference{Variable: "REGION", Literal: true, Instead: "${NAME}"})
+	w.wantReference(s, "#3", audit.Reference{Variable: "GONE", Unset: true, Verified: true})
 
 	w.write(".claude/settings.local.json", `{"disabledMcpjsonServers": ["acme"]}`)
 	equal(t, w.server().Winner, Definition{state, "user", false})
@@ -73,7 +74,7 @@ func TestClaudeDesktop(t *testing.T) {
 		s := w.server()
 		equal(t, s.Env, host.Env{"PATH": "/bin", "A": "${REGION}"})
 		equal(t, []bool{s.GUI, s.CwdVerified, s.Cwd == filepath.Dir(s.Cwd)}, []bool{true, false, true})
-		w.wantReference(s, "A", Reference{Variable: "REGION", Literal: true})
+		w.wantReference(s, "A", audit.Reference{Variable: "REGION", Literal: true})
 		w.Running = true
 		equal(t, w.server().Cwd, w.Cwd)
 	}
@@ -101,8 +102,8 @@ func TestVSCode(t *testing.T) {
 	s := w.server()
 	equal(t, []string{s.Command, s.Cwd}, []string{w.Home + "/run", w.path("sub")})
 	equal(t, s.Env.Only("PATH", "LANG", "PORT", "A", "B"), host.Env{"PATH": "/bin:/extra", "PORT": "8080", "A": "file", "B": "entry"})
-	w.wantReference(s, "KEY", Reference{Variable: "key", Prompted: true, Verified: true})
-	equal(t, Find(w.Query).Secrets, []string{"hunter22"})
+	w.wantReference(s, "KEY", audit.Reference{Variable: "key", Prompted: true, Verified: true})
+	equal(t, w.secrets(), []string{"hunter22"})
 
 	w.define(".vscode/mcp.json", "mcpServers", `{"command": "run"}`)
 	equal(t, w.wantOff(WrongKey, "mcpServers", true).Want, "servers")
@@ -126,8 +127,8 @@ func TestWindsurf(t *testing.T) {
 		`{"serverUrl": "https://example.invalid/${env:GONE}", "headers": {"X-Token": "${file:~/token}"}, "disabled": true}`)
 	s := w.server()
 	equal(t, s.URL, "https://example.invalid/")
-	equal(t, w.item(s, "X-Token").Class, FileReference)
-	equal(t, Find(w.Query).Secrets, []string{madeUp})
+	equal(t, w.item(s, "X-Token").Class, audit.FileReference)
+	equal(t, w.secrets(), []string{madeUp})
 	w.wantOff(Disabled, "disabled", false)
 }
 
@@ -141,8 +142,8 @@ func TestCodex(t *testing.T) {
 	equal(t, s.Merged, []Definition{{user, "user", false}})
 	equal(t, s.PrecedenceVerified, false)
 	equal(t, s.Env, host.Env{"PATH": "/bin", "LANG": "C", "API_TOKEN": madeUp, "A": "${REGION}", "B": "b"})
-	w.wantReference(s, "A", Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "env_vars"})
-	w.wantReference(s, "GONE", Reference{Variable: "GONE", Unset: true, Verified: true})
+	w.wantReference(s, "A", audit.Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "env_vars"})
+	w.wantReference(s, "GONE", audit.Reference{Variable: "GONE", Unset: true, Verified: true})
 
 	trust := fmt.Sprintf("[projects.%q]\ntrust_level = ", w.Cwd)
 	w.write("~/.codex/config.toml", base+"enabled = false\n"+trust+"'trusted'")
@@ -158,7 +159,7 @@ func TestCodex(t *testing.T) {
 	w.wantOff(RejectedEntry, "env", true)
 	w.write("~/moved/config.toml", "[mcp_servers.acme]\nurl = 'https://example.invalid'\nbearer_token = 'hunter22'\n")
 	w.wantOff(RejectedEntry, "bearer_token", true)
-	equal(t, w.item(w.server(), "bearer_token").Class, Hardcoded)
+	equal(t, w.item(w.server(), "bearer_token").Class, audit.Hardcoded)
 }
 
 func TestGemini(t *testing.T) {
@@ -192,14 +193,14 @@ func TestZed(t *testing.T) {
 	s := w.server()
 	equal(t, append(s.Args, s.Command), []string{"a", "run"})
 	equal(t, len(s.Audit), 1)
-	w.wantReference(s, "A", Reference{Variable: "REGION", Literal: true, Verified: true})
+	w.wantReference(s, "A", audit.Reference{Variable: "REGION", Literal: true, Verified: true})
 
 	w.define(file, "context_servers", `{"command": "run now"}`)
 	equal(t, w.server().Args, []string{"-c", "run now"})
 
 	w.define(file, "context_servers", `{"settings": {"api_key": "hunter22"}}`)
 	s = w.server()
-	equal(t, []bool{s.Builtin, s.Off == nil, w.item(s, "settings.api_key").Class == Hardcoded}, []bool{true, true, true})
+	equal(t, []bool{s.Builtin, s.Off == nil, w.item(s, "settings.api_key").Class == audit.Hardcoded}, []bool{true, true, true})
 }
 
 func TestOpencode(t *testing.T) {
@@ -209,7 +210,7 @@ func TestOpencode(t *testing.T) {
 	s := w.server()
 	equal(t, append(s.Args, s.Command), []string{"north", "run"})
 	equal(t, []any{s.MissingFiles[0].Path, s.MissingFiles[0].Aborts}, []any{w.path("~/.config/opencode/key"), true})
-	w.wantReference(s, "A", Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "{env:NAME}"})
+	w.wantReference(s, "A", audit.Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "{env:NAME}"})
 
 	w.define("opencode.jsonc", "mcp", `{"enabled": false}`)
 	w.wantOff(Disabled, "enabled", true)
@@ -265,8 +266,8 @@ func TestGoose(t *testing.T) {
 
 	w.write(file, "extensions:\n  acme:\n    uri: https://example.invalid\n    env_keys: [STORED]\n    headers: {A: $STORED, B: $REGION}\n")
 	s = w.server()
-	w.wantReference(s, "A", Reference{Variable: "STORED", Verified: true})
-	w.wantReference(s, "B", Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "env_keys"})
+	w.wantReference(s, "A", audit.Reference{Variable: "STORED", Verified: true})
+	w.wantReference(s, "B", audit.Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "env_keys"})
 }
 
 func TestLingtai(t *testing.T) {
@@ -282,7 +283,7 @@ func TestLingtai(t *testing.T) {
 	equal(t, s.Off, nil)
 	equal(t, s.Command, agent+"/run")
 	equal(t, s.Env.Only("PYTHONPATH", "LINGTAI_AGENT_DIR"), host.Env{"LINGTAI_AGENT_DIR": agent})
-	equal(t, w.item(s, "ACME_CONFIG").Class, FileReference)
+	equal(t, w.item(s, "ACME_CONFIG").Class, audit.FileReference)
 	key := w.item(s, "KEY").References[0]
 	equal(t, key.Literal && key.Verified, true)
 

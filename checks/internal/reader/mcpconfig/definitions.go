@@ -118,7 +118,8 @@ func (s *search) entries(c *client, l layer, doc *document) []*definition {
 		return s.projectEntries(c, l, doc)
 	}
 	d := &definition{layer: l, doc: doc, fields: s.entry(c, doc, steps(key, "", ""))}
-	if d.fields == nil && l.single && filepath.Base(l.file) == s.Name+".json" && (doc.peek("command") != nil || doc.peek("url") != nil) {
+	namedForServer := d.fields == nil && l.single && filepath.Base(l.file) == s.Name+".json"
+	if namedForServer && (doc.peek("command") != nil || doc.peek("url") != nil) {
 		d.fields = asObject(doc.at())
 	}
 	if d.fields != nil {

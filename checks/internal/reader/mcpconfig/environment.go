@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/checks/internal/reader/envfile"
 	"selfcheck/internal/host"
 	"selfcheck/internal/words"
@@ -21,7 +22,7 @@ func (l *launcher) environment() {
 	own := l.envFile()
 	written := asObject(l.parts.env.value)
 	for i, name := range sortedKeys(written) {
-		l.audit.named(InVariable, name, i+1, asText(written[name]), envField)
+		l.auditor.Named(audit.InVariable, name, i+1, asText(written[name]), l.resolverFor(envField))
 		key := l.variableKey(name)
 		if written[name] == nil {
 			delete(env, key)
@@ -35,7 +36,7 @@ func (l *launcher) environment() {
 			l.server.IgnoredEnv = append(l.server.IgnoredEnv, name)
 			continue
 		}
-		l.server.EntryEnv = append(l.server.EntryEnv, shownName(name, i+1))
+		l.server.EntryEnv = append(l.server.EntryEnv, audit.ShownName(name, i+1))
 		if name == "PATH" && rule.appendPath {
 			own[name] = l.joinPath(env[name], own[name])
 		}
@@ -57,7 +58,7 @@ func (s *search) clientEnv(c *client, d *definition) host.Env {
 				continue
 			}
 			for name, value := range asObject(doc.at("env")) {
-				s.secrets.addFrom(name, asText(value))
+				s.secrets.AddFrom(name, asText(value))
 				if _, set := own[name]; !set {
 					own[name] = asText(value)
 				}
@@ -89,7 +90,7 @@ func (l *launcher) forward(env host.Env) {
 	for _, list := range []string{sc.forward, sc.stored} {
 		for i, item := range asList(dig(l.def.fields, list)) {
 			name := asText(item) + asText(asObject(item)["name"])
-			l.byVariable(InVariable, name, i+1, name, list == sc.stored)
+			l.byVariable(audit.InVariable, name, i+1, name, list == sc.stored)
 			maps.Copy(env, l.Env.Only(name))
 		}
 	}
@@ -101,18 +102,16 @@ func (l *launcher) envFile() host.Env {
 	if written == "" {
 		return host.Env{}
 	}
-	item := l.audit.judge(Item{Place: InField, Name: name}, name, written, otherField)
-	item.Class = FileReference
-	l.audit.items = append(l.audit.items, item)
+	item := l.auditor.FileField(name, written, l.resolverFor(otherField))
 
 	path := l.abs(l.workspace, l.expand(written, otherField))
 	env, err := envfile.Read(l.Files, path)
 	if err != nil {
 		// A path with a reference left in it may not be the one that the client opens.
-		l.missing(path, name, err, !slices.ContainsFunc(item.References, func(r Reference) bool { return r.Prompted || r.Unset }))
+		l.missing(path, name, err, !slices.ContainsFunc(item.References, func(r audit.Reference) bool { return r.Prompted || r.Unset }))
 	}
 	for name, value := range env {
-		l.secrets.addFrom(name, value)
+		l.secrets.AddFrom(name, value)
 	}
 	l.server.Foreign.AddVariables(l.Files, env)
 	return env.With(nil)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/checks/internal/reader/envfile"
 	"selfcheck/checks/internal/reader/foreign"
 	"selfcheck/internal/files"
@@ -14,11 +15,7 @@ import (
 
 // outcome is what a client makes of a token.
 type outcome struct {
-	Reference
-	// text takes the token's place.
-	text string
-	// settled marks a path that the client fills in, which needs no audit.
-	settled bool
+	audit.Outcome
 	// fetched marks text that comes from a variable or a file.
 	fetched bool
 	// file is that of a file reference, and err is why it cannot be read.
@@ -29,17 +26,17 @@ type outcome struct {
 // expand returns text as the client would pass it on in a field.
 func (l *launcher) expand(text string, in field) string {
 	if in&(commandField|argsField|cwdField|urlField) != 0 {
-		l.server.Foreign.AddWritten(replaceTokens(text, func(token) string { return " " }))
+		l.server.Foreign.AddWritten(audit.ReplaceTokens(text, func(audit.Token) string { return " " }))
 	}
-	text = replaceTokens(text, func(t token) string {
+	text = audit.ReplaceTokens(text, func(t audit.Token) string {
 		o := l.resolveReference(t, in)
 		if o.err != nil {
 			l.missing(o.file, "file reference", o.err, true)
 		}
 		if o.fetched && in != headersField {
-			l.server.Foreign.Add(l.Files, foreign.Source{Variable: o.Variable, File: o.file}, o.text)
+			l.server.Foreign.Add(l.Files, foreign.Source{Variable: o.Variable, File: o.file}, o.Text)
 		}
-		return o.text
+		return o.Text
 	})
 	if l.dialect.tilde&in != 0 {
 		return l.expandTilde(text)
@@ -56,41 +53,48 @@ func (l *launcher) missing(path, name string, err error, certain bool) {
 	}
 }
 
-func (l *launcher) resolveReference(t token, in field) outcome {
-	o := outcome{text: t.text}
-	if !t.isFile() && isName(t.name) {
-		o.Variable = t.name
-	}
+// resolverFor tells the audit what the client makes of the references in a field.
+func (l *launcher) resolverFor(in field) audit.Resolver {
+	return func(t audit.Token) audit.Outcome { return l.resolveReference(t, in).Outcome }
+}
+
+// isPluginRoot reports whether a variable stands for the directory of the plugin that has the definition.
+func (l *launcher) isPluginRoot(name string) bool {
+	return name == l.dialect.pluginRoot && l.def.dir != "" && l.Files.IsDir(filepath.Join(l.def.dir, ".claude-plugin"))
+}
+
+func (l *launcher) resolveReference(t audit.Token, in field) outcome {
+	o := outcome{Outcome: audit.AsWritten(t)}
 	rule, ok := l.expansionFor(t, in)
 	if !ok {
 		return l.literal(o, in)
 	}
 	o.Verified = rule.verified
 	switch {
-	case t.prompted || l.room < 0:
+	case t.Prompted || l.room < 0:
 		o.Prompted = true
-	case t.syntax&(editorPath|agentValue) != 0 || t.name == l.dialect.pluginRoot && l.def.dir != "" && l.Files.IsDir(filepath.Join(l.def.dir, ".claude-plugin")):
-		o.text, o.settled = l.pathVariable(t.name), true
-	case t.isFile():
-		o.file = l.abs(filepath.Dir(l.def.file), t.name)
+	case t.Syntax&(audit.EditorPath|audit.AgentValue) != 0 || l.isPluginRoot(t.Name):
+		o.Text, o.Settled = l.pathVariable(t.Name), true
+	case t.IsFile():
+		o.file = l.abs(filepath.Dir(l.def.file), t.Name)
 		var data []byte
 		data, o.err = l.Files.Head(o.file, maxEntry)
 		if o.err == nil {
-			o.text, o.fetched = strings.TrimSpace(files.Text(data)), true
+			o.Text, o.fetched = strings.TrimSpace(files.Text(data)), true
 		}
 	default:
 		o = l.variable(t, in, rule, o)
 	}
-	l.room -= len(o.text)
+	l.room -= len(o.Text)
 	return o
 }
 
-func (l *launcher) expansionFor(t token, in field) (expansion, bool) {
-	if t.syntax == percent && l.GOOS != "windows" {
+func (l *launcher) expansionFor(t audit.Token, in field) (expansion, bool) {
+	if t.Syntax == audit.Percent && l.GOOS != "windows" {
 		return expansion{}, false
 	}
 	for _, rule := range l.dialect.expands {
-		if rule.syntax&t.syntax != 0 && rule.in&in != 0 {
+		if rule.syntax&t.Syntax != 0 && rule.in&in != 0 {
 			return rule, true
 		}
 	}
@@ -105,21 +109,21 @@ func (l *launcher) literal(o outcome, in field) outcome {
 	return o
 }
 
-func (l *launcher) variable(t token, in field, rule expansion, o outcome) outcome {
-	value, set := l.lookup(t.name)
+func (l *launcher) variable(t audit.Token, in field, rule expansion, o outcome) outcome {
+	value, set := l.lookup(t.Name)
 	switch {
-	case t.syntax == defaulted && value == "":
-		o.text = l.expand(t.fallback, in)
+	case t.Syntax == audit.Defaulted && value == "":
+		o.Text = l.expand(t.Fallback, in)
 	case set:
-		o.text, o.fetched = value, true
-	case l.dialect.entryOnly && slices.Contains(asTexts(dig(l.def.fields, l.client.schema.stored)), t.name):
+		o.Text, o.fetched = value, true
+	case l.dialect.entryOnly && slices.Contains(asTexts(dig(l.def.fields, l.client.schema.stored)), t.Name):
 		// The client's store of secrets has it, or the launch says so itself.
 	case l.dialect.entryOnly:
 		return l.literal(o, in)
 	default:
 		o.Unset = true
 		if rule.blankIfUnset {
-			o.text = ""
+			o.Text = ""
 		}
 	}
 	return o

@@ -85,7 +85,8 @@ func (s *search) layersLikeConfig(c *client) []layer {
 		for _, choice := range s.choices(src.path) {
 			base, tail, _ := strings.Cut(choice, "/")
 			dir, ok := cutTail(s.Config, tail)
-			if !ok || strings.HasPrefix(base, "$") || len(found) > 0 && found[0].key == src.key {
+			repeats := len(found) > 0 && found[0].key == src.key
+			if !ok || strings.HasPrefix(base, "$") || repeats {
 				continue
 			}
 			if !inProject(base) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
@@ -24,9 +25,9 @@ type launcher struct {
 	// variables are what references draw on; see lookup.
 	variables host.Env
 	// room is how many more bytes references may expand to.
-	room   int
-	server Server
-	audit  auditor
+	room    int
+	server  Server
+	auditor audit.Auditor
 }
 
 func (s *search) launch(c *client, d *definition) Server {
@@ -35,7 +36,7 @@ func (s *search) launch(c *client, d *definition) Server {
 		parts: c.schema.parts(d.fields), workspace: s.workspaceOf(d), room: 4 * maxEntry,
 		server: Server{Client: c.name, GUI: c.gui},
 	}
-	l.audit = auditor{secrets: s.secrets, resolve: l.resolveReference}
+	l.auditor = audit.Auditor{Secrets: s.secrets}
 	l.commandLine()
 	l.directory()
 	l.environment()
@@ -45,7 +46,7 @@ func (s *search) launch(c *client, d *definition) Server {
 	if d.curated {
 		l.launchCurated()
 	}
-	l.server.Audit = l.audit.items
+	l.server.Audit = l.auditor.Items
 	return l.server
 }
 
@@ -60,8 +61,8 @@ func (s *search) workspaceOf(d *definition) string {
 
 func (l *launcher) commandLine() {
 	command, args := asText(l.parts.command.value), asTexts(l.parts.args.value)
-	l.audit.field("command", command, commandField)
-	l.audit.arguments(args)
+	l.auditor.Field("command", command, l.resolverFor(commandField))
+	l.auditor.Arguments(args, l.resolverFor(argsField))
 	l.server.Command = l.expand(command, commandField)
 	for _, arg := range args {
 		l.server.Args = append(l.server.Args, l.expand(arg, argsField))
@@ -95,38 +96,41 @@ func (l *launcher) directory() {
 		server.IgnoredCwd = l.abs(l.workspace, l.expand(written, cwdField))
 		return
 	}
-	l.audit.field("cwd", written, cwdField)
+	l.auditor.Field("cwd", written, l.resolverFor(cwdField))
 	cwd := l.expand(written, cwdField)
 	server.Cwd, server.CwdFromEntry = l.Files.Join(server.Cwd, cwd), true
 	// A client that is not a GUI resolves a relative one from where the user is.
-	server.CwdVerified = rule.fieldVerified && (filepath.IsAbs(cwd) || rule.fallback == whereStarted || rule.fallbackVerified)
+	baseKnown := filepath.IsAbs(cwd) || rule.fallback == whereStarted || rule.fallbackVerified
+	server.CwdVerified = rule.fieldVerified && baseKnown
 }
 
 func (l *launcher) remote() {
 	url := asText(l.parts.url.value)
-	l.audit.url(l.parts.url.name, url)
+	l.auditor.URL(l.parts.url.name, url, l.resolverFor(urlField))
 	kind := asText(l.def.fields["type"])
-	if l.server.Command == "" || url != "" && kind != "" && kind != "stdio" && kind != "local" {
+	typedRemote := kind != "" && kind != "stdio" && kind != "local"
+	if l.server.Command == "" || url != "" && typedRemote {
 		l.server.URL, l.server.Command, l.server.Args = l.expand(url, urlField), "", nil
 	}
 	headers := asObject(l.parts.headers.value)
 	for i, name := range sortedKeys(headers) {
-		l.audit.named(InHeader, name, i+1, asText(headers[name]), headersField)
+		l.auditor.Named(audit.InHeader, name, i+1, asText(headers[name]), l.resolverFor(headersField))
 		l.expand(asText(headers[name]), headersField) // to find the files that it lacks
 	}
 	if variable := asText(dig(l.def.fields, l.client.schema.bearerVariable)); variable != "" {
-		l.byVariable(InHeader, "Authorization", 1, variable, false)
+		l.byVariable(audit.InHeader, "Authorization", 1, variable, false)
 	}
 	headers = asObject(dig(l.def.fields, l.client.schema.headerVariables))
 	for i, name := range sortedKeys(headers) {
-		l.byVariable(InHeader, name, i+1, asText(headers[name]), false)
+		l.byVariable(audit.InHeader, name, i+1, asText(headers[name]), false)
 	}
 }
 
 // byVariable audits a field that holds the name of a variable, or should.
-func (l *launcher) byVariable(place Place, name string, number int, variable string, stored bool) {
+func (l *launcher) byVariable(place audit.Place, name string, number int, variable string, stored bool) {
 	value, set := l.Env[variable]
-	l.audit.forwarded(place, name, number, value, Reference{Variable: variable, Verified: l.client.schema.verified, Unset: !set && !stored})
+	ref := audit.Reference{Variable: variable, Verified: l.client.schema.verified, Unset: !set && !stored}
+	l.auditor.Forwarded(place, name, number, value, ref)
 }
 
 // otherFields audits what no launch uses, such as OAuth secrets and misspelt fields.
@@ -143,7 +147,7 @@ func (l *launcher) otherFields() {
 	}
 	leaves(l.def.fields, nil, func(keys []string, text string) {
 		if !slices.Contains(known, keys[0]) && !slices.Contains(known, strings.Join(keys[:min(2, len(keys))], ".")) {
-			l.audit.nested(keys, text)
+			l.auditor.Nested(keys, text, l.resolverFor(otherField))
 		}
 	})
 }

@@ -8,6 +8,7 @@ package mcpconfig
 import (
 	"slices"
 
+	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/checks/internal/reader/foreign"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -20,7 +21,9 @@ const genericName = "generic"
 // Query names a server and the place from which to look for it.
 type Query struct {
 	Files *files.FS
-	Name  string
+	// Hide is given every secret in any definition, as it is met. It may not be nil.
+	Hide func(secrets ...string)
+	Name string
 	// Client is one of Clients, or empty for all of them.
 	Client string
 	// Config, if set, is the absolute path of the only file to take
@@ -44,8 +47,6 @@ type Result struct {
 	Broken  []Broken
 	// Searched lists the files that exist and were read.
 	Searched []string
-	// Secrets holds every secret literal met in any definition, for scrubbing.
-	Secrets []string
 }
 
 // Broken is a file that could not be read or parsed.
@@ -120,7 +121,7 @@ type Server struct {
 	IgnoredCwd string
 
 	MissingFiles []MissingFile
-	Audit        []Item
+	Audit        []audit.Item
 	// Foreign is the text that the client took from variables and other files.
 	Foreign foreign.Ledger
 }
@@ -162,63 +163,6 @@ type MissingFile struct {
 	Aborts bool
 }
 
-// Item describes one value of an entry without holding it.
-type Item struct {
-	Place Place
-	// Name is that of a variable, header, flag, field or part of a URL. It is
-	// "#N" for the Nth of its kind when there is no name that is safe to show.
-	Name string
-	// Position is the argument that holds the value, counted from 1, or else 0.
-	Position int
-	Class    Class
-	// Length counts the characters of a Hardcoded value.
-	Length int
-	// Secret reports that the value is a secret or is named like one.
-	Secret     bool
-	References []Reference
-}
-
-// Place is the part of an entry in which a value lies.
-type Place int
-
-// The places of an entry. InField covers command, cwd and everything else.
-const (
-	InVariable Place = iota + 1
-	InHeader
-	InArgument
-	InURL
-	InField
-)
-
-// Class is the kind of a value.
-type Class int
-
-// The kinds of value.
-const (
-	EnvReference Class = iota + 1
-	FileReference
-	Placeholder
-	PlainSetting
-	Hardcoded
-)
-
-// Reference is one use of a variable. A path variable that the client fills
-// in, such as ${workspaceFolder}, is not listed.
-type Reference struct {
-	// Variable is empty for a file, and for a name that is not safe to show.
-	Variable string
-	// Literal reports that this client passes the reference on unexpanded.
-	Literal bool
-	// Verified reports that the rule behind Literal, either way, is verified.
-	Verified bool
-	// Unset reports that the client would expand it, but it has no value and no default.
-	Unset bool
-	// Prompted reports that only the running client knows the value.
-	Prompted bool
-	// Instead is what this client accepts in place of a Literal reference.
-	Instead string
-}
-
 // Clients returns the names that Query.Client takes.
 func Clients() []string {
 	var names []string
@@ -236,7 +180,6 @@ func Find(q Query) Result {
 			s.result.Servers = append(s.result.Servers, s.resolve(c, rivals))
 		}
 	}
-	s.result.Secrets = s.secrets.sorted()
 	return s.result
 }
 
@@ -246,12 +189,12 @@ type search struct {
 	// repository is the root of the checkout around Cwd, if there is one.
 	repository string
 	documents  map[string]*document
-	secrets    secretSet
+	secrets    *audit.Secrets
 	result     Result
 }
 
 func newSearch(q Query) *search {
-	s := &search{Query: q, documents: map[string]*document{}, secrets: secretSet{}}
+	s := &search{Query: q, documents: map[string]*document{}, secrets: audit.NewSecrets(q.Hide)}
 	s.repository = s.findRepository()
 	return s
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+
+	"selfcheck/checks/internal/reader/audit"
 )
 
 // contests groups the definitions that compete with each other.
@@ -22,7 +24,10 @@ func (c *client) contests(all []*definition) [][]*definition {
 
 // skips reports whether the client passes over a definition to a lower one.
 func (c *client) skips(d *definition) bool {
-	return d.off != nil && (d.off.Reason != RejectedFile || d.off.Verified && !c.badFileIsFatal)
+	if d.off == nil {
+		return false
+	}
+	return d.off.Reason != RejectedFile || d.off.Verified && !c.badFileIsFatal
 }
 
 // resolve picks the winner among rivals, which come highest first. If none is
@@ -71,7 +76,7 @@ func differences(a, b map[string]any) []string {
 	var names []string
 	for i, name := range sortedKeys(overlay(a, b)) {
 		if !reflect.DeepEqual(a[name], b[name]) {
-			names = append(names, shownName(name, i+1))
+			names = append(names, audit.ShownName(name, i+1))
 		}
 	}
 	return names

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 )
@@ -25,6 +26,7 @@ type world struct {
 func newWorld(t testing.TB) *world {
 	root := t.TempDir()
 	w := &world{t, Query{Files: files.Host(),
+		Hide: func(...string) {},
 		Name: "acme", GOOS: "linux", Home: filepath.Join(root, "home"), Cwd: filepath.Join(root, "home", "work"),
 		SystemRoot: filepath.Join(root, "system"),
 		Env:        host.Env{"PATH": "/bin", "PYTHONPATH": "/shell", "LANG": "C", "API_TOKEN": madeUp, "REGION": "north"},
@@ -70,6 +72,14 @@ func (w *world) server() Server {
 	return result.Servers[0]
 }
 
+// secrets returns what a search asks to have hidden.
+func (w *world) secrets() (found []string) {
+	q := w.Query
+	q.Hide = func(secrets ...string) { found = append(found, secrets...) }
+	Find(q)
+	return found
+}
+
 func (w *world) wantOff(reason Reason, field string, verified bool) Off {
 	w.Helper()
 	off := w.server().Off
@@ -79,18 +89,18 @@ func (w *world) wantOff(reason Reason, field string, verified bool) Off {
 	return *off
 }
 
-func (w *world) item(s Server, name string) Item {
+func (w *world) item(s Server, name string) audit.Item {
 	w.Helper()
-	i := slices.IndexFunc(s.Audit, func(item Item) bool { return item.Name == name })
+	i := slices.IndexFunc(s.Audit, func(item audit.Item) bool { return item.Name == name })
 	if i < 0 {
 		w.Fatalf("no item %q in %+v", name, s.Audit)
 	}
 	return s.Audit[i]
 }
 
-func (w *world) wantReference(s Server, name string, want Reference) {
+func (w *world) wantReference(s Server, name string, want audit.Reference) {
 	w.Helper()
-	equal(w.TB, w.item(s, name).References, []Reference{want})
+	equal(w.TB, w.item(s, name).References, []audit.Reference{want})
 }
 
 func equal[T any](t testing.TB, got, want T) {

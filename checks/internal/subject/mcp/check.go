@@ -10,6 +10,7 @@ import (
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/reader/mcpconfig"
 	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/checks/internal/subject/launch"
 	"selfcheck/checks/internal/subject/process"
 	"selfcheck/internal/host"
 	"selfcheck/report"
@@ -38,7 +39,6 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 		pack.Expect(report.Say("an entry that starts known code"))
 	}
 	found := ReadConfigs(r, query)
-	r.Hide(found.Secrets...)
 	pack.Observe(report.Say("no entry"))
 	// A client in which the server is off is of interest only when it is off in all.
 	isOff := func(e mcpconfig.Server) bool { return finding.Decisive(JudgeOff(q.Name, e)) }
@@ -68,24 +68,26 @@ func checkEntry(r *core.Readers, q Question, entry mcpconfig.Server) *report.Pac
 	one := &report.Pack{Observed: report.Say("not started")}
 	one.Flag(JudgeOff(q.Name, entry)...)
 	if one.Verdict() == report.Fail {
-		one.Show(ShowReferences(entry.Audit)...)
+		one.Show(launch.ShowAudit(entry.Audit)...)
 		return one
 	}
 	// The user's own entry can lead into a clone too, through its cwd or PATH.
 	s := ReadServer(r, entry, q.Config == "")
-	r.Hide(s.Secrets...)
-	one.Observed = DescribeStarted(s)
-	one.Show(slices.Concat(ShowServer(s), ShowReferences(s.Entry.Audit))...)
+	one.Observed = launch.DescribeStarted(s.Assumed)
+	one.Show(ShowServer(s)...)
 	view := ClientView{Running: q.ClientPID != 0, PathKnown: q.ClientPID != 0 || q.SearchPath != ""}
 	one.Flag(JudgeServer(s, checkout.ReadExpected(r, q.Expect), view)...)
-	one.ShowReferences(DescribeExpansions(r.Files, s))
+	one.ShowReferences(launch.ReadExpansions(r.Files, s.resolutions()...))
 	return one
 }
 
 // clientOf describes the client, by default one that was started from this
 // shell, and returns the readers that act as its owner.
 func clientOf(r *core.Readers, pack *core.Draft, q Question) (*core.Readers, mcpconfig.Query, error) {
-	query := mcpconfig.Query{Files: r.Files, Name: q.Name, Client: q.Client, Config: q.Config, Home: r.Host.User.Home, Cwd: r.Host.Cwd, GOOS: runtime.GOOS}
+	query := mcpconfig.Query{
+		Files: r.Files, Hide: r.Hide, Name: q.Name, Client: q.Client, Config: q.Config,
+		Home: r.Host.User.Home, Cwd: r.Host.Cwd, GOOS: runtime.GOOS,
+	}
 	query.Env = r.Host.Env.With(host.Env{"HOME": query.Home})
 	if q.ClientPID != 0 {
 		p := process.Read(r, q.ClientPID)

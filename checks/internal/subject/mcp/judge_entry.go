@@ -1,14 +1,12 @@
 package mcp
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/phrase"
-	"selfcheck/checks/internal/reader/launcher"
 	"selfcheck/checks/internal/reader/mcpconfig"
 	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/checks/internal/subject/process"
@@ -25,10 +23,12 @@ func JudgeConfigs(server string, found mcpconfig.Result) finding.List {
 		answered := slices.ContainsFunc(found.Servers, func(s mcpconfig.Server) bool { return s.Client == broken.Client })
 		_, wasRead := errors.AsType[*files.SyntaxError](broken.Err)
 		problem := catalogue.ConfigUnparsable.Unknown(
-			report.Say("%s, so %s takes no server from it.", phrase.Fault(broken.Err), report.Name(broken.Client)), report.Say("correct the file there, and check again"))
+			report.Say("%s, so %s takes no server from it.", phrase.Fault(broken.Err), report.Name(broken.Client)),
+			report.Say("correct the file there, and check again"))
 		if errors.Is(broken.Err, files.ErrTooLarge) {
 			problem = catalogue.OverLimit.Unknown(
-				report.Say("A config of %s cannot be searched: %s. The client may well accept it.", report.Name(broken.Client), phrase.Fault(broken.Err)),
+				report.Say("A config of %s cannot be searched: %s. The client may well accept it.", report.Name(broken.Client),
+					phrase.Fault(broken.Err)),
 				report.Say("copy the entry into a smaller file, and name that with --config and --client"))
 		} else if !wasRead {
 			problem = finding.Unreadable(report.Say("A config of %s cannot be searched", report.Name(broken.Client)), broken.Err)
@@ -65,15 +65,18 @@ func JudgeOff(server string, e mcpconfig.Server) finding.List {
 	kind, why, next := catalogue.ServerNotLoaded, report.Message{}, report.Message{}
 	switch off.Reason {
 	case mcpconfig.Disabled, mcpconfig.SwitchedOff:
-		kind, why, next = catalogue.ServerDisabled, report.Say("it is switched off by the key %s in %s", field, file), report.Say("enable it there, and restart %s", client)
+		kind, why, next = catalogue.ServerDisabled, report.Say("it is switched off by the key %s in %s", field, file),
+			report.Say("enable it there, and restart %s", client)
 	case mcpconfig.NotRegistered:
 		why, next = report.Say("%s has no valid record of it", file), report.Say("register it there, and refresh the agent")
 	case mcpconfig.RejectedFile:
 		why, next = report.Say("it rejects %s for its %s", file, field), report.Say("take out each %s", field)
 	case mcpconfig.RejectedEntry:
-		why, next = report.Say("it rejects the field %s in %s", field, file), report.Join(": it takes ", report.Say("correct that field"), report.Name(off.Want))
+		why, next = report.Say("it rejects the field %s in %s", field, file),
+			report.Join(": it takes ", report.Say("correct that field"), report.Name(off.Want))
 	case mcpconfig.Untrusted:
-		why, next = report.Say("%s marks the project as not trusted", file), report.Say("trust the project, or define the server for your user")
+		why, next = report.Say("%s marks the project as not trusted", file),
+			report.Say("trust the project, or define the server for your user")
 	case mcpconfig.Replaced:
 		why, next = report.Say("the managed %s replaces every other config", file), report.Say("ask whoever manages that file to add it")
 	case mcpconfig.WrongKey:
@@ -89,69 +92,6 @@ func JudgeOff(server string, e mcpconfig.Server) finding.List {
 		return kind.Warn(what, next)
 	}
 	return kind.Unknown(what, next)
-}
-
-// JudgeReferences judges how an entry comes by its values. With running set, the
-// variables are those of the client itself.
-func JudgeReferences(s *Server, running bool) finding.List {
-	e := s.Entry
-	var findings finding.List
-	var hardcoded []report.Value
-	for _, item := range e.Audit {
-		if item.Class == mcpconfig.Hardcoded {
-			hardcoded = append(hardcoded, DescribeItem(item))
-		}
-		for _, ref := range item.References {
-			if _, set := e.Env[ref.Variable]; !s.Expands || item.Position == 0 || !set {
-				findings = append(findings, reference(s, item, ref, running)...)
-			}
-		}
-	}
-	findings = findings[:min(len(findings), 2*report.ListLimit)]
-	for _, missing := range e.MissingFiles {
-		findings = append(findings, catalogue.EnvFileMissing.FailUnless(!missing.Aborts,
-			report.Say("The entry's %s is of no use: %s.", report.Name(missing.Field), phrase.Fault(missing.Err)), report.Say("create %s, or take it out of the entry", report.Path(missing.Path)))...)
-	}
-	if len(e.IgnoredEnv) > 0 {
-		findings = append(findings, catalogue.VariableIgnored.Warn(
-			report.Say("%s does not let an entry set %s.", report.Name(e.Client), report.List[report.Name](e.IgnoredEnv)), report.Say("start the server through env, or by absolute paths"))...)
-	}
-	if len(hardcoded) > 0 {
-		findings = append(findings, catalogue.HardcodedSecret.Warn(
-			report.Say("%s holds a secret in plain text: %s.", DescribeConfig(e.Winner.File), report.Join(", ", hardcoded[:min(len(hardcoded), report.ListLimit)]...)),
-			report.Say("keep it out of version control; replace the secret if the file was ever shared"))...)
-	}
-	return findings
-}
-
-func reference(s *Server, item mcpconfig.Item, ref mcpconfig.Reference, running bool) finding.List {
-	client, target := report.Name(s.Entry.Client), report.Join(" to ", report.Say("a reference"), report.Name(ref.Variable))
-	variable := report.Name(cmp.Or(ref.Variable, "a variable"))
-	if ref.Variable == item.Name {
-		target = report.Say("a reference")
-	}
-	switch {
-	case ref.Literal:
-		next := report.Say("have the server read the value from a file, or start it through a script that sets it")
-		if ref.Instead != "" {
-			next = report.Say("use what %s knows: %s", client, report.Name(ref.Instead))
-		} else if !item.Secret {
-			next = report.Say("write the value out in the entry")
-		}
-		// What is not followed may be a shell, which fills in its own arguments.
-		mayExpand := s.Expands || s.Shell == nil && (s.Kind == launcher.Opaque || s.Kind == launcher.WindowsOnly)
-		if !ref.Verified || mayExpand && item.Position > 0 {
-			return catalogue.LiteralReference.Warn(report.Say("The %s has %s in a form that %s is not known to expand.", DescribeItem(item), target, client), next)
-		}
-		return catalogue.LiteralReference.Fail(report.Say("The %s has %s, which %s passes on as written.", DescribeItem(item), target, client), next)
-	case ref.Unset && running:
-		return catalogue.UnsetReference.Fail(
-			report.Say("The %s refers to %s, which is not set in the running %s.", DescribeItem(item), variable, client), report.Say("set it where %s is started, and restart it", client))
-	case ref.Unset:
-		return catalogue.UnsetReference.Warn(
-			report.Say("The %s refers to %s, which is not set here.", DescribeItem(item), variable), report.Say("set it where %s is started; --client-pid checks the running client", client))
-	}
-	return nil
 }
 
 // JudgeInClient says whose entry the findings are about, where there are several.

@@ -1,4 +1,4 @@
-package mcp
+package launch
 
 import (
 	"selfcheck/checks/internal/reader/foreign"
@@ -6,9 +6,9 @@ import (
 	"selfcheck/report"
 )
 
-// DescribeExpansions finds the text that an entry's references brought in, for Pack.ShowReferences.
-func DescribeExpansions(fsys *files.FS, s *Server) func(report.Value, string) []report.Expansion {
-	ledger, sought := s.ForeignText(), s.NamesNotFound()
+// ReadExpansions finds the text that references brought into any of a launch's resolutions, for Pack.ShowReferences.
+func ReadExpansions(fsys *files.FS, resolutions ...*Resolution) func(report.Value, string) []report.Expansion {
+	ledger, sought := foreignText(resolutions), namesNotFound(resolutions)
 	return func(v report.Value, text string) []report.Expansion {
 		var spans []foreign.Span
 		switch v.(type) {

@@ -1,4 +1,4 @@
-package mcpconfig
+package audit
 
 import (
 	"path"
@@ -34,8 +34,8 @@ func holdsSettings(name, file string) bool {
 func withoutScheme(text string) string {
 	scheme, rest, _ := strings.Cut(text, " ")
 	rest = strings.TrimSpace(rest)
-	if words.In(strings.ToLower(scheme), "bearer basic token bot apikey") && rest != "" &&
-		(!strings.Contains(rest, " ") || isPlaceholder(rest)) {
+	hasScheme := words.In(strings.ToLower(scheme), "bearer basic token bot apikey") && rest != ""
+	if hasScheme && (!strings.Contains(rest, " ") || isPlaceholder(rest)) {
 		return rest
 	}
 	return text
@@ -43,7 +43,10 @@ func withoutScheme(text string) string {
 
 func isPlaceholder(text string) bool {
 	const longest = 80
-	if text == "" || len(text) > longest || strings.Contains(text, "://") || strings.Contains(text, hole) {
+	if text == "" || len(text) > longest {
+		return false
+	}
+	if strings.Contains(text, "://") || strings.Contains(text, hole) {
 		return false
 	}
 	lower := strings.ToLower(text)
@@ -61,34 +64,47 @@ func isPlaceholder(text string) bool {
 			return true
 		}
 	}
-	return madeOf(text, "_- ") && len(words.Split(text)) <= 8 &&
-		(words.AnyIn(text, "your changeme placeholder todo tbd redacted replaceme") || words.LastIn(text, "here") ||
-			words.In(strings.Join(words.Split(text), ""), "changeme replaceme password apikey token secret"))
+	if !madeOf(text, "_- ") || len(words.Split(text)) > 8 {
+		return false
+	}
+	return words.AnyIn(text, "your changeme placeholder todo tbd redacted replaceme") || words.LastIn(text, "here") ||
+		words.In(strings.Join(words.Split(text), ""), "changeme replaceme password apikey token secret")
 }
 
 // isPath has to tell a path from base64, which has slashes too.
 func isPath(name, text string) bool {
-	if text == "" || strings.ContainsAny(text, "\n\"") || strings.Contains(text, " -") || strings.Contains(text, "://") {
+	likeCommandLine := strings.ContainsAny(text, "\n\"") || strings.Contains(text, " -")
+	if text == "" || likeCommandLine || strings.Contains(text, "://") {
 		return false
 	}
 	text = strings.ReplaceAll(text, `\`, "/")
 	first, rest, nested := strings.Cut(text, "/")
+	onDrive := len(first) == 2 && first[1] == ':'
 	switch {
 	case strings.ContainsAny(text, "=?"):
 		return false
-	case text == "." || text == "~", nested && (words.In(first, ". .. ~ "+hole) || len(first) == 2 && first[1] == ':'):
+	case text == "." || text == "~", nested && (words.In(first, ". .. ~ "+hole) || onDrive):
 		return true
 	case strings.HasSuffix(name, "PATH") && !secret.LikelyName(name):
 		return true
 	case nested && first == "":
 		top, _, _ := strings.Cut(rest, "/")
-		return !madeOf(text, "/+") || len(top) < 16 && top[min(1, len(top)):] == strings.ToLower(top[min(1, len(top)):]) && !secret.LikelyKey(top)
+		tail := top[min(1, len(top)):]
+		likeDirectory := len(top) < 16 && tail == strings.ToLower(tail) && !secret.LikelyKey(top)
+		return !madeOf(text, "/+") || likeDirectory
 	case strings.ContainsAny(text, " @:;") || slices.ContainsFunc(strings.Split(text, "/"), secret.LikelyKey):
 		return false
 	}
 	known := words.In(strings.ToLower(path.Ext(text)), ".json .yaml .yml .toml .ini .cfg .conf .env .txt .pem .key .crt .p12 .pfx .db .py .js .mjs .cjs .ts .sh")
-	return known || words.LastIn(name, "file path dir") ||
-		nested && (first[0] == '.' || words.In(first, "secrets config credentials keys certs") || !secret.LikelyName(name) && !secret.LikelyKey(text))
+	if known || words.LastIn(name, "file path dir") {
+		return true
+	}
+	inUsualDirectory := strings.HasPrefix(first, ".") || words.In(first, "secrets config credentials keys certs")
+	return nested && (inUsualDirectory || !likeCredential(name, text))
+}
+
+func likeCredential(name, text string) bool {
+	return secret.LikelyName(name) || secret.LikelyKey(text)
 }
 
 // isMode reports whether text chooses a behaviour, whatever the name that it is under.
@@ -121,6 +137,9 @@ func withoutDigest(text string) string {
 
 // looksLikePassword spots the mix of letters, digits and symbols that password rules ask for.
 func looksLikePassword(text string) bool {
-	return len(text) >= 8 && madeOf(text, "!#$%^&*@_-+?.") && strings.ContainsAny(text, "!#$%&") &&
-		strings.ContainsFunc(text, words.IsDigit) && strings.ContainsFunc(text, words.IsLower) && text[0] != '#' && text[0] != '%'
+	if len(text) < 8 || !madeOf(text, "!#$%^&*@_-+?.") {
+		return false
+	}
+	mixed := strings.ContainsAny(text, "!#$%&") && strings.ContainsFunc(text, words.IsDigit) && strings.ContainsFunc(text, words.IsLower)
+	return mixed && text[0] != '#' && text[0] != '%'
 }

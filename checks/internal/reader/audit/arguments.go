@@ -1,4 +1,4 @@
-package mcpconfig
+package audit
 
 import (
 	"slices"
@@ -30,7 +30,7 @@ func splitArguments(args []string) []argument {
 		case !isFlag(flag):
 		case joined:
 			arg.name, arg.meaning, arg.value = flag, flag, value
-		case words.In(flag, "-e --env") && i+1 < len(args) && isName(args[i+1]) && args[i+1] == strings.ToUpper(args[i+1]):
+		case words.In(flag, "-e --env") && i+1 < len(args) && isUpperCaseName(args[i+1]):
 			i++ // it only names a variable to hand on
 			continue
 		case i+1 < len(args) && takes(flag, args[i+1]):
@@ -44,6 +44,8 @@ func splitArguments(args []string) []argument {
 	return found
 }
 
+func isUpperCaseName(word string) bool { return isName(word) && word == strings.ToUpper(word) }
+
 func isFlag(word string) bool {
 	name := strings.TrimLeft(word, "-")
 	return name != word && isName(name)
@@ -54,13 +56,17 @@ func takes(flag, next string) bool {
 	if next == "--" || strings.HasPrefix(next, "--") && isFlag(strings.SplitN(next, "=", 2)[0]) {
 		return false
 	}
-	return !strings.HasPrefix(next, "-") || secret.LikelyName(flag) && len(next) > 2 && next != strings.ToLower(next)
+	if !strings.HasPrefix(next, "-") {
+		return true
+	}
+	return secret.LikelyName(flag) && len(next) > 2 && next != strings.ToLower(next)
 }
 
 // isGluedPassword tells MySQL's -pSECRET from a port, a version and a flag such as -port.
 func isGluedPassword(word string) bool {
 	rest, ok := strings.CutPrefix(word, "-p")
-	if !ok || len(rest) < 4 || rest[0] == '=' || strings.Trim(rest, "0123456789.:/tcpud") == "" {
+	hasValue := ok && len(rest) >= 4 && rest[0] != '='
+	if !hasValue || strings.Trim(rest, "0123456789.:/tcpud") == "" {
 		return false
 	}
 	name, _, _ := strings.Cut(word[1:], "=")
@@ -75,19 +81,22 @@ func (a argument) refined() argument {
 		return a
 	}
 	isHeaderFlag := a.name == "-H" || strings.Contains(strings.ToLower(a.name), "header")
-	if name, value, ok := strings.Cut(a.value, ":"); ok && isName(name) && !strings.HasPrefix(value, "//") &&
-		(isHeaderFlag || secret.LikelyName(name) && (strings.HasPrefix(value, " ") || strings.EqualFold(name, "authorization"))) {
-		return argument{InHeader, name, name, strings.TrimSpace(value), a.position}
+	if name, value, ok := strings.Cut(a.value, ":"); ok && isName(name) && !strings.HasPrefix(value, "//") {
+		likeHeader := strings.HasPrefix(value, " ") || strings.EqualFold(name, "authorization")
+		if isHeaderFlag || likeHeader && secret.LikelyName(name) {
+			return argument{InHeader, name, name, strings.TrimSpace(value), a.position}
+		}
 	}
 	// The padding of base64 is no assignment, and a line of several is a script.
 	name, value, ok := strings.Cut(a.value, "=")
-	if !ok || !isName(name) || strings.HasPrefix(value, "=") || a.name == "-c" && strings.Contains(value, " ") {
+	assigns := ok && isName(name) && !strings.HasPrefix(value, "=")
+	if !assigns || a.name == "-c" && strings.Contains(value, " ") {
 		return a
 	}
 	place := InArgument
 	if isHeaderFlag {
 		place = InHeader
-	} else if a.name == "-e" || a.name == "--env" || isIdentifier(name) && name == strings.ToUpper(name) {
+	} else if words.In(a.name, "-e --env") || isIdentifier(name) && name == strings.ToUpper(name) {
 		place = InVariable
 	}
 	return argument{place, name, name, value, a.position}

@@ -1,4 +1,4 @@
-package mcpconfig
+package audit
 
 import (
 	"net/url"

@@ -1,7 +1,9 @@
-package mcpconfig
+package audit
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,10 +17,19 @@ import (
 // maxNesting bounds the search through JSON in a URL in a command line and so on.
 const maxNesting = 5
 
-type secretSet map[string]bool
+// Secrets hands each secret on, once, as soon as it is met, so that a pack that is cut short still hides it.
+type Secrets struct {
+	hide func(secrets ...string)
+	seen map[string]bool
+}
 
-// addFrom adds the secrets in a value, and reports whether it has any.
-func (s secretSet) addFrom(name, value string) bool {
+// NewSecrets returns a set that gives what it finds to hide.
+func NewSecrets(hide func(secrets ...string)) *Secrets {
+	return &Secrets{hide: hide, seen: map[string]bool{}}
+}
+
+// AddFrom adds the secrets in a value, and reports whether it has any.
+func (s *Secrets) AddFrom(name, value string) bool {
 	found := secretsIn(name, value, 0)
 	if len(found) == 0 {
 		return false
@@ -32,14 +43,13 @@ func (s secretSet) addFrom(name, value string) bool {
 		}
 	}
 	for _, text := range append(found, strings.TrimSpace(value)) {
-		if len(text) >= shortest && !strings.Contains(text, hole) {
-			s[text] = true
+		if len(text) >= shortest && !strings.Contains(text, hole) && !s.seen[text] {
+			s.seen[text] = true
+			s.hide(text)
 		}
 	}
 	return true
 }
-
-func (s secretSet) sorted() []string { return sortedKeys(s) }
 
 // secretsIn returns the parts of a literal that are secret.
 func secretsIn(name, text string, depth int) []string {
@@ -51,7 +61,7 @@ func secretsIn(name, text string, depth int) []string {
 		text = credential
 	}
 	switch {
-	case text == "" || text == hole || isPlaceholder(text) || isMode(text):
+	case text == "", text == hole, isPlaceholder(text), isMode(text):
 		return nil
 	case depth > maxNesting:
 		return secretsInWord(name, text)
@@ -67,7 +77,10 @@ func secretsIn(name, text string, depth int) []string {
 		return secretsInWord(name, text)
 	}
 	found := secretsInLine(text, depth+1)
-	if !strings.Contains(text, hole) && (secret.LikelyName(name) || len(found) == 0 && redact.HoldsSecret(text)) {
+	if strings.Contains(text, hole) {
+		return found
+	}
+	if secret.LikelyName(name) || len(found) == 0 && redact.HoldsSecret(text) {
 		found = append(found, text)
 	}
 	return found
@@ -122,9 +135,28 @@ func secretsInLine(text string, depth int) []string {
 }
 
 func secretsInJSON(name, text string, depth int) []string {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // the text was found valid
+	return secretsInDecoded(name, value, depth)
+}
+
+// secretsInDecoded judges each scalar by the key that is nearest to it.
+func secretsInDecoded(name string, value any, depth int) []string {
 	var found []string
-	leaves(decoded(rawJSON(text)), []string{name}, func(keys []string, value string) {
-		found = append(found, secretsIn(keys[len(keys)-1], value, depth)...)
-	})
+	switch value := value.(type) {
+	case nil:
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			found = append(found, secretsInDecoded(key, value[key], depth)...)
+		}
+	case []any:
+		for _, item := range value {
+			found = append(found, secretsInDecoded(name, item, depth)...)
+		}
+	default:
+		found = secretsIn(name, fmt.Sprint(value), depth)
+	}
 	return found
 }

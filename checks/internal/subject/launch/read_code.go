@@ -1,4 +1,4 @@
-package mcp
+package launch
 
 import (
 	"path/filepath"
@@ -6,6 +6,7 @@ import (
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/launcher"
 	"selfcheck/checks/internal/subject/artifact"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
@@ -14,21 +15,15 @@ import (
 	"selfcheck/internal/files"
 )
 
-// A BuiltCopy is a runner's build and its source.
-type BuiltCopy struct {
-	*install.Distribution
-	Source     *install.Source
-	Comparison *artifact.Comparison
-}
-
-func serverFile(r *core.Readers, s *Server) {
+func readFile(r *core.Readers, s *Resolution) {
 	s.File = checkout.ReadPlace(r, s.Path)
 	if s.File.Installed {
 		return
 	}
 	for dir := range files.Upwards(filepath.Dir(s.File.Real)) {
 		root, name := filepath.Dir(dir), filepath.Base(dir)
-		built := slices.Contains([]string{"dist", "build", "out", "target"}, name) || name == "lib" && r.Files.Exists(filepath.Join(root, "tsconfig.json"))
+		built := slices.Contains([]string{"dist", "build", "out", "target"}, name) || name == "lib" && r.Files.Exists(filepath.Join(root,
+			"tsconfig.json"))
 		if source := filepath.Join(root, "src"); built && r.Files.IsDir(source) && !r.Files.IsDir(s.File.Real) {
 			s.Output = artifact.ReadOutput(r, s.File.Real, source)
 			break
@@ -37,7 +32,11 @@ func serverFile(r *core.Readers, s *Server) {
 	s.Git = checkout.ReadStatus(r, s.File)
 }
 
-func serverModules(r *core.Readers, s *Server) {
+func builtFromDirectory(p *launcher.Package) bool {
+	return p != nil && p.Dist != nil && p.Dist.Kind == dist.FromDirectory
+}
+
+func readModules(r *core.Readers, s *Resolution) {
 	// Without any module, the interpreter is still judged.
 	modules := append([]string{"sys"}, s.Imports...)
 	if s.Module != "" {
@@ -46,7 +45,7 @@ func serverModules(r *core.Readers, s *Server) {
 	in := interpreter.Read(r, s.Launch, modules...)
 	if s.Module == "" {
 		if s.Path != "" {
-			serverFile(r, s)
+			readFile(r, s)
 		}
 		for _, module := range modules {
 			s.Needs = append(s.Needs, imports.ReadIn(r, in, module))
@@ -62,12 +61,12 @@ func serverModules(r *core.Readers, s *Server) {
 			s.Unsynced = s.Unsynced || s.Sync.Supplies(im.Module)
 		}
 	}
-	if p := s.Package; in.Err == nil && p != nil && p.Dist != nil && p.Dist.Kind == dist.FromDirectory && r.Files.IsDir(p.Dist.Source) {
+	if p := s.Package; in.Err == nil && builtFromDirectory(p) && r.Files.IsDir(p.Dist.Source) {
 		source := install.ReadSource(r, p.Dist, p.Dist.Source)
-		s.Copy = &BuiltCopy{&install.Distribution{Name: p.Dist.Name, Interpreter: in, Dist: p.Dist}, source, install.ReadInstalled(r, p.Dist, source)}
-	}
-	// A runner is meant to start its own copy, even from within that project.
-	if s.Main != nil && s.Package != nil && s.Main.Found != nil && s.Main.Found.Owner == s.Package.Dist {
-		s.Main.Current = nil
+		s.Copy = &BuiltCopy{
+			Distribution: &install.Distribution{Name: p.Dist.Name, Interpreter: in, Dist: p.Dist},
+			Source:       source,
+			Comparison:   install.ReadInstalled(r, p.Dist, source),
+		}
 	}
 }

@@ -1,4 +1,4 @@
-package mcpconfig
+package audit
 
 import (
 	"strconv"
@@ -19,10 +19,12 @@ func isIdentifier(text string) bool { return madeOf(text, "_") && !words.IsDigit
 // isName reports whether text is fit to be shown as a name.
 func isName(text string) bool {
 	const longest = 64
-	return len(text) <= longest && madeOf(text, "_-.") && !words.IsDigit(rune(text[0])) && !secret.LikelyKey(text) && !redact.HoldsSecret(text)
+	wellFormed := len(text) <= longest && madeOf(text, "_-.") && !words.IsDigit(rune(text[0]))
+	return wellFormed && !secret.LikelyKey(text) && !redact.HoldsSecret(text)
 }
 
-func shownName(name string, number int) string {
+// ShownName returns a name that is fit to be shown, or else "#number".
+func ShownName(name string, number int) string {
 	if isName(name) {
 		return name
 	}
