@@ -46,7 +46,7 @@ func missing(im *Import, here *CurrentProject) finding.List {
 		}
 		return catalogue.VenvBaseChanged.Fail(
 			report.Say("%s is missing: the venv %s was made for Python %s, but its interpreter is now %s.",
-				subject, report.Dir(im.Venv.Root), report.Name(made), report.Name(im.Interpreter.Version)),
+				subject, report.Dir(im.Venv.Root), report.Name(made), report.Name(im.Version)),
 			interpreter.Recreate(im.Venv))
 	case a.Stashed != "":
 		return catalogue.InterruptedUpgrade.Fail(
@@ -85,7 +85,7 @@ func venvBaseChanged(im *Import) bool {
 	if im.Venv == nil {
 		return false
 	}
-	statesOther := im.Venv.Version != "" && python.Minor(im.Venv.Version) != python.Minor(im.Interpreter.Version)
+	statesOther := im.Venv.Version != "" && python.Minor(im.Venv.Version) != python.Minor(im.Version)
 	return statesOther || im.Absence.OldSite != ""
 }
 

@@ -137,7 +137,7 @@ func (im *Import) readVersion(fsys *files.FS) string {
 	case c.Owner != nil:
 		return c.Owner.Version
 	case c.Standard():
-		return im.Interpreter.Version
+		return im.Version
 	case c.Project != nil && c.Project.Version != "":
 		return c.Project.Version
 	}

@@ -45,7 +45,7 @@ func readAbsence(r *core.Readers, im *Import, related []*dist.Dist) *Absence {
 		a.Stashed = cmp.Or(a.Stashed, r.Dists.Stashed(dir, pyname.Top(im.Module)))
 	}
 	for _, site := range dist.SitesUnder(r.Files, im.Prefix) {
-		if version := python.VersionIn(site); im.Venv != nil && version != "" && version != python.Minor(im.Interpreter.Version) {
+		if version := python.VersionIn(site); im.Venv != nil && version != "" && version != python.Minor(im.Version) {
 			a.OldSite = site
 		}
 	}
