@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"selfcheck/checks/internal/reader/shellwords"
 )
 
 // A Program is what one path leads to.
@@ -117,7 +119,7 @@ func (f Finder) script(p *Program, head []byte) *Script {
 		unsplit = runtime.GOOS == "linux" && len(words) > 2 && !splits
 		words, searched = words[1:], true
 		if splits {
-			words = shellWords(strings.ReplaceAll(strings.Join(words, " "), "${HOME}", f.Env["HOME"]))
+			words = shellwords.Scan(strings.ReplaceAll(strings.Join(words, " "), "${HOME}", f.Env["HOME"]))
 		}
 		words = pastEnv(words)
 	}

@@ -2,10 +2,10 @@ package executable
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"selfcheck/checks/internal/reader/shellwords"
 )
 
 // ShellView is what `type NAME` said. The text itself is dropped, since an
@@ -68,25 +68,11 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 	return ShellView{OnPath, f.Files.Join(f.Cwd, path)}, IsPath(path)
 }
 
-var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;"'\\\x60])+`) })
-
-// shellWords splits and unquotes leniently, since the text may be any shell's.
-func shellWords(code string) []string {
-	var words []string
-	for _, word := range shellWord().FindAllString(code, -1) {
-		word = strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(word)
-		if word != "" {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
 // calledIn finds the program that an alias or a function calls. An alias
 // starts with it; a function is searched for a word of the command's name.
 func (f Finder) calledIn(name, code string, leading bool) string {
 	code = strings.NewReplacer("${HOME}", f.Env["HOME"], "$HOME", f.Env["HOME"], "~/", f.Env["HOME"]+"/").Replace(code)
-	words := slices.DeleteFunc(shellWords(code), func(word string) bool {
+	words := slices.DeleteFunc(shellwords.Scan(code), func(word string) bool {
 		return strings.Contains(word, "=") || slices.Contains([]string{"command", "env", "exec", "noglob", "nocorrect"}, word) ||
 			!leading && filepath.Base(word) != name
 	})

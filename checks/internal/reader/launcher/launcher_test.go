@@ -233,15 +233,15 @@ func TestCacheKeyIsNPMs(t *testing.T) {
 	}
 }
 
-func TestInRange(t *testing.T) {
-	for _, c := range []struct{ clauses, in, out string }{
-		{">=1, <2", "1.9", "2.0"}, {">=1 <2", "1.0.0", "0.9.0"}, {"~=1.4", "1.9", "2.0"}, {"~=1.4.2", "1.4.9", "1.5"},
-		{"==1.*", "1.10", "10.1"}, {"!=1.5", "1.6", "1.5.0"}, {"^1.2.0", "1.9.0", "2.0.0"}, {"^0.2.1", "0.2.9", "0.3.0"},
-		{"~1.2.3", "1.2.9", "1.3.0"}, {"1", "1.4.0", "2.0.0"}, {"1.x", "1.4.0", "11.0.0"}, {"^1 || ^3", "3.1.0", "2.0.0"},
-		{"1.0.0 - 2.0.0", "1.5.0", "2.0.1"},
-	} {
-		if !inRange(c.in, c.clauses) || inRange(c.out, c.clauses) {
-			t.Errorf("%s should allow %s and not %s", c.clauses, c.in, c.out)
+func TestSpecsAllowVersions(t *testing.T) {
+	for spec, want := range map[Spec]bool{{}: true, {Version: "1.5.0-RC1"}: true, {Version: "1.5"}: false, {Range: ">=1.5"}: false, {Range: "?"}: true} {
+		if spec.allowsVersion("1.5rc1") != want {
+			t.Errorf("%+v: want %v", spec, want)
+		}
+	}
+	for limit, want := range map[string]bool{"": true, "*": true, "^1": false, "^1.5.0-rc.0": true} {
+		if (Spec{Name: "acme", Range: limit}).allowsNPMVersion("1.5.0-rc.1") != want {
+			t.Errorf("%q: want %v", limit, want)
 		}
 	}
 }

@@ -184,7 +184,7 @@ func (n npm) locate(spec Spec, root string, key string) *Package {
 	}
 	for _, tree := range trees {
 		found := executable.ReadNPMPackage(n.fsys, filepath.Join(tree, "node_modules", spec.Name))
-		if spec.Name != "" && found != nil && !spec.Latest && cmp.Or(spec.Version, found.Version) == found.Version && inRange(found.Version, spec.Range) {
+		if found != nil && spec.allowsNPMVersion(found.Version) {
 			p.Dir, p.NPM = found.Dir, found
 			return p
 		}

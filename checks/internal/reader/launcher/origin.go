@@ -38,10 +38,8 @@ func (s Spec) allows(d *dist.Dist) bool {
 		return d.Kind != dist.FromGit && d.Files.Same(dist.LocalPath(d.URL), s.Local)
 	case d.URL != "":
 		return false
-	case s.Version != "":
-		return sameVersion(d.Version, s.Version)
 	}
-	return inRange(d.Version, s.Range)
+	return s.allowsVersion(d.Version)
 }
 
 func sameRepository(a, b string) bool {

@@ -13,6 +13,7 @@ import (
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
+	"selfcheck/checks/internal/reader/version"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/internal/tomlfile"
@@ -104,7 +105,7 @@ func (w *walk) cachedEnvironment(o options, c Call) {
 			}
 			order := info.ModTime().Compare(made)
 			if p.Dist != nil && p.Local == "" && p.URL == "" {
-				order = cmp.Or(executable.CompareVersions(d.Version, p.Dist.Version), order)
+				order = cmp.Or(version.Python.Compare(d.Version, p.Dist.Version), order)
 			}
 			p.Others = append(p.Others, d.Version)
 			if order > 0 {
@@ -114,7 +115,7 @@ func (w *walk) cachedEnvironment(o options, c Call) {
 	}
 	p.Outdated, p.OwnKeys = outdated && p.Dist == nil, p.Local != "" && hasCacheKeys(w.Files, p.Local)
 	slices.Sort(p.Others)
-	p.Others = slices.DeleteFunc(slices.Compact(p.Others), func(version string) bool { return version == p.Dist.Version })
+	p.Others = slices.DeleteFunc(slices.Compact(p.Others), func(other string) bool { return other == p.Dist.Version })
 }
 
 // requested returns the distributions of an environment that may be the package.

@@ -1,65 +1,32 @@
 package launcher
 
-import (
-	"regexp"
-	"slices"
-	"strings"
+import "selfcheck/checks/internal/reader/version"
 
-	"selfcheck/checks/internal/reader/executable"
-)
-
-// sameVersion takes 1.0 for 1.0.0, but not for 1.0rc1.
-func sameVersion(a, b string) bool {
-	bare := func(version string) string {
-		for strings.HasSuffix(version, ".0") {
-			version = strings.TrimSuffix(version, ".0")
-		}
-		return strings.ToLower(version)
-	}
-	return bare(a) == bare(b)
-}
-
-// inRange knows the usual bounds of both Python and npm. Any other clause
-// allows every version, which leaves the answer a prediction.
-func inRange(version, clauses string) bool {
-	clause := regexp.MustCompile(`([<>=!~^]*)\s*v?(\d+(?:\.\d+)*)(\.[x*])?\S*`)
-	return slices.ContainsFunc(strings.Split(clauses, "||"), func(all string) bool {
-		all = strings.ReplaceAll(strings.ReplaceAll(all, " - ", "+ <="), ",", " ")
-		for _, match := range clause.FindAllStringSubmatch(all, -1) {
-			operator := match[1]
-			if strings.HasSuffix(match[0], "+") {
-				operator = ">="
-			}
-			if !satisfies(version, operator, match[2], match[3] != "") {
-				return false
-			}
-		}
+// inRange lets a range or a version that cannot be read pass, which leaves the answer a prediction.
+func inRange(scheme version.Scheme, installed, specifier string) bool {
+	if specifier == "" {
 		return true
-	})
+	}
+	allowed, err := scheme.Satisfies(installed, specifier)
+	return allowed || err != nil
 }
 
-func satisfies(version, operator, bound string, wildcard bool) bool {
-	order, parts := executable.CompareVersions(version, bound), strings.Split(bound, ".")
-	shares := func(n int) bool {
-		return strings.HasPrefix(version+".0.0.", strings.Join(parts[:max(1, min(n, len(parts)))], ".")+".")
+// allowsVersion reports whether a Python distribution's version is one that the spec asks for.
+func (s Spec) allowsVersion(installed string) bool {
+	if s.Version != "" {
+		return version.Python.Same(installed, s.Version)
 	}
-	switch operator {
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
-	case "!=":
-		return order != 0 && (!wildcard || !shares(len(parts)))
-	case "~=":
-		return order >= 0 && shares(len(parts)-1)
-	case "~":
-		return order >= 0 && shares(2)
-	case "^":
-		return order >= 0 && shares(slices.IndexFunc(append(parts, "1"), func(part string) bool { return part != "0" })+1)
+	return inRange(version.Python, installed, s.Range)
+}
+
+// allowsNPMVersion reports whether npx would take an installed package of this version without asking the registry.
+func (s Spec) allowsNPMVersion(installed string) bool {
+	switch {
+	case s.Name == "", s.Latest:
+		return false
+	case s.Version != "":
+		return s.Version == installed
 	}
-	return shares(len(parts))
+	// npm takes * for any version, a pre-release too.
+	return s.Range == "*" || inRange(version.NPM, installed, s.Range)
 }
