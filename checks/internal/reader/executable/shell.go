@@ -46,7 +46,8 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 	}
 	if text, ok := after(" is aliased to ", " is an alias for ", ": aliased to ", "alias "+name+"="); ok {
 		// bash quotes the whole text.
-		if len(text) > 1 && text[len(text)-1] == '\'' && (text[0] == '`' || strings.HasPrefix(first, "alias ")) {
+		opensQuote := strings.HasPrefix(text, "`") || strings.HasPrefix(first, "alias ")
+		if opensQuote && len(text) > 1 && strings.HasSuffix(text, "'") {
 			text = text[1 : len(text)-1]
 		}
 		return ShellView{Alias, f.calledIn(name, text, true)}, true
@@ -73,8 +74,8 @@ func (f Finder) ParseShell(name, said string) (ShellView, bool) {
 func (f Finder) calledIn(name, code string, leading bool) string {
 	code = strings.NewReplacer("${HOME}", f.Env["HOME"], "$HOME", f.Env["HOME"], "~/", f.Env["HOME"]+"/").Replace(code)
 	words := slices.DeleteFunc(shellwords.Scan(code), func(word string) bool {
-		return strings.Contains(word, "=") || slices.Contains([]string{"command", "env", "exec", "noglob", "nocorrect"}, word) ||
-			!leading && filepath.Base(word) != name
+		isPrefix := strings.Contains(word, "=") || slices.Contains([]string{"command", "env", "exec", "noglob", "nocorrect"}, word)
+		return isPrefix || !leading && filepath.Base(word) != name
 	})
 	if i := slices.IndexFunc(words, IsPath); i >= 0 && (i == 0 || !leading) {
 		return f.Files.Join(f.Cwd, words[i])

@@ -34,7 +34,8 @@ func (v Version) IsNumbered() bool { return strings.Contains(v.Token, ".") }
 
 // IsDev tells a development build from a release by its look.
 func (v Version) IsDev() bool {
-	return strings.Contains(v.Token, "dev") || v.Dirty() || v.Commit != "" && strings.Contains(v.Token, v.Commit)
+	holdsCommit := v.Commit != "" && strings.Contains(v.Token, v.Commit)
+	return strings.Contains(v.Token, "dev") || v.Dirty() || holdsCommit
 }
 
 // Equals matches a version whole, a leading v aside.
@@ -139,7 +140,8 @@ func trimToken(token string) string {
 		length := strings.IndexAny(token[start:]+".", ".+~-")
 		part := token[start : start+length]
 		hash := strings.Trim(strings.TrimPrefix(part, "g"), "0123456789abcdef") == ""
-		if start+length > 80 || length > 14 && (!hash || length < 40 || length > 41) {
+		isFullHash := hash && length >= 40 && length <= 41
+		if start+length > 80 || length > 14 && !isFullHash {
 			return token[:max(start-1, 0)]
 		}
 		start += length + 1
@@ -152,14 +154,15 @@ func commitIn(pattern *regexp.Regexp, text string) string {
 		// All digits is a date or a build number, unless git describe marked it.
 		name := match[1]
 		marked := strings.Contains(match[0], "g"+name) || len(name) == 7 && !strings.Contains(strings.ToLower(match[0]), "build")
-		if (len(name) <= 12 || len(name) == 40) && (marked || strings.ContainsAny(name, "abcdef")) {
+		hasCommitLength := len(name) <= 12 || len(name) == 40
+		if hasCommitLength && (marked || strings.ContainsAny(name, "abcdef")) {
 			return name
 		}
 	}
 	return ""
 }
 
-// CompareVersions orders versions by their leading numbers.
+// CompareVersions orders versions by their leading numbers. It is for programs, whose versions follow no one scheme.
 func CompareVersions(a, b string) int {
 	for a, b = strings.TrimPrefix(a, "v"), strings.TrimPrefix(b, "v"); a != "" || b != ""; {
 		var x, y int

@@ -51,15 +51,23 @@ func isPlain(cmd syntax.Command) bool {
 		case *syntax.CmdSubst:
 			return false // its commands are looked at one by one
 		case *syntax.ParamExp:
-			index, _ := node.Index.(*syntax.Word)
-			plain = plain && node.Param != nil && node.Repl == nil && node.Slice == nil && !node.Excl &&
-				(node.Index == nil || index != nil && index.Lit() == "0") && (node.Exp == nil || slices.Contains(plainOperators, node.Exp.Op))
+			plain = plain && isPlainParameter(node)
 		case *syntax.ArithmExp, *syntax.ProcSubst, *syntax.ExtGlob:
 			plain = false
 		}
 		return plain
 	})
 	return plain
+}
+
+func isPlainParameter(p *syntax.ParamExp) bool {
+	rewrites := p.Repl != nil || p.Slice != nil || p.Excl
+	if p.Param == nil || rewrites {
+		return false
+	}
+	index, _ := p.Index.(*syntax.Word)
+	plainIndex := p.Index == nil || index != nil && index.Lit() == "0"
+	return plainIndex && (p.Exp == nil || slices.Contains(plainOperators, p.Exp.Op))
 }
 
 var plainOperators = []syntax.ParExpOperator{

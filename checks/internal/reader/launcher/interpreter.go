@@ -84,15 +84,15 @@ func (s *interpreter) run(text string) (Call, error) {
 		if replaces {
 			words = words[1:]
 		}
-		if len(words) > 0 && slices.Contains(shellWords, words[0]) || replaces && strings.HasPrefix(words[0], "-") {
-			return Call{}, errNotFollowed
-		}
-		if len(words) > 0 && (replaces || i == len(statements)-1 && !slices.Contains(builtins, words[0])) {
-			return known(Call{words[0], words[1:], s.Env.With(assigns), s.Cwd})
-		}
 		if len(words) == 0 {
 			s.assign(statement.Cmd, assigns)
 			continue
+		}
+		if slices.Contains(shellWords, words[0]) || replaces && strings.HasPrefix(words[0], "-") {
+			return Call{}, errNotFollowed
+		}
+		if replaces || i == len(statements)-1 && !slices.Contains(builtins, words[0]) {
+			return known(Call{words[0], words[1:], s.Env.With(assigns), s.Cwd})
 		}
 		err = s.builtin(words)
 		if err != nil && len(statement.Redirs) > 0 {
@@ -175,9 +175,10 @@ var builtins = strings.Fields(". : cd echo eval exec exit set source true umask 
 
 func (s *interpreter) assign(cmd syntax.Command, assigns host.Env) {
 	clause, declares := cmd.(*syntax.DeclClause)
+	exports := s.exportAll || declares && clause.Variant.Value == "export"
 	exported := host.Env{}
 	for name, value := range assigns {
-		if _, inherited := s.Env[name]; inherited || s.exportAll || declares && clause.Variant.Value == "export" {
+		if _, inherited := s.Env[name]; inherited || exports {
 			exported[name] = value
 		}
 	}
@@ -211,7 +212,7 @@ func (s *interpreter) builtin(words []string) error {
 			return absent(NoDirectory, target)
 		}
 		s.Cwd = target
-	case (verb == "." || verb == "source") && len(words) == 2 && !s.sourcing:
+	case slices.Contains([]string{".", "source"}, verb) && len(words) == 2 && !s.sourcing:
 		return s.source(target)
 	default:
 		return errNotFollowed

@@ -51,6 +51,7 @@ const (
 	Container
 	// Remote has its URL in Detail.
 	Remote
+	// WindowsOnly means that the last of Via is a launcher of Windows, which is not followed.
 	WindowsOnly
 	// Opaque means that the last of Via decides in a way that is not followed.
 	Opaque

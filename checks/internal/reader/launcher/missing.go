@@ -81,8 +81,10 @@ func pasted(fsys *files.FS, cwd, text string) (head string, several bool) {
 	}
 	last := words[len(words)-1]
 	isOption := func(word string) bool {
-		return len(word) > 1 && word[0] == '-' || strings.ContainsAny(word, "=:@") || word[0] == '/'
+		isFlag := len(word) > 1 && word[0] == '-'
+		return isFlag || strings.ContainsAny(word, "=:@") || word[0] == '/'
 	}
-	return words[0], slices.ContainsFunc(words[1:], isOption) || fsys.IsFile(fsys.Join(cwd, words[0])) ||
-		!strings.ContainsAny(words[0], `/\`) || !strings.ContainsAny(last, `/\`) && filepath.Ext(last) == ""
+	startsWithCommand := !strings.ContainsAny(words[0], `/\`) || fsys.IsFile(fsys.Join(cwd, words[0]))
+	endsWithPlainWord := !strings.ContainsAny(last, `/\`) && filepath.Ext(last) == ""
+	return words[0], startsWithCommand || endsWithPlainWord || slices.ContainsFunc(words[1:], isOption)
 }

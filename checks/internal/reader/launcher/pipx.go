@@ -26,10 +26,12 @@ func (w *walk) pipx(_ string, c Call, _ *executable.Program) Kind {
 		return Opaque
 	}
 	rest = o.cut(rest[1:], "--spec --python --pip-args -i --index-url --with --backend")
-	if len(rest) == 0 || cmp.Or(o.last("--backend"), c.Env["PIPX_DEFAULT_BACKEND"]) == "uv" || w.Files.IsDir(filepath.Join(c.Cwd, "__pypackages__")) {
+	usesUV := cmp.Or(o.last("--backend"), c.Env["PIPX_DEFAULT_BACKEND"]) == "uv"
+	if len(rest) == 0 || usesUV || w.Files.IsDir(filepath.Join(c.Cwd, "__pypackages__")) {
 		return Opaque
 	}
-	if !o.has("--spec") && (o.has("--path") || strings.HasSuffix(rest[0], ".py") || w.Files.IsFile(w.Files.Join(c.Cwd, rest[0]))) {
+	isScript := o.has("--path") || strings.HasSuffix(rest[0], ".py") || w.Files.IsFile(w.Files.Join(c.Cwd, rest[0]))
+	if isScript && !o.has("--spec") {
 		return w.script(c.Cwd, rest[0])
 	}
 	written := cmp.Or(o.last("--spec"), rest[0])
@@ -64,7 +66,10 @@ func (w *walk) pipxVenv(c Call, written string) {
 			}
 			dir := filepath.Dir(file)
 			info, err := w.Files.Stat(file)
-			if err != nil || !readJSON(w.Files, file, &metadata) || w.Now.Sub(info.ModTime()) > pipxLifetime || w.Files.Exists(filepath.Join(dir, "pipx_expired_venv")) {
+			if err != nil || !readJSON(w.Files, file, &metadata) {
+				continue
+			}
+			if w.Now.Sub(info.ModTime()) > pipxLifetime || w.Files.Exists(filepath.Join(dir, "pipx_expired_venv")) {
 				continue
 			}
 			recorded := pythonSpec(w.Files, metadata.Main.Spec, c.Cwd)

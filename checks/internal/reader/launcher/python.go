@@ -20,7 +20,8 @@ func (w *walk) python(interpreter string, c Call) Kind {
 		return w.pythonScript(c.Cwd, line.Script)
 	case line.Module != "":
 		w.via("python -m")
-		next := Call{line.Module, c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, line.Module) })+1:], c.Env, c.Cwd}
+		module := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, line.Module) })
+		next := Call{line.Module, c.Args[module+1:], c.Env, c.Cwd}
 		switch {
 		case strings.Contains(line.Module, " "):
 			w.Detail = line.Module
@@ -68,7 +69,8 @@ func (w *walk) consoleScript(p *executable.Program, c Call) Kind {
 	w.pythonScript(c.Cwd, p.File())
 	// The script's own import is the truth, when the metadata has since changed.
 	if d := executable.Identify(w.Dists, p).Dist; d != nil {
-		if module := d.Scripts[filepath.Base(p.File())]; pyname.IsModule(module) && (len(w.Imports) == 0 || slices.Contains(w.Imports, module)) {
+		module := d.Scripts[filepath.Base(p.File())]
+		if pyname.IsModule(module) && (len(w.Imports) == 0 || slices.Contains(w.Imports, module)) {
 			w.via("a console script")
 			w.Module, w.Imports = module, nil
 		}
@@ -78,7 +80,8 @@ func (w *walk) consoleScript(p *executable.Program, c Call) Kind {
 
 // hostedFile returns the server in "mcp run FILE" or "fastmcp run FILE:OBJECT", or "".
 func hostedFile(c Call) string {
-	if name := baseName(c.Name); name != "mcp" && name != "fastmcp" || len(c.Args) < 2 || c.Args[0] != "run" {
+	isHost := slices.Contains([]string{"mcp", "fastmcp"}, baseName(c.Name))
+	if !isHost || len(c.Args) < 2 || c.Args[0] != "run" {
 		return ""
 	}
 	for _, arg := range c.Args[1:] {

@@ -78,8 +78,9 @@ const typeScript = ".ts .mts .tsx .js .mjs .cjs"
 func (w *walk) otherRunner(name string, c Call, _ *executable.Program) Kind {
 	w.via(name)
 	for _, arg := range c.Args {
+		takesNoValue := strings.Contains(arg, "=") || arg == "-jar" || name == "deno"
 		switch {
-		case strings.HasPrefix(arg, "-") && (strings.Contains(arg, "=") || arg == "-jar" || name == "deno"), arg == "run", arg == "watch":
+		case strings.HasPrefix(arg, "-") && takesNoValue, arg == "run", arg == "watch":
 		case words.In(filepath.Ext(arg), scriptExtensions[name]):
 			return w.script(c.Cwd, arg)
 		default:

@@ -48,7 +48,8 @@ func (w *walk) afterShell(shell Call, letters string, next Call, err error) Kind
 		return Opaque
 	}
 	kind := w.follow(next)
-	if kind == Unstartable && onInheritedPath && alwaysReadsStartup(w.Files, shell) || kind == NoScript && isPattern(w.Path) {
+	mayBeOnStartupPath := kind == Unstartable && onInheritedPath && alwaysReadsStartup(w.Files, shell)
+	if mayBeOnStartupPath || kind == NoScript && isPattern(w.Path) {
 		return Opaque
 	}
 	return kind
@@ -112,7 +113,8 @@ func (w *walk) shellScript(word, letters string, c Call) Kind {
 	w.via("a wrapper script")
 	w.Wrapper = path
 	kind := w.afterShell(c, letters, next, err)
-	if (kind == Unstartable || kind == NoDirectory || kind == NoScript) && fresh.dependsOn(s.unset, text) {
+	fails := kind == Unstartable || kind == NoDirectory || kind == NoScript
+	if fails && fresh.dependsOn(s.unset, text) {
 		return Opaque
 	}
 	return kind

@@ -36,7 +36,10 @@ type Spec struct {
 // Pinned reports whether the spec names the same code at every launch. A
 // tag that is a version, and a wheel, are taken not to change.
 func (s Spec) Pinned() bool {
-	return s.Version != "" || s.Local != "" || strings.HasSuffix(s.URL, ".whl") || regexp.MustCompile(`^v?\d+(\.\d+)+$`).MatchString(s.Ref)
+	if s.Version != "" || s.Local != "" {
+		return true
+	}
+	return strings.HasSuffix(s.URL, ".whl") || regexp.MustCompile(`^v?\d+(\.\d+)+$`).MatchString(s.Ref)
 }
 
 func (s Spec) isNamed(name string) bool { return s.Name != "" && pyname.Same(s.Name, name) }
@@ -108,7 +111,9 @@ func placeSpec(fsys *files.FS, written, cwd string) Spec {
 	if strings.Contains(written, "://") && !strings.HasPrefix(written, "file:") {
 		return urlSpec(strings.TrimPrefix(strings.Fields(written)[0], "git+"))
 	}
-	if _, several := pasted(fsys, cwd, written); several && !fsys.Exists(fsys.Join(cwd, written)) && !filepath.IsAbs(written) || written == "" {
+	_, several := pasted(fsys, cwd, written)
+	isCommandLine := several && !fsys.Exists(fsys.Join(cwd, written)) && !filepath.IsAbs(written)
+	if isCommandLine || written == "" {
 		return Spec{}
 	}
 	written = regexp.MustCompile(`\[[^\]/]*\]$`).ReplaceAllString(written, "")
@@ -140,7 +145,9 @@ func urlSpec(written string) Spec {
 func startsHost(rest string, at int) bool {
 	likely, possible := secret.UserInfoEnd(rest)
 	host, _, hasPath := strings.Cut(rest[at+1:], "/")
-	return at == likely && at == strings.Index(rest, "@") || at == possible && hasPath && strings.Contains(host, ".")
+	endsUserInfo := at == likely && at == strings.Index(rest, "@")
+	precedesDomain := at == possible && hasPath && strings.Contains(host, ".")
+	return endsUserInfo || precedesDomain
 }
 
 func withoutUserInfo(rest string) string {

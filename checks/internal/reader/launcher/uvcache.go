@@ -38,7 +38,11 @@ func (w *walk) installedTool(o options, c Call) (venv string, found *dist.Dist) 
 	tools := cmp.Or(c.Env["UV_TOOL_DIR"], filepath.Join(uvDirectory(c.Env, "XDG_DATA_HOME", ".local/share", "APPDATA", "data"), "tools"))
 	dir := w.Files.Join(c.Cwd, filepath.Join(tools, strings.ReplaceAll(pyname.Identifier(p.Name), "_", "-")))
 	receipt, err := tomlfile.Read(w.Files, filepath.Join(dir, "uv-receipt.toml"))
-	if err != nil || p.Name == "" || p.Latest || o.has("--isolated") || !hasPython(w.Files, o, c, dir) || !sameSources(w.Files, o, c, receipt.Table("tool", "options")) {
+	wantsFresh := p.Latest || o.has("--isolated")
+	if err != nil || p.Name == "" || wantsFresh {
+		return "", nil
+	}
+	if !hasPython(w.Files, o, c, dir) || !sameSources(w.Files, o, c, receipt.Table("tool", "options")) {
 		return "", nil
 	}
 	sites := dist.SitesUnder(w.Files, dir)
@@ -47,7 +51,11 @@ func (w *walk) installedTool(o options, c Call) (venv string, found *dist.Dist) 
 	}
 	for _, d := range w.Dists.Named(sites, p.Name) {
 		// A bare name is satisfied by an install from anywhere.
-		if p.Spec == (Spec{Name: p.Name}) || p.allows(d) && d.Kind != dist.Editable && !p.outdates(d) {
+		isBareName := p.Spec == Spec{Name: p.Name}
+		if isBareName {
+			return dir, d
+		}
+		if p.allows(d) && d.Kind != dist.Editable && !p.outdates(d) {
 			return dir, d
 		}
 	}
@@ -61,7 +69,8 @@ func sameSources(fsys *files.FS, o options, c Call, receipt tomlfile.Table) bool
 		now, then := o.has(short), false
 		for _, key := range keys {
 			variable := "UV_" + strings.ToUpper(strings.ReplaceAll(key, "-", "_"))
-			now = now || o.has("--"+key) || c.Env[variable] != "" || settings[key] != nil
+			configured := c.Env[variable] != "" || settings[key] != nil
+			now = now || o.has("--"+key) || configured
 			then = then || receipt[key] != nil
 		}
 		return now == then
@@ -87,7 +96,8 @@ func (p *Package) outdates(d *dist.Dist) bool { return p.Local != "" && uvRebuil
 func (w *walk) cachedEnvironment(o options, c Call) {
 	p := w.Package
 	configured := strings.Replace(uvSettings(w.Files, o, c).String("cache-dir"), "~", c.Env["HOME"], 1)
-	cache := cmp.Or(o.last("--cache-dir"), c.Env["UV_CACHE_DIR"], configured, uvDirectory(c.Env, "XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "cache"))
+	standard := uvDirectory(c.Env, "XDG_CACHE_HOME", ".cache", "LOCALAPPDATA", "cache")
+	cache := cmp.Or(o.last("--cache-dir"), c.Env["UV_CACHE_DIR"], configured, standard)
 	var made time.Time
 	var outdated bool
 	for _, link := range w.Files.Glob(w.Files.Join(c.Cwd, cache), "environments-v*/*/*") {

@@ -70,11 +70,12 @@ func (w *walk) uvRun(o options, c Call) Kind {
 	added := addedSpecs(w.Files, o, c.Cwd)
 	root, venv := uvEnvironment(w.Files, o, c, start)
 	apart := o.has("--isolated", "--with-requirements")
+	ownEnvironment := inline || apart || len(added) > 0
 	provider := slices.IndexFunc(added, func(s Spec) bool { return s.isNamed(next.Name) || s.isNamed(topModule(next)) })
 	switch {
 	case script != "" && !w.Files.Exists(w.Files.Join(c.Cwd, script)):
 		return w.noScript(c.Cwd, script)
-	case script != "" && (inline || apart || len(added) > 0 || venv == ""):
+	case script != "" && (ownEnvironment || venv == ""):
 		return w.at(Code, w.Files.Real(w.Files.Join(c.Cwd, script)))
 	case provider >= 0 && !w.satisfied(venv, added[provider]): // what --with adds comes before the venv
 		w.Package = &Package{Spec: added[provider]}
@@ -147,7 +148,8 @@ func uvEnvironment(fsys *files.FS, o options, c Call, start string) (root, venv 
 
 func isUVProject(fsys *files.FS, dir string) bool {
 	settings, err := tomlfile.Read(fsys, filepath.Join(dir, "pyproject.toml"))
-	return err != nil || settings["project"] != nil || settings["dependency-groups"] != nil || settings.Table("tool", "uv", "workspace") != nil
+	declares := settings["project"] != nil || settings["dependency-groups"] != nil
+	return err != nil || declares || settings.Table("tool", "uv", "workspace") != nil
 }
 
 // workspaceOf returns the root of the workspace that a project is a member of, or the project.

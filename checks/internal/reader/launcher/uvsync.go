@@ -21,7 +21,11 @@ type Sync struct {
 
 // Supplies reports whether a command or a module that is absent now may be there after the sync.
 func (s *Sync) Supplies(name string) bool {
-	return s != nil && (s.Lacking || s.Project != nil && (slices.Contains(s.Project.Scripts, name) || s.Project.Locate(name) != ""))
+	if s == nil {
+		return false
+	}
+	inProject := s.Project != nil && (slices.Contains(s.Project.Scripts, name) || s.Project.Locate(name) != "")
+	return s.Lacking || inProject
 }
 
 // sync holds a venv against its project. It reports whether the venv is so far
@@ -31,7 +35,8 @@ func (w *walk) sync(o options, root, venv, command string) (behind bool) {
 	settings, _ := tomlfile.Read(w.Files, p.File()) // p.Err has the fault
 	wanted := slices.Concat(settings.Strings("project", "dependencies"), settings.Strings("dependency-groups", "dev"))
 	wanted = slices.DeleteFunc(wanted, func(requirement string) bool { return strings.Contains(requirement, ";") })
-	w.Sync.Lacking = w.Sync.Lacking || o.has("--extra", "--all-extras", "--group", "--all-groups", "--only-group", "--package", "--all-packages") ||
+	asksForMore := o.has("--extra", "--all-extras", "--group", "--all-groups", "--only-group", "--package", "--all-packages")
+	w.Sync.Lacking = w.Sync.Lacking || asksForMore ||
 		slices.ContainsFunc(wanted, func(requirement string) bool {
 			return len(w.Dists.Named(sites, pyname.OfRequirement(requirement))) == 0
 		})
@@ -50,7 +55,9 @@ func (w *walk) sync(o options, root, venv, command string) (behind bool) {
 	}
 	for _, d := range w.Dists.Named(sites, p.Name) {
 		copied := o.has("--no-editable")
-		if d.Source != "" && (!w.Files.Same(d.Source, root) || copied != (d.Kind == dist.FromDirectory) || copied && uvRebuilds(d, root)) {
+		installedOtherwise := !w.Files.Same(d.Source, root) || copied != (d.Kind == dist.FromDirectory)
+		reinstalls := installedOtherwise || copied && uvRebuilds(d, root)
+		if d.Source != "" && reinstalls {
 			return true
 		} else if copied {
 			w.Package = &Package{Spec: Spec{Name: p.Name, Local: root}, Dir: venv, Dist: d, OwnKeys: hasCacheKeys(w.Files, root)}

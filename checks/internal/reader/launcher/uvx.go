@@ -109,7 +109,8 @@ func (w *walk) inEnvironment(c Call, anyCommand bool) Kind {
 		return NotFetched
 	}
 	c.Name = cmp.Or(c.Name, p.Dist.Name)
-	if !hasCommand(w.Files, p.Dir, c.Name) && (!anyCommand || executable.Finder{Files: w.Files, Env: c.Env, Cwd: c.Cwd}.Runnable(c.Name) == nil) {
+	onPath := executable.Finder{Files: w.Files, Env: c.Env, Cwd: c.Cwd}
+	if !hasCommand(w.Files, p.Dir, c.Name) && (!anyCommand || onPath.Runnable(c.Name) == nil) {
 		w.Detail = c.Name
 		return NoSuchCommand
 	}

@@ -72,7 +72,9 @@ const computed = "${command:}"
 
 func substitution(s *syntax.CmdSubst) string {
 	for _, statement := range sequence(s.Stmts...) {
-		if call, ok := statement.Cmd.(*syntax.CallExpr); statement.Cmd == nil || ok && len(call.Args) > 0 && call.Args[0].Lit() == "cat" {
+		call, ok := statement.Cmd.(*syntax.CallExpr)
+		isCat := ok && len(call.Args) > 0 && call.Args[0].Lit() == "cat"
+		if statement.Cmd == nil || isCat {
 			return "${file:}"
 		}
 	}
@@ -83,8 +85,12 @@ func reference(p *syntax.ParamExp) string {
 	switch {
 	case p.Param == nil:
 		return computed
-	case p.Exp != nil && p.Exp.Word != nil && (p.Exp.Op == syntax.DefaultUnset || p.Exp.Op == syntax.DefaultUnsetOrNull):
+	case p.Exp != nil && p.Exp.Word != nil && isDefault(p.Exp.Op):
 		return "${" + p.Param.Value + ":-" + unquoted(p.Exp.Word.Parts) + "}"
 	}
 	return "${" + p.Param.Value + "}"
+}
+
+func isDefault(op syntax.ParExpOperator) bool {
+	return op == syntax.DefaultUnset || op == syntax.DefaultUnsetOrNull
 }

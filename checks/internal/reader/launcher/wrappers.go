@@ -55,9 +55,11 @@ func (w *walk) container(name string, c Call, _ *executable.Program) Kind {
 	// After a flag that is not known to be a switch, the next word may be its value, and a secret.
 	o := options{}
 	rest := o.cut(c.Args[1:], containerValued)
-	if o.only(containerValued+" -i -t -it --rm --init --interactive --read-only -q --quiet") && len(rest) > 0 &&
-		(len(rest) == 1 || strings.ContainsAny(rest[0], "/:")) &&
-		regexp.MustCompile(`^[a-z0-9][a-z0-9._:/-]*(:[\w.-]+)?(@sha256:[0-9a-f]+)?$`).MatchString(rest[0]) {
+	if len(rest) == 0 || !o.only(containerValued+" -i -t -it --rm --init --interactive --read-only -q --quiet") {
+		return Container
+	}
+	image := regexp.MustCompile(`^[a-z0-9][a-z0-9._:/-]*(:[\w.-]+)?(@sha256:[0-9a-f]+)?$`)
+	if (len(rest) == 1 || strings.ContainsAny(rest[0], "/:")) && image.MatchString(rest[0]) {
 		w.Detail = rest[0]
 	}
 	return Container
