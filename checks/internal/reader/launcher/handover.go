@@ -3,6 +3,7 @@ package launcher
 import (
 	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,18 +13,23 @@ import (
 )
 
 // handsOver reports whether the code at the end of a walk is given a command
-// of its own. No list holds every wrapper, so this goes by what the program can
+// of its own, or is a system utility. No list holds every wrapper, so this goes by what the program can
 // do and by what its arguments name.
 func (w *walk) handsOver() bool {
 	c := w.last
 	c.Args = c.Args[slices.IndexFunc(c.Args, w.namesCode)+1:]
-	if slices.ContainsFunc(c.Args, isOperand) && isExecUtility(w.Files, w.Path) {
+	if w.Kind == Code && isSystemUtility(w.Path) {
+		return true
+	}
+	head, _ := w.Files.Head(w.Path, largestWrapper+1) // what cannot be read is judged by its arguments
+	isNative := bytes.Contains(head, []byte{0})
+	if slices.ContainsFunc(c.Args, isOperand) && execsArguments(head, isNative) {
 		return true
 	}
 	// A wrapper has few arguments of its own, and each costs a search of PATH.
 	const maxSearched = 200
 	for i := range min(len(c.Args), maxSearched) {
-		if startsCommand(w.Files, c, i) {
+		if startsCommand(w.Files, c, i, isNative) {
 			return true
 		}
 	}
@@ -38,17 +44,54 @@ func (w *walk) namesCode(arg string) bool {
 	return w.Path != "" && w.Files.Same(w.Files.Join(w.last.Cwd, arg), w.Path)
 }
 
+func mayTakeValue(arg string) bool {
+	return !isOperand(arg) && arg != "--" && !strings.Contains(arg, "=")
+}
+
 func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }
+
+func execsArguments(head []byte, isNative bool) bool {
+	if isNative {
+		return isExecUtility(head)
+	}
+	return runsItsArguments(string(head))
+}
+
+const largestWrapper = 256 << 10
 
 // isExecUtility reports whether a file is a small native program that links to
 // the C library's calls for becoming another command. This holds even when
 // that command is absent. A server that links to them, as any in Rust may, is far larger.
-func isExecUtility(fsys *files.FS, path string) bool {
-	const largest = 256 << 10
-	data, _ := fsys.Head(path, largest+1) // what cannot be read is judged by its arguments
-	return len(data) <= largest && slices.ContainsFunc([]string{"execvp", "execvpe", "execlp"}, func(symbol string) bool {
-		return bytes.Contains(data, []byte(symbol+"\x00"))
+func isExecUtility(head []byte) bool {
+	return len(head) <= largestWrapper && slices.ContainsFunc([]string{"execvp", "execvpe", "execlp"}, func(symbol string) bool {
+		return bytes.Contains(head, []byte(symbol+"\x00"))
 	})
+}
+
+// runsItsArguments reports whether a Python or JavaScript source starts a program that its own command line
+// names, directly or through one variable. A server that starts a tool of its own choice, or itself again, does not.
+func runsItsArguments(source string) bool {
+	if !strings.Contains(source, "argv") && !strings.Contains(source, "REMAINDER") {
+		return false
+	}
+	holders := []string{"argv", "sys.argv", "process.argv"}
+	assignment := regexp.MustCompile(`(?m)(?:^|;)[ \t]*(?:const |let |var )?\[?(\w+)[\w, .*\]]*= *(?:sys|process)\.argv *(?:\[[1-9]|\.slice)`)
+	for _, match := range assignment.FindAllStringSubmatch(source, -1) {
+		holders = append(holders, match[1])
+	}
+	var attributes []string
+	for _, match := range regexp.MustCompile(`add_argument\(\s*["'](\w+)["'][^()]*REMAINDER`).FindAllStringSubmatch(source, -1) {
+		attributes = append(attributes, "."+match[1])
+	}
+	const starters = `os\.exec[lv]p?e?|os\.system|subprocess\.\w+|Popen|create_subprocess_exec|spawn(?:Sync)?|execFile(?:Sync)?|execSync`
+	for _, call := range regexp.MustCompile(`\b(?:`+starters+`)\(\s*\[?\*?([\w.]+?)(?:\.slice)?(\[0\]|[\[(,)\s])`).FindAllStringSubmatch(source, -1) {
+		program := call[1]
+		restarts := strings.HasSuffix(program, "argv") && call[2] == "[0]"
+		if !restarts && (slices.Contains(holders, program) || slices.Contains(attributes, filepath.Ext(program))) {
+			return true
+		}
+	}
+	return false
 }
 
 const (
@@ -58,13 +101,13 @@ const (
 	toolOptions = "bin binary browser config editor executable file interpreter name path python shell"
 )
 
-// startsCommand reports whether a command line begins at an argument.
-func startsCommand(fsys *files.FS, c Call, i int) bool {
+// startsCommand reports whether a command line begins at an argument of the code, which may be a native program.
+func startsCommand(fsys *files.FS, c Call, i int, isNative bool) bool {
 	word, rest, option := c.Args[i], c.Args[i+1:], ""
 	afterOptions := i > 0 && c.Args[i-1] == "--"
 	if flag, value, joined := strings.Cut(word, "="); joined && !isOperand(flag) {
 		word, rest, option = value, nil, flag
-	} else if i > 0 && !afterOptions && !isOperand(c.Args[i-1]) && !strings.Contains(c.Args[i-1], "=") {
+	} else if i > 0 && mayTakeValue(c.Args[i-1]) {
 		option = c.Args[i-1]
 	}
 	path := fsys.Join(c.Cwd, word)
@@ -73,12 +116,15 @@ func startsCommand(fsys *files.FS, c Call, i int) bool {
 		word, rest, isLine = line[0], line[1:], true
 		path = fsys.Join(c.Cwd, word)
 	}
-	hasArguments := len(rest) > 0 && (option == "" || isLine || !strings.HasPrefix(rest[0], "--"))
+	isOptionValue := option != "" && !isLine
+	hasArguments := len(rest) > 0 && (!isOptionValue || !strings.HasPrefix(rest[0], "--"))
 	switch {
 	case word == "", !isOperand(word), hasScheme(word), executable.IsPath(word) && fsys.IsDir(path):
 		return false
 	case isLauncher(baseName(word)) && hasArguments:
 		return true
+	case isLauncher(word) && len(rest) == 0 && !afterOptions: // as in --allow git node: alone, it starts no server
+		return false
 	case words.AnyIn(option, toolOptions) && !isLine, i == 0 && words.In(word, serverVerbs):
 		return false
 	}
@@ -87,8 +133,11 @@ func startsCommand(fsys *files.FS, c Call, i int) bool {
 		return !fsys.Exists(path) && (afterOptions || words.In(filepath.Base(filepath.Dir(word)), "bin .bin Scripts"))
 	}
 	// In --log-level info, in a sentence, or as a folder named test, a word is a system utility only by chance.
+	// So it is among the arguments of a script, whose source would have shown that it runs them.
+	isScriptArgument := !isNative && !afterOptions
 	meansOtherwise := option != "" || isLine || fsys.Exists(path)
-	if meansOtherwise && !executable.IsPath(word) && isSystemUtility(program) {
+	isBareUtility := !executable.IsPath(word) && isSystemUtility(program.Path())
+	if isBareUtility && (meansOtherwise || isScriptArgument) {
 		return false
 	}
 	return !executable.IsPath(word) || program.Script != nil || isNamedLikeProgram(word)
@@ -102,7 +151,7 @@ func isNamedLikeProgram(path string) bool {
 
 func isLauncher(name string) bool { return executable.IsPython(name) || runnerNamed(name) != nil }
 
-func isSystemUtility(p *executable.Program) bool {
-	inSystem := words.In(filepath.Dir(p.Path()), "/bin /sbin /usr/bin /usr/sbin")
-	return inSystem && !words.AnyIn(filepath.Base(p.Path()), "mcp server")
+func isSystemUtility(path string) bool {
+	inSystem := words.In(filepath.Dir(path), "/bin /sbin /usr/bin /usr/sbin")
+	return inSystem && !words.AnyIn(filepath.Base(path), "mcp server")
 }
