@@ -53,7 +53,9 @@ func showCode(s *Resolution) []report.Evidence {
 		shown = interpreter.Show(s.Needs[0].Interpreter)
 	}
 	shown = slices.Concat(shown, []report.Evidence{report.Fact("origin", report.Path(s.File.Path))}, checkout.ShowGit(s.Git))
-	own := slices.DeleteFunc(slices.Clone(s.Needs), func(im *imports.Import) bool { return im.Err != nil || im.Found != nil && im.Found.Standard() })
+	own := slices.DeleteFunc(slices.Clone(s.Needs), func(im *imports.Import) bool {
+		return im.Err != nil || im.Found != nil && im.Found.Standard()
+	})
 	return append(shown, phrase.Few(own, func(im *imports.Import) report.Evidence {
 		return report.Fact("imports", report.Say("%s: %s", report.Module(im.Module), imports.DescribeLoaded(im)))
 	})...)

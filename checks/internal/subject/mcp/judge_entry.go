@@ -49,7 +49,8 @@ func JudgeConfigs(server string, found mcpconfig.Result) finding.List {
 	if len(found.Searched) > 0 {
 		where = report.Say("No server is named %s in %s.", report.Name(server), report.List[report.Path](found.Searched))
 	}
-	return catalogue.ServerMissing.Fail(where, report.Say("check the name and its letter case, run from the project's directory, or name the file with --config"))
+	return catalogue.ServerMissing.Fail(where,
+		report.Say("check the name and its letter case, run from the project's directory, or name the file with --config"))
 }
 
 // JudgeOff says why a client would not start a server.
