@@ -60,7 +60,8 @@ func runLive(r *core.Readers, pack *core.Draft, s settings) error {
 func (s settings) objects() ([]string, error) {
 	for _, object := range s.list(objectFlag) {
 		if !live.IsObjectName(object) {
-			return nil, core.Usage(report.Say("--object is not of the form MODULE:ATTR.PATH"), report.Say("for example: --object acme:agent.adapter"))
+			return nil, core.Usage(report.Say("--object is not of the form MODULE:ATTR.PATH"),
+				report.Say("for example: --object acme:agent.adapter"))
 		}
 	}
 	return s.list(objectFlag), nil
@@ -71,7 +72,8 @@ func (s settings) pointers() ([]live.Pointer, error) {
 	for _, given := range s.list(fingerprintFlag) {
 		at := strings.LastIndex(given, "#/")
 		if at < 1 {
-			return nil, core.Usage(report.Say("--fingerprint is not of the form FILE#/POINTER"), report.Say("for example: --fingerprint 'ledger.jsonl#/cache/key'"))
+			return nil, core.Usage(report.Say("--fingerprint is not of the form FILE#/POINTER"),
+				report.Say("for example: --fingerprint 'ledger.jsonl#/cache/key'"))
 		}
 		file := s.Host.Abs(given[:at])
 		if !s.Host.Files.Exists(file) {

@@ -28,5 +28,6 @@ func runSkills(r *core.Readers, pack *core.Draft, s settings) error {
 	if err != nil {
 		return err
 	}
-	return skills.Check(r, pack, skills.Question{Dir: s.path(subjectPath), Helper: s.path(helperFlag), Processes: processes, Python: selection})
+	return skills.Check(r, pack, skills.Question{Dir: s.path(subjectPath), Helper: s.path(helperFlag), Processes: processes,
+		Python: selection})
 }

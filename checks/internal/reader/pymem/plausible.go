@@ -17,17 +17,18 @@ func looksLikePath(text string, exists func(string) bool) bool {
 		return false
 	}
 	first, _, _ := strings.Cut(text, "/")
-	return first == "" || first == "." || first == ".." ||
-		slices.Contains([]string{".py", ".pyc", ".pyz", ".so", ".zip", ".egg", ".__path_hook__"}, path.Ext(text)) ||
-		exists(text)
+	anchored := slices.Contains([]string{"", ".", ".."}, first)
+	namesCode := slices.Contains([]string{".py", ".pyc", ".pyz", ".so", ".zip", ".egg", ".__path_hook__"}, path.Ext(text))
+	return anchored || namesCode || exists(text)
 }
 
 // looksLikeVersion wants a short number, alone or before a dot.
 func looksLikeVersion(text string) bool {
 	const maxLength, maxMajor = 64, 8
 	major, _, _ := strings.Cut(strings.TrimPrefix(text, "v"), ".")
-	return len(text) <= maxLength && len(major) <= maxMajor && major != "" &&
-		strings.Trim(major, "0123456789!") == "" && onlyWordsAnd(text, ".+!-")
+	short := len(text) <= maxLength && len(major) <= maxMajor
+	startsWithNumber := major != "" && strings.Trim(major, "0123456789!") == ""
+	return short && startsWithNumber && onlyWordsAnd(text, ".+!-")
 }
 
 func looksLikeModuleName(text string) bool { return len(text) <= 256 && onlyWordsAnd(text, ".-") }
@@ -44,6 +45,7 @@ func plainTypeName(text string) string {
 
 func onlyWordsAnd(text, punctuation string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
-		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(punctuation, r)
+		inWord := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+		return !inWord && !strings.ContainsRune(punctuation, r)
 	})
 }

@@ -59,7 +59,7 @@ func parseAnswer(fsys *files.FS, l Launch, stdout []byte) (*Resolution, error) {
 		if len(fields) < minFields[tag] {
 			break
 		}
-		if tag == "end" && a.whole() {
+		if tag == "end" && a.complete() {
 			return a.Resolution, nil
 		}
 		a.take(fsys, tag, fields)
@@ -67,7 +67,7 @@ func parseAnswer(fsys *files.FS, l Launch, stdout []byte) (*Resolution, error) {
 	return nil, ErrNoAnswer
 }
 
-func (a *answer) whole() bool {
+func (a *answer) complete() bool {
 	for _, lookup := range a.Lookups {
 		if len(lookup.Levels) == 0 {
 			return false
@@ -130,12 +130,13 @@ func (a *answer) explain(fsys *files.FS, dir string, leading bool) Entry {
 	l := a.Launch
 	entry := Entry{Dir: fsys.Join(l.Cwd, dir)}
 	_, atStartUp := a.addedBy[dir]
+	movedByKernel := l.Kernel && !atStartUp
 	switch {
 	case slices.Contains(a.stdlib, dir):
 		entry.Source = FromStdlib
 	case slices.Contains(a.sites, dir) && !slices.Contains(l.pythonPath(), dir):
 		entry.Source = FromSite
-	case dir == l.first(fsys) && (leading || l.Kernel && !atStartUp):
+	case dir == l.first(fsys) && (leading || movedByKernel):
 		entry.Source = FromCwd
 		if l.Script != "" {
 			entry.Source = FromScript

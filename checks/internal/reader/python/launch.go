@@ -27,6 +27,9 @@ type Launch struct {
 	Foreign bool
 	// Kernel reports whether IPython will move the current directory behind the standard library.
 	Kernel bool
+	// SearchPath, unless it is empty, is searched in place of sys.path, by the path finder alone.
+	// It is data: no hook is run, and nothing is imported from it.
+	SearchPath []string
 }
 
 // A Choice says how an interpreter was arrived at.

@@ -148,6 +148,9 @@ def report(spec: "ModuleSpec", entry: str = "", finder: object = None) -> "list[
 def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[str] | None]":
     """Report every copy of one name, the winner first, and return that one."""
     say("level", name)
+    if REQUEST["search path"]:  # it never joins sys.path, so nothing can be imported from it
+        spec = machinery.PathFinder.find_spec(name.rpartition(".")[2], path)
+        return spec, report(spec) if spec else None
     guard.asked = name
     found = []
     loaded = getattr(sys.modules.get(name), "__dict__", {})
@@ -199,7 +202,7 @@ def denied(directory: str) -> bool:
 def walk(module: str) -> None:
     say("module", module)
     name, stubs = "", []
-    path: "list[str] | None" = None
+    path: "list[str] | None" = REQUEST["search path"] or None
     for word in module.split("."):
         name += "." + word if name else word
         spec, dirs = find(name, path)

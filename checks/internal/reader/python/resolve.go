@@ -40,6 +40,9 @@ func (e *TooOldError) Error() string { return "Python " + e.Version + " is too o
 
 // Resolve runs the probe once for all the modules.
 func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...string) (*Resolution, error) {
+	if len(l.SearchPath) > 0 {
+		l.Options += "IS" // the path that site and the environment would build is not searched
+	}
 	venv := VenvOf(runner.Files(), l.Interpreter)
 	baseGone := func() bool { return venv != nil && venv.Home != "" && !runner.Files().Exists(venv.Home) }
 	if chain, err := runner.Files().Chain(l.Interpreter); err != nil {
@@ -124,7 +127,10 @@ func keptFromConfig(fsys *files.FS, call sandbox.Command) (sandbox.Command, erro
 
 // script wraps the probe in a first line that every Python can parse.
 func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
-	request := map[string][]string{"modules": modules, "pythonpath": l.pythonPath(), "bytecode": {bytecodeSource}, "finders": {findersSource}}
+	request := map[string][]string{
+		"modules": modules, "pythonpath": l.pythonPath(), "search path": l.SearchPath,
+		"bytecode": {bytecodeSource}, "finders": {findersSource},
+	}
 	if first := l.first(fsys); first != "" && l.Kernel {
 		request["after stdlib"] = []string{first}
 	} else if first != "" {
@@ -151,7 +157,10 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	var text strings.Builder
 	text.WriteString("import sys\nif sys.version_info < (3, 8):\n sys.stdout.write('" + tooOld + "%d.%d.%d' % sys.version_info[:3]); sys.exit()\n")
 	text.WriteString("REQUEST = {")
-	for _, key := range []string{"modules", "pythonpath", "bytecode", "finders", "first", "after stdlib", "safe path", "nosite", "customize", "userbase", "untrusted"} {
+	for _, key := range []string{
+		"modules", "pythonpath", "search path", "bytecode", "finders", "first", "after stdlib",
+		"safe path", "nosite", "customize", "userbase", "untrusted",
+	} {
 		fmt.Fprintf(&text, "%q: [", key)
 		for _, value := range request[key] {
 			text.WriteString(literal(value) + ",")

@@ -32,11 +32,12 @@ type Record struct {
 func (r Record) Names(name string) bool {
 	before, _, redacted := strings.Cut(r.Name, "<")
 	after := r.Name[strings.LastIndex(r.Name, ">")+1:]
-	return r.Name == name || redacted && strings.HasPrefix(name, before) && strings.HasSuffix(name, after)
+	fitsAround := strings.HasPrefix(name, before) && strings.HasSuffix(name, after)
+	return r.Name == name || redacted && fitsAround
 }
 
-// Whole reports whether redaction left the name as it was typed.
-func (r Record) Whole() bool { return !strings.Contains(r.Name, "<") }
+// Unredacted reports whether redaction left the name as it was typed.
+func (r Record) Unredacted() bool { return !strings.Contains(r.Name, "<") }
 
 // ReadBaseline reads a JSON pack. Anything else is a *files.SyntaxError.
 func ReadBaseline(fsys *files.FS, file string) (*Baseline, error) {

@@ -33,7 +33,7 @@ func TestStoredPackStaysReadable(t *testing.T) {
 
 func TestRedactedNames(t *testing.T) {
 	r := Record{Name: "acme:<REDACTED>.adapter"}
-	if r.Whole() || !r.Names("acme:jdoe.adapter") || r.Names("acme:jdoe.cache") {
+	if r.Unredacted() || !r.Names("acme:jdoe.adapter") || r.Names("acme:jdoe.cache") {
 		t.Error("a redacted part must stand for any text, and the rest for itself")
 	}
 }

@@ -35,48 +35,47 @@ type Pointer struct{ File, Path string }
 
 // An inquiry is a question while it goes from one process of a server to the next.
 type inquiry struct {
-	pymem.Query
 	question Question
-	prints   []refresh.Fingerprint
+	// asked is what is read from the memory of each process.
+	asked  pymem.Query
+	prints []refresh.Fingerprint
+	// baseline is nil without --baseline.
 	baseline *refresh.Baseline
-	// named is the process that --pid or --pidfile stands for, once it has been examined.
-	named int
-	// namedAnswers reports that it holds the application itself, so that a refresh is not asked of its workers.
-	namedAnswers bool
+	server   server
 }
 
 // Check answers a question about the selected processes.
 func Check(r *core.Readers, pack *core.Draft, question Question) error {
-	q := &inquiry{question: question, Query: pymem.Query{Objects: slices.Clone(question.Objects)}}
+	q := &inquiry{question: question}
 	for _, pointer := range question.Pointers {
 		q.prints = append(q.prints, refresh.ReadFingerprint(r.Files, pointer.File, pointer.Path))
 	}
 	if err := q.readBaseline(r); err != nil {
 		return err
 	}
+	q.asked.Objects = objectsToRecord(question.Objects, q.baseline)
 	pack.Expect(report.Say("the code that is on disk"))
 	if q.baseline != nil {
 		pack.Expect(report.Say("the code that is on disk, refreshed since the baseline"))
 	}
 	if question.Module != "" {
-		q.Modules = []string{question.Module}
+		q.asked.Modules = []string{question.Module}
 		pack.About(report.Module(question.Module))
 	}
 	return process.Each(r, pack, question.Processes, q.examine)
 }
 
 func (q *inquiry) examine(r *core.Readers, pack *core.Draft, p *process.Process) (process.FollowUp, error) {
-	if q.named == 0 && q.question.Processes.Port == 0 {
-		q.named = p.PID
+	q.server.meet(p.PID, q.question.Processes.Port != 0)
+	if len(q.asked.Modules) > 0 && !q.question.Python.PythonTyped {
+		// The interpreter starts while memory is read, which are the two slow steps.
+		process.PrefetchProbe(r, p, q.asked.Modules...)
 	}
-	if len(q.Modules) > 0 && !q.question.Python.PythonTyped {
-		process.PrefetchProbe(r, p, q.Modules...)
-	}
-	if len(q.Modules)+len(q.Objects) > 0 {
-		process.ReadMemory(r, p, q.Query)
+	if len(q.asked.Modules)+len(q.asked.Objects) > 0 {
+		process.ReadMemory(r, p, q.asked)
 	}
 	running := ReadRunning(r, p)
-	pack.Observe(report.Path(cmp.Or(running.Script, p.Exe)))
+	pack.Observe(report.Path(cmp.Or(running.Script.Path, p.Exe)))
 	pack.Show(ShowRunning(running)...)
 	pack.Flag(JudgeRunning(running)...)
 	if p.ExeErr != nil {
@@ -84,36 +83,26 @@ func (q *inquiry) examine(r *core.Readers, pack *core.Draft, p *process.Process)
 		return process.FollowUp{}, nil
 	}
 
-	workers := q.workersOf(r, p)
-	if workers.Instead && (len(q.Objects) > 0 || q.baseline != nil) {
-		if len(pack.Pack().Anomalies) == 0 {
-			pack.Flag(process.JudgeWorkersGone(p)...)
-		}
+	var workers process.FollowUp
+	if concernsWorkers(p.Memory, q.asked) {
+		workers = followUp(p.Memory, q.asked, process.ReadWorkers(r, p))
+	}
+	if leavesRefreshToWorkers(workers, q.asked, q.baseline != nil) {
+		pack.Flag(judgeIdleMaster(p, len(pack.Pack().Anomalies) > 0)...)
 		return workers, nil
 	}
 	if err := q.examineModule(r, pack, running); err != nil {
 		return process.FollowUp{}, err
 	}
-	if p.PID == q.named || !q.namedAnswers {
+	if q.server.answersForRefresh(p.PID) {
 		q.examineRefresh(r, pack, running)
 	}
-	q.namedAnswers = q.namedAnswers || p.PID == q.named && !workers.Instead
+	q.server.answered(p.PID, workers)
 	return workers, nil
 }
 
-// workersOf allows that a master leaves the application to its workers, or
-// preloads a part of it, while they load more.
-func (q *inquiry) workersOf(r *core.Readers, p *process.Process) (workers process.FollowUp) {
-	delegates := p.Memory != nil && !q.isLoadedIn(p.Memory)
-	if delegates || len(q.Modules) > 0 {
-		workers.PIDs = process.ReadWorkers(r, p)
-	}
-	workers.Instead = delegates && len(workers.PIDs) > 0
-	return workers
-}
-
 func (q *inquiry) examineModule(r *core.Readers, pack *core.Draft, running *Running) error {
-	if len(q.Modules) == 0 {
+	if len(q.asked.Modules) == 0 {
 		pack.Show(ShowUnasked(running.Process)...)
 		return nil
 	}
@@ -121,28 +110,23 @@ func (q *inquiry) examineModule(r *core.Readers, pack *core.Draft, running *Runn
 	if err != nil {
 		return err
 	}
-	held := ReadModules(r, running, launch, noLaunch == nil, q.Modules...)[0]
-	pack.Observe(DescribeLive(held))
-	pack.Show(append(ShowMemory(running.Process), ShowModule(held)...)...)
-	pack.Flag(WithoutRepeats(running, JudgeModule(held, noLaunch))...)
+	for _, module := range ReadModules(r, running, launch, noLaunch == nil, q.asked.Modules...) {
+		pack.Observe(DescribeLive(module))
+		pack.Show(append(ShowMemory(running.Process), ShowModule(module)...)...)
+		pack.Flag(WithoutRepeats(running, JudgeModule(module, noLaunch))...)
+	}
 	return nil
 }
 
 func (q *inquiry) examineRefresh(r *core.Readers, pack *core.Draft, running *Running) {
-	objects := ReadObjects(r, running, q.Objects)
+	objects := ReadObjects(r, running, q.asked.Objects)
 	pack.Show(append(ShowObjects(objects), ShowFingerprints(q.prints)...)...)
-	pack.Flag(append(JudgeObjects(running, q.Objects, objects), JudgeFingerprints(q.prints)...)...)
+	pack.Flag(append(JudgeObjects(running, q.asked.Objects, objects), JudgeFingerprints(q.prints)...)...)
 	if b := q.baseline; b != nil {
-		// A baseline describes one process of a server, whose others are no rivals to it.
-		alive, kin := ReadOutlives(r, b, running)
-		pack.Show(report.Fact("baseline", report.Say("process %s, started %s", report.Number(b.PID), report.Time(b.Started))))
-		pack.Flag(JudgeRefresh(b, running, alive && (!kin || running.PID == q.named), objects, q.prints)...)
+		oldIsRival := q.server.isRival(readPredecessor(r, b, running), running.Process.PID)
+		pack.Show(showBaseline(b))
+		pack.Flag(JudgeRefresh(b, running, oldIsRival, objects, q.prints)...)
 	}
-}
-
-func (q *inquiry) isLoadedIn(memory *pymem.Snapshot) bool {
-	return !slices.ContainsFunc(q.Modules, func(module string) bool { return memory.Modules[module].Type == "" }) &&
-		!slices.ContainsFunc(q.Objects, func(object string) bool { return !memory.Objects[object].Found })
 }
 
 // IsObjectName reports whether text has the form MODULE:ATTR.PATH.
@@ -151,7 +135,6 @@ func IsObjectName(object string) bool {
 	return pyname.IsModule(module) && !slices.Contains(strings.Split(path, "."), "") && !strings.ContainsAny(path, " ([")
 }
 
-// readBaseline also asks for the objects that the baseline records.
 func (q *inquiry) readBaseline(r *core.Readers) (err error) {
 	file := q.question.Baseline
 	if file == "" {
@@ -159,14 +142,10 @@ func (q *inquiry) readBaseline(r *core.Readers) (err error) {
 	}
 	q.baseline, err = refresh.ReadBaseline(r.Files, file)
 	if _, malformed := errors.AsType[*files.SyntaxError](err); malformed || errors.Is(err, files.ErrNotRegular) {
-		return core.Usage(report.Say("--baseline: %s", phrase.Fault(err)), report.Say("take one before the refresh: selfcheck live --pid N --json >before.json"))
+		return core.Usage(report.Say("--baseline: %s", phrase.Fault(err)),
+			report.Say("take one before the refresh: selfcheck live --pid N --json >before.json"))
 	} else if err != nil {
 		return core.Halt(finding.Unreadable(report.Say("There is no baseline"), err))
-	}
-	for _, record := range q.baseline.Objects {
-		if record.Whole() && IsObjectName(record.Name) && !slices.Contains(q.Objects, record.Name) {
-			q.Objects = append(q.Objects, record.Name)
-		}
 	}
 	return nil
 }

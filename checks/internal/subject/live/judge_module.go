@@ -9,7 +9,6 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
-	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/checks/internal/subject/process"
@@ -18,98 +17,117 @@ import (
 
 // JudgeModule judges whether a process holds the module that is on disk. noLaunch
 // says why no new interpreter could be asked, if none could.
-func JudgeModule(h *LoadedModule, noLaunch finding.List) finding.List {
-	if h.New != nil {
-		noLaunch = interpreter.Judge(h.New.Interpreter)
+func JudgeModule(m *LoadedModule, noLaunch finding.List) finding.List {
+	p := m.Running.Process
+	if m.Running.Elsewhere {
+		return process.OtherFilesystem(p)
 	}
-	if h.Elsewhere {
-		return process.OtherFilesystem(h.Process)
-	}
-	if proven := heldCode(h); proven != nil {
+	held := m.Holding()
+	if proven := judgeHolding(m, held); proven != nil {
 		return proven
 	}
-	findings := slices.Concat(heldFiles(h), noLaunch)
-	switch missing := h.New != nil && h.New.Err == nil && h.New.Found == nil; {
-	case missing && h.Memory == nil:
-		return process.NoMemory(h.Process, report.Say("A new interpreter does not find %s, and it cannot be told whether the application does", report.Module(h.Module)))
-	case missing && !h.Loaded && !h.Findable:
-		return finding.CauseOr(findings, imports.Judge(h.New, nil))
+	switch {
+	case m.freshAnswered() && m.InMemory.FailedSearch != nil:
+		noLaunch = interpreter.Judge(m.InMemory.FailedSearch)
+	case m.Fresh != nil:
+		noLaunch = interpreter.Judge(m.Fresh.Interpreter)
+	}
+	findings := slices.Concat(judgeDates(m, held), noLaunch)
+	switch missing := m.freshAnswered() && m.Fresh.Found == nil; {
+	case missing && p.Memory == nil:
+		return process.NoMemory(p,
+			report.Say("A new interpreter does not find %s, and it cannot be told whether the application does", report.Module(m.Name)))
+	case missing && !held.Loaded && !held.Findable:
+		return finding.CauseOr(findings, imports.Judge(m.Fresh, nil))
 	}
 	return findings
 }
 
 // WithoutRepeats drops those findings about a module that only repeat what Running has found.
-func WithoutRepeats(u *Running, findings finding.List) finding.List {
+func WithoutRepeats(run *Running, findings finding.List) finding.List {
 	return slices.DeleteFunc(findings, func(anomaly report.Anomaly) bool {
-		return len(u.Moves) > 0 && strings.HasPrefix(anomaly.Code, "likely-") || catalogue.Code(anomaly.Code) == catalogue.OtherMounts && u.Interprets()
+		followsFromMove := len(run.Moves) > 0 && strings.HasPrefix(anomaly.Code, "likely-")
+		mountsReported := catalogue.Code(anomaly.Code) == catalogue.OtherMounts && run.Process.Interprets()
+		return followsFromMove || mountsReported
 	})
 }
 
-// heldCode reports what memory proves.
-func heldCode(h *LoadedModule) finding.List {
-	pid, subject, next := report.Number(h.PID), report.Module(h.Module), Restart(h.Running, h.Master())
+// judgeHolding reports what memory proves.
+func judgeHolding(m *LoadedModule, held Holding) finding.List {
+	run := m.Running
+	pid, subject, next := report.Number(run.Process.PID), report.Module(m.Name), Restart(run, run.Master())
 	switch {
-	case h.Placeholder != "":
+	case held.PlaceholderType != "":
 		return catalogue.PlaceholderModule.Fail(
-			report.Say("In process %s, %s is not the module but a placeholder of type %s.", pid, report.Module(h.Stub), report.Name(h.Placeholder)),
+			report.Say("In process %s, %s is not the module but a placeholder of type %s.", pid, report.Module(held.PlaceholderFor),
+				report.Name(held.PlaceholderType)),
 			report.Say("see whether it imports at all with selfcheck import %s; then %s", subject, next))
-	case h.Differs != "":
+	case held.OtherFile != "":
 		return catalogue.LiveOriginDiffers.Fail(
 			report.Say("Process %s has %s from %s, but a new interpreter loads %s.", pid, subject,
-				report.Join(" ", report.Path(h.File), phrase.Parenthesised(report.Join("", report.Name(h.Version)))), report.Join(" ", report.Path(h.Differs), phrase.Parenthesised(report.Join("", report.Name(h.NewVersion))))), next)
-	case h.NewVersion != "":
-		return catalogue.LiveVersionDiffers.Fail(report.Say("Process %s holds %s %s, but %s is now %s.", pid, subject, report.Name(h.Version), report.Path(h.File), report.Name(h.NewVersion)),
-			Restart(h.Running, cmp.Or(h.Loader, h.Master())))
-	case h.Unreachable:
-		c := h.New.Deciding().Loads
+				describeCopy(held.File, held.Version), describeCopy(held.OtherFile, held.NewVersion)), next)
+	case held.NewVersion != "":
+		return catalogue.LiveVersionDiffers.Fail(
+			report.Say("Process %s holds %s %s, but %s is now %s.", pid, subject, report.Name(held.Version), report.Path(held.File),
+				report.Name(held.NewVersion)),
+			Restart(run, cmp.Or(m.Dates.Loader, run.Master())))
+	case held.Unreachable:
+		c := m.Fresh.Deciding().Loads
 		return catalogue.NotOnLivePath.Fail(
 			report.Say("Process %s cannot import %s. A new interpreter finds %s through %s, which was not in effect when %s.",
-				pid, subject, imports.DescribeWhere(c), imports.DescribeRoute(c), startOf(h)), next)
+				pid, subject, imports.DescribeWhere(c), imports.DescribeRoute(c), startOf(run)), next)
 	}
 	return nil
 }
 
-func startOf(h *LoadedModule) report.Message {
-	if master := h.Master(); master.PID != h.PID {
+func startOf(run *Running) report.Message {
+	if master := run.Master(); master.PID != run.Process.PID {
 		return report.Say("its master, process %s, started", report.Number(master.PID))
 	}
 	return report.Say("it started")
 }
 
-func heldFiles(h *LoadedModule) finding.List {
-	pid, subject := report.Number(h.PID), report.Module(h.Module)
+func judgeDates(m *LoadedModule, held Holding) finding.List {
+	run, changes := m.Running, sortChanges(m.Dates)
+	pid, subject := report.Number(run.Process.PID), report.Module(m.Name)
 	var proof report.Message
-	if h.Memory == nil && errors.Is(h.MemoryErr, fs.ErrPermission) {
-		proof = report.Say("or, to see what it really has loaded, %s", process.DescribeMemoryAccess(h.Process))
+	if run.Process.Memory == nil && errors.Is(run.Process.MemoryErr, fs.ErrPermission) {
+		proof = report.Say("or, to see what it really has loaded, %s", process.DescribeMemoryAccess(run.Process))
 	}
 	switch {
-	case len(h.Vanished) > 0:
-		return catalogue.LoadedFileGone.Fail(report.Say("Process %s has loaded files of %s that are gone: %s.", pid, subject, report.List[report.File](h.Vanished)), Restart(h.Running, cmp.Or(h.Loader, h.Master())))
-	case len(h.Rerouted) > 0:
-		return moved(h.Running, h.Rerouted[0], h.Since)
-	case len(h.Newer) > 0:
+	case len(changes.vanished) > 0:
+		return catalogue.LoadedFileGone.Fail(
+			report.Say("Process %s has loaded files of %s that are gone: %s.", pid, subject,
+				report.List[report.File](changes.vanished)), Restart(run, cmp.Or(m.Dates.Loader, run.Master())))
+	case len(changes.rerouted) > 0:
+		return judgeMove(run, changes.rerouted[0], changes.since)
+	case len(changes.newer) > 0:
 		return catalogue.LikelyStaleModule.Fail(
-			report.Say("%s changed after %s.", report.List[report.Path](h.Newer), since(h.Running, h.Since)), report.Join("; ", Restart(h.Running, h.Since), proof))
-	case h.NewHook != "":
+			report.Say("%s changed after %s.", report.List[report.Path](changes.newer), since(run, changes.since)),
+			report.Join("; ", Restart(run, changes.since), proof))
+	case m.Dates.NewHook != "":
 		return catalogue.LikelyStalePath.Fail(
-			report.Say("%s, which leads to %s, was written after %s.", report.Path(h.NewHook), subject, since(h.Running, h.Master())), report.Join("; ", Restart(h.Running, h.Master()), proof))
-	case h.ChangedSite != "":
+			report.Say("%s, which leads to %s, was written after %s.", report.Path(m.Dates.NewHook), subject, since(run, run.Master())),
+			report.Join("; ", Restart(run, run.Master()), proof))
+	case held.ChangedSite != "":
 		return catalogue.LikelyStalePath.Fail(
 			report.Say("Process %s has %s from %s, which a new interpreter does not find. %s changed after %s, as by an uninstall.",
-				pid, subject, report.Path(h.File), report.Path(h.ChangedSite), since(h.Running, h.Master())),
-			report.Say("install it again, unless the application adds it to the path itself; then %s", Restart(h.Running, h.Master())))
-	case len(h.Doubtful) > 0 && h.MasterKnown:
+				pid, subject, report.Path(held.File), report.Path(held.ChangedSite), since(run, run.Master())),
+			report.Say("install it again, unless the application adds it to the path itself; then %s", Restart(run, run.Master())))
+	case len(changes.doubtful) > 0 && run.MasterKnown:
 		return catalogue.ForkAgeUnknown.Unknown(
-			report.Say("%s changed after %s, but before the workers were forked. If the master had loaded it, they hold the old code.", report.List[report.Path](h.Doubtful), since(h.Running, h.Master())),
-			report.Join("; ", Restart(h.Running, h.Master()), proof))
-	case len(h.Doubtful) > 0:
+			report.Say("%s changed after %s, but before the workers were forked. If the master had loaded it, they hold the old code.",
+				report.List[report.Path](changes.doubtful), since(run, run.Master())),
+			report.Join("; ", Restart(run, run.Master()), proof))
+	case len(changes.doubtful) > 0:
 		return catalogue.ForkAgeUnknown.Unknown(
-			report.Say("Process %s was forked from one that is gone, so it cannot be told whether %s was loaded before the last change to %s.", pid, subject, report.List[report.Path](h.Doubtful)),
+			report.Say("Process %s was forked from one that is gone, so it cannot be told whether %s was loaded before the last change to %s.", pid, subject, report.List[report.Path](changes.doubtful)),
 			report.Join("; ", report.Say("start it without daemonizing, and check again"), proof))
 	}
-	if len(h.Shrunk) > 0 {
-		return process.NoMemory(h.Process, report.Say("%s is searched before the %s on disk, and may have lost a copy after %s. It cannot be told which one is loaded",
-			report.Dir(h.Shrunk[0]), subject, since(h.Running, h.Master())))
+	if len(changes.shrunk) > 0 {
+		return process.NoMemory(run.Process,
+			report.Say("%s is searched before the %s on disk, and may have lost a copy after %s. It cannot be told which one is loaded",
+				report.Dir(changes.shrunk[0]), subject, since(run, run.Master())))
 	}
-	return finding.EachUnreadable(report.Say("A file of %s cannot be dated", subject), h.Errs)
+	return finding.EachUnreadable(report.Say("A file of %s cannot be dated", subject), changes.errs)
 }

@@ -15,19 +15,19 @@ import (
 
 func runningAs(exe string, change func(*Running)) *Running {
 	p := &procinfo.Process{PID: 7, Exe: exe, Start: time.Unix(1000, 0)}
-	u := &Running{Process: &process.Process{Process: p}, Lineage: []*procinfo.Process{p}, MasterKnown: true}
-	change(u)
-	return u
+	run := &Running{Process: &process.Process{Process: p}, Lineage: []*procinfo.Process{p}, MasterKnown: true}
+	change(run)
+	return run
 }
 
 // These need another system, a container or a refusal that root never meets.
 func TestWhatNoScriptCanProvoke(t *testing.T) {
 	image := func(state procinfo.ImageState) func(*Running) {
-		return func(u *Running) { u.Images = []procinfo.Image{{Path: "/lib/libz.so.1", State: state}} }
+		return func(run *Running) { run.Images = []procinfo.Image{{Path: "/lib/libz.so.1", State: state}} }
 	}
-	elsewhere := func(u *Running) { u.Elsewhere = true }
-	notCPython := func(u *Running) { u.MemoryErr = pymem.ErrNotPython }
-	worker := runningAs("/bin/python3", func(u *Running) { u.Lineage = append(u.Lineage, &procinfo.Process{PID: 5}) })
+	elsewhere := func(run *Running) { run.Elsewhere = true }
+	notCPython := func(run *Running) { run.Process.MemoryErr = pymem.ErrNotPython }
+	worker := runningAs("/bin/python3", func(run *Running) { run.Lineage = append(run.Lineage, &procinfo.Process{PID: 5}) })
 	baselineAt := func(taken int64) *refresh.Baseline { return &refresh.Baseline{PID: 6, Taken: time.Unix(taken, 0)} }
 
 	for title, c := range map[string]struct {
@@ -36,7 +36,7 @@ func TestWhatNoScriptCanProvoke(t *testing.T) {
 	}{
 		"old bytes out of reach":   {JudgeRunning(runningAs("/bin/acmed", image(procinfo.Unverified))), catalogue.ReplacementUnverified},
 		"the same bytes":           {JudgeRunning(runningAs("/bin/acmed", image(procinfo.SameBytes))), ""},
-		"no list of mappings":      {JudgeRunning(runningAs("acmed.exe", func(u *Running) { u.ImagesErr = procinfo.ErrUnsupported })), catalogue.Unsupported},
+		"no list of mappings":      {JudgeRunning(runningAs("acmed.exe", func(run *Running) { run.ImagesErr = procinfo.ErrUnsupported })), catalogue.Unsupported},
 		"a script in a container":  {JudgeRunning(runningAs("/bin/node", elsewhere)), catalogue.OtherMounts},
 		"a program in a container": {JudgeRunning(runningAs("/bin/acmed", elsewhere)), ""},
 		"a module in a container":  {JudgeModule(&LoadedModule{Running: runningAs("/bin/uwsgi", elsewhere)}, nil), catalogue.OtherMounts},

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"selfcheck/checks/internal/core"
@@ -13,28 +12,122 @@ import (
 	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/subject/process"
-	"selfcheck/internal/files"
 )
 
-// FileDates is how the dates of a module's files stand to when a process can have loaded them.
-type FileDates struct {
-	Dated int
-	// Vanished were loaded and are gone. Newer changed after Since started.
-	Vanished, Newer []string
-	// Since is the process itself, or the master from which it has the module.
-	Since *procinfo.Process
-	// Loader is the oldest process of the line that has loaded any of the module, or nil.
-	Loader *procinfo.Process
-	// Doubtful changed before the process was forked, and perhaps after the module was loaded.
-	Doubtful []string
-	// Rerouted are the links and directories that changed on the way to a file.
-	Rerouted []Move
-	// NewHook is a .pth file that was written after the interpreter read them all.
-	NewHook string
-	// Shrunk and Grown are directories that are searched first, and changed after the
-	// start. The last change to one of Grown was a new entry. Memory makes both needless.
-	Shrunk, Grown []string
-	Errs          []error
+// dateFile dates one file, whatever module it belongs to. owner may be nil.
+func dateFile(p *process.Process, path string, owner *dist.Dist, window StartWindow) DatedFile {
+	file := DatedFile{Path: path, Window: window, Moves: moveSince(p, path, window.Likely)}
+	file.Changed, file.Err = p.Files.Changed(process.ArchiveOrFile(p.Files, path))
+	if owner != nil && owner.Lists(path) {
+		file.Changed = later(file.Changed, installTime(owner)) // uv links files in from its cache, with their old dates
+	}
+	file.MovedEarlier = window.Earliest.Before(window.Likely) && moveSince(p, path, window.Earliest) != nil
+	return file
+}
+
+// dateLoadedFiles dates the module, its parents and its submodules, as far as they are in sys.modules.
+func dateLoadedFiles(m *LoadedModule, lineageMemory []*pymem.Snapshot) FileDates {
+	p := m.Running.Process
+	var owner *dist.Dist
+	if fresh := m.freshCopy(); fresh != nil {
+		owner = fresh.Owner
+	}
+	var dates FileDates
+	for _, name := range slices.Sorted(maps.Keys(p.Memory.Modules)) {
+		var file string
+		if i := slices.IndexFunc(m.InMemory.Levels, func(l Level) bool { return l.Name == name }); i >= 0 {
+			file = m.InMemory.Levels[i].File
+		} else if pyname.Within(name, m.Name) {
+			file = loadedFile(p, p.Memory.Modules[name].File, nil)
+		}
+		if file == "" {
+			continue
+		}
+		window := loadedWindow(m.Running, lineageMemory, name)
+		if slices.Index(m.Running.Lineage, window.By) >= slices.Index(m.Running.Lineage, dates.Loader) {
+			dates.Loader = window.By
+		}
+		dates.Files = append(dates.Files, dateFile(p, file, owner, window))
+	}
+	return dates
+}
+
+// loadedWindow takes a worker to be as old as the first of its lineage to have an entry of sys.modules.
+func loadedWindow(run *Running, lineageMemory []*pymem.Snapshot, name string) StartWindow {
+	entry := run.Process.Memory.Modules[name]
+	by, earliest := run.Lineage[0], time.Time{}
+	for i, memory := range lineageMemory {
+		if memory == nil {
+			break
+		}
+		if other := memory.Modules[name]; other.Type != entry.Type || other.File != entry.File {
+			earliest = by.Start
+			break
+		}
+		by = run.Lineage[i]
+	}
+	if earliest.IsZero() {
+		earliest = earliestStart(run)
+	}
+	return StartWindow{By: by, Likely: later(by.Start, entry.NotBefore), Earliest: later(earliest, entry.NotBefore)}
+}
+
+// dateFilesOnDisk dates every file of the package, since it is not known which are loaded.
+func dateFilesOnDisk(r *core.Readers, m *LoadedModule) FileDates {
+	dates := FileDates{NewHook: newHook(r.Files, m.Fresh.Deciding().Loads, m.Running.Master())}
+	var paths []string
+	for _, level := range m.Fresh.Levels {
+		if level.Loads.Origin != "" {
+			paths = append(paths, level.Loads.Origin)
+		}
+	}
+	for _, dir := range m.Fresh.Found.Dirs {
+		if !r.Files.IsDir(dir) {
+			continue
+		}
+		below, err := r.Walker.Files(r.Ctx, dir, isNeverLoaded)
+		paths = append(paths, below...)
+		if err != nil {
+			dates.ListErrs = append(dates.ListErrs, err)
+		}
+	}
+	slices.Sort(paths)
+	window := windowWithoutMemory(m.Running)
+	for _, path := range slices.Compact(paths) {
+		dates.Files = append(dates.Files, dateFile(m.Running.Process, path, m.Fresh.Found.Owner, window))
+	}
+	return dates
+}
+
+func isNeverLoaded(path string, isDir bool) bool {
+	if isDir {
+		return filepath.Base(path) == "tests"
+	}
+	return !slices.Contains([]string{".py", ".so", ".pyd"}, filepath.Ext(path))
+}
+
+// windowWithoutMemory allows that, unless a server preloads, only its workers load the application.
+func windowWithoutMemory(run *Running) StartWindow {
+	if slices.Contains(run.Process.Args, "--preload") {
+		return StartWindow{By: run.Master(), Likely: run.Master().Start, Earliest: earliestStart(run)}
+	}
+	window := StartWindow{By: run.Lineage[0], Likely: run.Process.Start, Earliest: earliestStart(run)}
+	if workers := run.Process.Workers(); len(workers) > 0 {
+		window.Likely = slices.MinFunc(workers, func(a, b *procinfo.Process) int { return a.Start.Compare(b.Start) }).Start
+	}
+	return window
+}
+
+// earliestStart returns a time no later than the interpreter's start. Whoever
+// adopts an orphan is older than the parent that it lost.
+func earliestStart(run *Running) time.Time {
+	if run.MasterKnown {
+		return run.Master().Start
+	}
+	if adopter, err := run.Master().Parent(); err == nil {
+		return adopter.Start
+	}
+	return time.Time{}
 }
 
 func installTime(d *dist.Dist) time.Time {
@@ -45,132 +138,9 @@ func installTime(d *dist.Dist) time.Time {
 	return info.ModTime()
 }
 
-// A startWindow is when a file was loaded: not before surely, and perhaps as early as perhaps.
-type startWindow struct {
-	by              *procinfo.Process
-	surely, perhaps time.Time
-}
-
-func (h *LoadedModule) date(file string, w startWindow) {
-	changed, err := h.Files.Changed(process.ArchiveOrFile(h.Files, file))
-	if c := h.found(); c != nil && c.Owner != nil && c.Owner.Lists(file) {
-		changed = later(changed, installTime(c.Owner)) // uv links files in from its cache, with their old dates
-	}
-	moves := moveSince(h.Process, file, w.surely)
-	h.Dated++
-	switch {
-	case files.Absent(err):
-		h.Vanished = append(h.Vanished, file)
-	case err != nil:
-		h.Errs = append(h.Errs, err)
-	case isAfter(changed, w.surely) || moves != nil:
-		if h.Since == nil || w.by.Start.Before(h.Since.Start) {
-			h.Since = w.by
-		}
-		h.Rerouted = append(h.Rerouted, moves...)
-		if moves == nil {
-			h.Newer = append(h.Newer, file)
-		}
-	case isAfter(changed, w.perhaps) || w.perhaps.Before(w.surely) && moveSince(h.Process, file, w.perhaps) != nil:
-		h.Doubtful = append(h.Doubtful, file)
-	}
-}
-
 func later(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a
 	}
 	return b
-}
-
-// earliest returns a time no later than the interpreter's start. Whoever
-// adopts an orphan is older than the parent that it lost.
-func (h *LoadedModule) earliest() time.Time {
-	if h.MasterKnown {
-		return h.Master().Start
-	}
-	if adopter, err := h.Master().Parent(); err == nil {
-		return adopter.Start
-	}
-	return time.Time{}
-}
-
-// dateLoaded dates what is in sys.modules. A worker is as old as the first of its line to have a module.
-func (h *LoadedModule) dateLoaded(memories []*pymem.Snapshot) {
-	for _, name := range slices.Sorted(maps.Keys(h.Memory.Modules)) {
-		live, first := h.Memory.Modules[name], 0
-		file := h.loadedFile(name)
-		if file == "" || !pyname.Within(name, h.Module) && !pyname.Within(h.Module, name) {
-			continue
-		}
-		for first+1 < len(memories) && memories[first+1] != nil && holdsAlike(memories[first+1].Modules[name], live) {
-			first++
-		}
-		by := h.Lineage[first]
-		if first >= slices.Index(h.Lineage, h.Loader) {
-			h.Loader = by
-		}
-		perhaps := by.Start
-		if first+1 == len(memories) || memories[first+1] == nil {
-			perhaps = h.earliest()
-		}
-		h.date(file, startWindow{by, later(by.Start, live.NotBefore), later(perhaps, live.NotBefore)})
-	}
-}
-
-func holdsAlike(a, b pymem.Module) bool { return a.Type == b.Type && a.File == b.File }
-
-// loadedFile returns the file that an entry of sys.modules was loaded from, or "".
-func (h *LoadedModule) loadedFile(name string) string {
-	live := h.Memory.Modules[name]
-	switch fresh := h.newCopy(name); {
-	case filepath.IsAbs(live.File):
-		return filepath.Clean(live.File)
-	case live.File != "":
-		return h.Locate(live.File) // some packages make up a relative name
-	case fresh != nil && !fresh.Standard():
-		return fresh.Origin // it has put another object in its own place
-	case !live.IsModule && fresh == nil && !strings.Contains(name, "."):
-		return findModule(h.Files, h.livePath(), name)
-	}
-	return ""
-}
-
-// dateOnDisk dates every file of the package, since it is not known which are loaded.
-func dateOnDisk(r *core.Readers, h *LoadedModule) {
-	c := h.found()
-	var paths []string
-	for _, level := range h.New.Levels {
-		if level.Loads.Origin != "" {
-			paths = append(paths, level.Loads.Origin)
-		}
-	}
-	for _, dir := range slices.DeleteFunc(slices.Clone(c.Dirs), func(dir string) bool { return !r.Files.IsDir(dir) }) {
-		below, err := r.Walker.Files(r.Ctx, dir, func(path string, isDir bool) bool {
-			return !isDir && !slices.Contains([]string{".py", ".so", ".pyd"}, filepath.Ext(path)) || isDir && filepath.Base(path) == "tests"
-		})
-		paths = append(paths, below...)
-		if err != nil {
-			h.Errs = append(h.Errs, err)
-		}
-	}
-	slices.Sort(paths)
-	w := h.unseenWindow()
-	for _, path := range slices.Compact(paths) {
-		h.date(path, w)
-	}
-	h.NewHook = newHook(r.Files, h.New.Deciding().Loads, h.Master())
-	h.findRemovals(h.Master().Start)
-}
-
-// unseenWindow allows that, unless a server preloads, only its workers load the application.
-func (h *LoadedModule) unseenWindow() startWindow {
-	if slices.Contains(h.Args, "--preload") {
-		return startWindow{h.Master(), h.Master().Start, h.earliest()}
-	}
-	w := startWindow{h.Lineage[0], h.Start, h.earliest()}
-	if workers := h.Workers(); len(workers) > 0 {
-		w.surely = slices.MinFunc(workers, func(a, b *procinfo.Process) int { return a.Start.Compare(b.Start) }).Start
-	}
-	return w
 }

@@ -14,17 +14,6 @@ import (
 	"selfcheck/internal/files"
 )
 
-// A Move is a name that leads elsewhere than when the process used it.
-type Move struct {
-	Name string
-	// Link is the link that was changed, and Dir the directory that was renamed.
-	// With neither, the file itself has lost the name.
-	Link, Dir string
-	// Was is empty when only dates show the move, and Now when the name leads nowhere.
-	Was, Now string
-	Library  bool
-}
-
 // moveSince returns what has changed on the way to path since start, or nil.
 func moveSince(p *process.Process, path string, start time.Time) []Move {
 	move := Move{Name: path, Link: linkChangedSince(p.Files, path, start), Now: p.Files.Real(path)}
@@ -38,58 +27,69 @@ func moveSince(p *process.Process, path string, start time.Time) []Move {
 }
 
 // launchName returns the absolute name that the executable was started by, or "".
-func (u *Running) launchName(launched string) string {
-	if launched == "" || process.HasShebang(u.Files, u.Locate(launched)) || u.Script != "" && filepath.Base(launched) == filepath.Base(u.Script) {
-		if len(u.Args) == 0 {
+func (run *Running) launchName(launched string) string {
+	namesScript := run.Script.Path != "" && filepath.Base(launched) == filepath.Base(run.Script.Path)
+	if launched == "" || namesScript || process.HasShebang(run.Process.Files, run.Process.Locate(launched)) {
+		if len(run.Process.Args) == 0 {
 			return ""
 		}
 		// The first argument may be anything, so a name that leads nowhere needs a further sign.
-		launched = u.Args[0]
-		if !filepath.IsAbs(launched) || !u.IsNamedAfter(launched) {
-			return u.StartedAs(launched)
+		launched = run.Process.Args[0]
+		if !filepath.IsAbs(launched) || !run.Process.IsNamedAfter(launched) {
+			return run.Process.StartedAs(launched)
 		}
 	}
 	if filepath.IsAbs(launched) {
 		return launched
 	}
-	return u.Locate(launched)
+	return run.Process.Locate(launched)
 }
 
 // programMove follows the name that the process was started by.
-func programMove(r *core.Readers, u *Running, launched string) []Move {
-	name, start := u.launchName(launched), u.Master().Start
-	if name == "" || process.IsPerProcess(name) || launched == "" && process.HasShebang(r.Files, name) {
+func programMove(r *core.Readers, run *Running, launched string) []Move {
+	name, start := run.launchName(launched), run.Master().Start
+	if name == "" || process.IsPerProcess(name) {
 		return nil
 	}
-	move := Move{Name: name, Link: linkChangedSince(r.Files, name, start), Was: u.Exe, Now: r.Files.Real(name)}
+	if launched == "" && process.HasShebang(r.Files, name) {
+		return nil
+	}
+	move := Move{Name: name, Link: linkChangedSince(r.Files, name, start), Was: run.Process.Exe, Now: r.Files.Real(name)}
 	_, err := r.Files.Stat(name)
 	switch {
-	case u.maps(move.Now) || r.Files.Same(name, u.Exe):
+	case run.maps(move.Now) || r.Files.Same(name, run.Process.Exe):
 		// The venvs of two releases lead to one interpreter.
 		if venv := python.VenvOf(r.Files, name); venv != nil {
-			return moveSince(u.Process, venv.Root, start)
+			return moveSince(run.Process, venv.Root, start)
 		}
 		return nil
 	case move.Link != "":
 		return []Move{move}
-	case files.Absent(err) && r.Files.Exists(u.Exe):
-		return []Move{{Name: name, Was: u.Exe}}
-	case r.Files.IsFile(name) && (isAfter(r.Files.Linked(name), start) || moveSince(u.Process, name, start) != nil || moveSince(u.Process, u.Exe, start) != nil) && contentDiffers(r, u.Exe, move.Now):
+	case files.Absent(err) && r.Files.Exists(run.Process.Exe):
+		return []Move{{Name: name, Was: run.Process.Exe}}
+	case r.Files.IsFile(name) && run.renamedSinceStart(name) && contentDiffers(r, run.Process.Exe, move.Now):
 		return []Move{move}
 	}
 	return nil
 }
 
+// renamedSinceStart reports whether the launch name, or the way to it or to the executable, is newer than the process.
+func (run *Running) renamedSinceStart(name string) bool {
+	start := run.Master().Start
+	return isAfter(run.Process.Files.Linked(name), start) || moveSince(run.Process, name, start) != nil || moveSince(run.Process, run.Process.Exe, start) != nil
+}
+
 // libraryMove finds a library whose name now belongs to another file. What is
 // mapped then has a longer name: libz.so.1.2 or libz.so.1.old, for libz.so.1.
-func libraryMove(r *core.Readers, u *Running) []Move {
-	start := u.Master().Start
-	for _, image := range u.Images {
+func libraryMove(r *core.Readers, run *Running) []Move {
+	start := run.Master().Start
+	for _, image := range run.Images {
 		if image.Exe || image.State != procinfo.Current {
 			continue
 		}
 		for name := shortened(image.Path); name != ""; name = shortened(name) {
-			if !isAfter(r.Files.Linked(name), start) || u.maps(r.Files.Real(name)) || !r.Files.IsFile(name) || !contentDiffers(r, image.Path, name) {
+			isNewFile := isAfter(r.Files.Linked(name), start) && r.Files.IsFile(name)
+			if !isNewFile || run.maps(r.Files.Real(name)) || !contentDiffers(r, image.Path, name) {
 				continue
 			}
 			move := Move{Name: name, Was: image.Path, Now: r.Files.Real(name), Library: true}
@@ -98,7 +98,7 @@ func libraryMove(r *core.Readers, u *Running) []Move {
 			}
 			return []Move{move}
 		}
-		if dir := renamedSince(image.Path, u.Cwd, start); dir != "" {
+		if dir := renamedSince(image.Path, run.Process.Cwd, start); dir != "" {
 			return []Move{{Name: image.Path, Dir: dir}}
 		}
 	}
@@ -119,8 +119,8 @@ func shortened(path string) string {
 	return ""
 }
 
-func (u *Running) maps(path string) bool {
-	return path == u.Exe || slices.ContainsFunc(u.Images, func(image procinfo.Image) bool { return image.Path == path })
+func (run *Running) maps(path string) bool {
+	return path == run.Process.Exe || slices.ContainsFunc(run.Images, func(image procinfo.Image) bool { return image.Path == path })
 }
 
 func contentDiffers(r *core.Readers, a, b string) bool {
@@ -128,33 +128,36 @@ func contentDiffers(r *core.Readers, a, b string) bool {
 	return err != nil || d.Equal == 0
 }
 
-func (u *Running) directoryMove() []Move {
-	pwd := u.Env["PWD"]
-	if !filepath.IsAbs(pwd) || u.Cwd == "" || files.Within(u.Cwd, u.Files.Real(pwd)) {
+func (run *Running) directoryMove() []Move {
+	pwd := run.Process.Env["PWD"]
+	if !filepath.IsAbs(pwd) || run.Process.Cwd == "" || files.Within(run.Process.Cwd, run.Process.Files.Real(pwd)) {
 		return nil
 	}
-	moves := moveSince(u.Process, pwd, u.Master().Start)
+	moves := moveSince(run.Process, pwd, run.Master().Start)
 	switch {
-	case moves == nil && u.Script != "" && files.Within(u.Script, u.Cwd):
-		if dir := renamedSince(u.Cwd, pwd, u.Master().Start); dir != "" {
+	case moves == nil && run.Script.Path != "" && files.Within(run.Script.Path, run.Process.Cwd):
+		if dir := renamedSince(run.Process.Cwd, pwd, run.Master().Start); dir != "" {
 			return []Move{{Name: pwd, Dir: dir}}
 		}
-	case moves != nil && u.Cwd != filepath.Dir(u.Cwd): // a daemon leaves its directory for the root
-		moves[0].Was = u.Cwd
+	case moves != nil && run.Process.Cwd != filepath.Dir(run.Process.Cwd): // a daemon leaves its directory for the root
+		moves[0].Was = run.Process.Cwd
 	}
 	return moves
 }
 
-func (u *Running) scriptMove() []Move {
-	moves := moveSince(u.Process, u.Script, u.Master().Start)
-	if moves == nil || moves[0].Link == "" || u.Memory == nil || len(u.Memory.Path) == 0 || isLink(u.Files, u.Script) {
+func (run *Running) scriptMove() []Move {
+	moves := moveSince(run.Process, run.Script.Path, run.Master().Start)
+	linkMoved := moves != nil && moves[0].Link != ""
+	pathKnown := run.Process.Memory != nil && len(run.Process.Memory.Path) > 0
+	if !linkMoved || !pathKnown || isLink(run.Process.Files, run.Script.Path) {
 		return moves
 	}
 	// Python puts the script's real directory on its path, which shows where the link led.
-	if slices.Contains(u.Memory.Path, filepath.Dir(moves[0].Now)) {
+	if slices.Contains(run.Process.Memory.Path, filepath.Dir(moves[0].Now)) {
 		return nil
 	}
-	if was := filepath.Join(u.Memory.Path[0], filepath.Base(u.Script)); was == u.Files.Real(was) && filepath.IsAbs(was) && u.Files.IsFile(was) {
+	was := filepath.Join(run.Process.Memory.Path[0], filepath.Base(run.Script.Path))
+	if was == run.Process.Files.Real(was) && filepath.IsAbs(was) && run.Process.Files.IsFile(was) {
 		moves[0].Was = was
 	}
 	return moves

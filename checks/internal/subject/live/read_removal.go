@@ -12,44 +12,42 @@ import (
 	"selfcheck/internal/files"
 )
 
-// findRemovals looks at the directories that are searched before the copy that was found.
-func (h *LoadedModule) findRemovals(since time.Time) {
-	c := h.New.Deciding().Loads
-	for _, dir := range h.searchedBefore(c) {
-		info, err := h.Files.Stat(dir)
-		if err != nil || !isAfter(info.ModTime(), since) {
+// changedSince returns those of dirs whose entries changed after start.
+func changedSince(fsys *files.FS, dirs []string, fresh *imports.Import, start time.Time) []ChangedDir {
+	var changed []ChangedDir
+	for _, dir := range dirs {
+		info, err := fsys.Stat(dir)
+		if err != nil || !isAfter(info.ModTime(), start) {
 			continue
 		}
-		// An installer adds as it removes, but never leaves two copies in one site directory.
-		otherSite := dist.IsSite(dir) && !h.Files.Same(dir, c.Site())
-		if otherSite || !lastGained(h.Files, dir, info.ModTime()) {
-			h.Shrunk = append(h.Shrunk, dir)
-		} else {
-			h.Grown = append(h.Grown, dir)
-		}
+		otherSite := dist.IsSite(dir) && !fsys.Same(dir, fresh.Deciding().Loads.Site())
+		changed = append(changed, ChangedDir{Path: dir, OtherSite: otherSite, Gained: lastGained(fsys, dir, info.ModTime())})
 	}
+	return changed
 }
 
-// searchedBefore returns the directories in which another copy would have won over c.
-func (h *LoadedModule) searchedBefore(c *imports.Copy) []string {
+// searchedBefore returns the directories in which another copy would have won over the fresh one.
+// With assumesCwd, that one's position on the path is a guess, so that every other entry counts.
+func searchedBefore(fsys *files.FS, fresh *imports.Import, assumesCwd bool) []string {
+	c := fresh.Deciding().Loads
 	if c.Kind == python.BuiltIn || c.Kind == python.Frozen {
 		return nil
 	}
 	var entries []string
-	for _, entry := range h.New.Path {
+	for _, entry := range fresh.Path {
 		own := c.Entry != nil && entry.Dir == c.Entry.Dir
-		if own && !h.assumesCwd {
+		if own && !assumesCwd {
 			break
 		}
 		if !own && entry.Source != python.FromStdlib {
-			entries = append(append(entries, entry.Dir), deadPthEntries(h.Files, entry.Dir)...)
+			entries = append(append(entries, entry.Dir), deadPthEntries(fsys, entry.Dir)...)
 		}
 	}
 	// A namespace package has a portion in each entry, and the entry itself may be what was removed.
-	parts := strings.Split(h.New.Deciding().Name, ".")
+	parts := strings.Split(fresh.Deciding().Name, ".")
 	var dirs []string
 	for _, entry := range entries {
-		if dir := nearestPresent(h.Files, filepath.Join(entry, filepath.Join(parts[:len(parts)-1]...))); !slices.Contains(dirs, dir) {
+		if dir := nearestPresent(fsys, filepath.Join(entry, filepath.Join(parts[:len(parts)-1]...))); !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -4,6 +4,7 @@ package skills
 import (
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/pymem"
+	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/command"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
@@ -51,7 +52,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 			return core.Halt(interpreter.Judge(in))
 		}
 		for i, im := range all {
-			pack.Show(report.Fact("imports", report.Say("%s: %s", report.Module(im.Module), imports.DescribeLoaded(im))))
+			pack.Show(showImport(im))
 			pack.Flag(JudgeSkillImport(bundle.Owner(i), im)...)
 		}
 	}
@@ -69,9 +70,13 @@ func checkProcess(r *core.Readers, pack *core.Draft, q Question, p *process.Proc
 		return err
 	}
 	pack.Show(live.ShowMemory(p)...)
-	for i, held := range live.ReadModules(r, live.ReadRunning(r, p), launch, noLaunch == nil, modules...) {
-		pack.Show(report.Fact("live", report.Say("%s: %s", report.Module(held.Module), live.DescribeLive(held))))
-		pack.Flag(JudgeSkillHeld(bundle.Owner(i), held, noLaunch)...)
+	for i, m := range live.ReadModules(r, live.ReadRunning(r, p), launch, noLaunch == nil, modules...) {
+		var at checkout.Place
+		if file := m.Holding().File; file != "" {
+			at = checkout.ReadPlace(r, file)
+		}
+		pack.Show(showLoaded(m))
+		pack.Flag(JudgeLoadedSkill(bundle.Owner(i), m, at, noLaunch)...)
 	}
 	return nil
 }

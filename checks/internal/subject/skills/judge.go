@@ -8,6 +8,7 @@ import (
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/installer"
 	"selfcheck/checks/internal/subject/live"
@@ -28,7 +29,9 @@ func Judge(b *Bundle) finding.List {
 	}
 	var findings finding.List
 	if len(b.Unlisted) > 0 {
-		findings = catalogue.SkillBroken.Warn(report.Say("No loader will list %s, which has a pyproject.toml and no SKILL.md.", report.List[report.Name](b.Unlisted)), report.Say("if it is a skill, bundle it again"))
+		findings = catalogue.SkillBroken.Warn(
+			report.Say("No loader will list %s, which has a pyproject.toml and no SKILL.md.", report.List[report.Name](b.Unlisted)),
+			report.Say("if it is a skill, bundle it again"))
 	}
 	for _, s := range b.Skills {
 		subject := report.Name(filepath.Base(s.Path))
@@ -36,15 +39,24 @@ func Judge(b *Bundle) finding.List {
 		case errors.Is(s.Err, fs.ErrPermission):
 			findings = append(findings, finding.Unreadable(report.Say("The skill %s cannot be examined", subject), s.Err)...)
 		case s.Err != nil:
-			findings = append(findings, catalogue.SkillBroken.Fail(report.Say("The skill %s cannot be loaded: %s.", subject, phrase.Fault(s.Err)), report.Say("bundle it again, as plain readable files"))...)
+			findings = append(findings, catalogue.SkillBroken.Fail(
+				report.Say("The skill %s cannot be loaded: %s.", subject, phrase.Fault(s.Err)),
+				report.Say("bundle it again, as plain readable files"))...)
 		case filepath.Base(s.File) != "SKILL.md":
-			findings = append(findings, catalogue.SkillBroken.Fail(report.Say("The skill %s has %s, and loaders look for SKILL.md.", subject, report.Name(filepath.Base(s.File))), report.Say("rename it"))...)
+			findings = append(findings, catalogue.SkillBroken.Fail(
+				report.Say("The skill %s has %s, and loaders look for SKILL.md.", subject, report.Name(filepath.Base(s.File))),
+				report.Say("rename it"))...)
 		case s.Blank:
-			findings = append(findings, catalogue.SkillBroken.Fail(report.Say("%s is empty.", report.Path(s.File)), report.Say("bundle the skill again"))...)
+			findings = append(findings, catalogue.SkillBroken.Fail(
+				report.Say("%s is empty.", report.Path(s.File)), report.Say("bundle the skill again"))...)
 		case s.Project != nil && s.Project.Err != nil:
-			findings = append(findings, catalogue.SkillBroken.Fail(report.Say("The skill %s cannot be installed: %s.", subject, phrase.Fault(s.Project.Err)), report.Say("correct that file"))...)
+			findings = append(findings, catalogue.SkillBroken.Fail(
+				report.Say("The skill %s cannot be installed: %s.", subject, phrase.Fault(s.Project.Err)),
+				report.Say("correct that file"))...)
 		case s.Project != nil && len(s.Modules) == 0 && !s.Project.Virtual:
-			findings = append(findings, catalogue.SkillBroken.Fail(report.Say("The skill %s has a pyproject.toml, and no package.", subject), report.Say("bundle its package, in src/ or beside that file"))...)
+			findings = append(findings, catalogue.SkillBroken.Fail(
+				report.Say("The skill %s has a pyproject.toml, and no package.", subject),
+				report.Say("bundle its package, in src/ or beside that file"))...)
 		}
 	}
 	return findings
@@ -61,15 +73,18 @@ func JudgeSkillImport(s *Skill, im *imports.Import) finding.List {
 	return findings
 }
 
-// JudgeSkillHeld judges whether a process loads a skill from its own directory.
-func JudgeSkillHeld(s *Skill, h *live.LoadedModule, noLaunch finding.List) finding.List {
+// JudgeLoadedSkill judges whether a process loads a skill from its own directory. at is where the file that it holds lies.
+func JudgeLoadedSkill(s *Skill, m *live.LoadedModule, at checkout.Place, noLaunch finding.List) finding.List {
+	run, held := m.Running, m.Holding()
 	switch {
-	case h.Placeholder != "" || h.Elsewhere:
-	case h.File != "" && h.Differs == "" && !s.Holds(h.At):
+	case held.PlaceholderType != "" || run.Elsewhere:
+	case held.File != "" && held.OtherFile == "" && !s.Holds(at):
 		return catalogue.UnexpectedOrigin.Fail(
-			report.Say("Process %s has %s from %s, not from %s.", report.Number(h.PID), report.Module(h.Module), report.Path(h.File), report.Dir(s.Path)), report.Say("install the skill from its own directory, and %s", live.Restart(h.Running, h.Master())))
-	case h.New != nil && h.New.Err == nil && !h.Own:
-		return finding.CauseOr(JudgeSkillImport(s, h.New), live.JudgeModule(h, noLaunch))
+			report.Say("Process %s has %s from %s, not from %s.",
+				report.Number(run.Process.PID), report.Module(m.Name), report.Path(held.File), report.Dir(s.Path)),
+			report.Say("install the skill from its own directory, and %s", live.Restart(run, run.Master())))
+	case m.Fresh != nil && m.Fresh.Err == nil && !held.ByApplication:
+		return finding.CauseOr(JudgeSkillImport(s, m.Fresh), live.JudgeModule(m, noLaunch))
 	}
-	return live.JudgeModule(h, noLaunch)
+	return live.JudgeModule(m, noLaunch)
 }

@@ -11,29 +11,6 @@ import (
 	"selfcheck/internal/files"
 )
 
-// A Bundle is a directory of skills.
-type Bundle struct {
-	Dir    string
-	Err    error
-	Skills []*Skill
-	// Unlisted names the Python projects in it that have no SKILL.md.
-	Unlisted []string
-}
-
-// A Skill is a directory that has a SKILL.md, or something that was meant to be one.
-type Skill struct {
-	checkout.Place
-	// File is its SKILL.md, under the name that it really has.
-	File string
-	// Err says why File cannot be read.
-	Err error
-	// Blank reports that File has nothing in it.
-	Blank bool
-	// Project is nil for a skill without a pyproject.toml.
-	Project *project.Python
-	Modules []string
-}
-
 // Read lists the skills in a directory.
 func Read(r *core.Readers, dir string) *Bundle {
 	entries, err := r.Files.List(dir)
@@ -42,7 +19,8 @@ func Read(r *core.Readers, dir string) *Bundle {
 		path := filepath.Join(dir, entry.Name())
 		s := &Skill{}
 		inside, err := r.Files.List(path)
-		if err != nil && (entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !r.Files.IsFile(path)) {
+		meantAsDir := entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !r.Files.IsFile(path)
+		if err != nil && meantAsDir {
 			s.File, s.Err = path, err
 		}
 		for _, file := range inside {
@@ -70,24 +48,4 @@ func Read(r *core.Readers, dir string) *Bundle {
 		b.Skills = append(b.Skills, s)
 	}
 	return b
-}
-
-// Modules returns the packages of all the skills.
-func (b *Bundle) Modules() []string {
-	var modules []string
-	for _, s := range b.Skills {
-		modules = append(modules, s.Modules...)
-	}
-	return modules
-}
-
-// Owner returns the skill that has the ith of Modules.
-func (b *Bundle) Owner(i int) *Skill {
-	for _, s := range b.Skills {
-		i -= len(s.Modules)
-		if i < 0 {
-			return s
-		}
-	}
-	return nil
 }
