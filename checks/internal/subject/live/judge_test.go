@@ -1,7 +1,6 @@
 package live
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -45,12 +44,6 @@ func TestWhatNoScriptCanProvoke(t *testing.T) {
 		"a worker from before":     {JudgeRefresh(baselineAt(2000), worker, false, nil, nil), catalogue.NothingToCompare},
 		"a worker from after":      {JudgeRefresh(baselineAt(999), worker, false, nil, nil), ""},
 	} {
-		var got []string
-		for _, anomaly := range c.findings {
-			got = append(got, anomaly.Code)
-		}
-		if strings.Join(got, ",") != string(c.want) {
-			t.Errorf("%s: got %v, want %q", title, got, c.want)
-		}
+		wantCodes(t, title, c.findings, c.want)
 	}
 }
