@@ -16,7 +16,9 @@ var binaryCheck = &Check{
 the program that runs, and asks it for its version. With --source, its path,
 commit and date must all agree with that checkout.`,
 	Subject: "NAME|PATH",
-	Flags:   declare(flagSet{binaryExpectFlag, binarySourceFlag, expectVersionFlag, searchPathFlag, shellSaysFlag, versionArgFlag, noExecFlag}),
+	Flags: declare(flagSet{
+		binaryExpectFlag, binarySourceFlag, expectVersionFlag, searchPathFlag, shellSaysFlag, versionArgFlag, noExecFlag,
+	}),
 	Examples: []string{
 		"selfcheck binary git",
 		"selfcheck binary acme --source ~/src/acme",
@@ -30,8 +32,10 @@ var (
 	binaryExpectFlag = pathFlag{Name: "expect", Arg: "PATH", Usage: "the file it should be, or its directory", InProfile: true}
 	binarySourceFlag = pathFlag{Name: "source", Arg: "DIR", Usage: "the checkout it should be built from", InProfile: true}
 	shellSaysFlag    = textFlag{Name: "shell-says", Arg: "TEXT", Usage: `the output of "type NAME", to catch aliases and hashed paths`}
-	versionArgFlag   = textFlag{Name: "version-arg", Arg: "ARG", Usage: "the argument that prints the version (default --version)", Verbatim: true}
-	noExecFlag       = switchFlag{Name: "no-exec", Usage: "never run the command"}
+	versionArgFlag   = textFlag{
+		Name: "version-arg", Arg: "ARG", Usage: "the argument that prints the version (default --version)", Verbatim: true,
+	}
+	noExecFlag = switchFlag{Name: "no-exec", Usage: "never run the command"}
 )
 
 func runBinary(r *core.Readers, pack *core.Draft, s settings) error {

@@ -45,7 +45,8 @@ func runEditable(r *core.Readers, pack *core.Draft, s settings) error {
 func (s settings) distribution(pack *core.Draft) (install.Target, error) {
 	name := s.text(subject)
 	if name == "." || strings.ContainsAny(name, `/\`) {
-		return install.Target{}, core.Usage(report.Say(`"%s" is a path, not the name of a distribution or a module`, report.Dir(s.path(subjectPath))),
+		return install.Target{}, core.Usage(report.Say(`"%s" is a path, not the name of a distribution or a module`,
+			report.Dir(s.path(subjectPath))),
 			report.Say("run selfcheck in that directory with no name, or give the name as for pip install"))
 	}
 	if !pyname.IsDistribution(name) {

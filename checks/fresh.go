@@ -16,8 +16,9 @@ var freshCheck = &Check{
 	Symptom: "I reinstalled, and old code still runs",
 	Doc: `Compares the installed files of NAME with their source and with RECORD, by
 content, never by version or date. The source is --source, else the directory
-that the installer recorded, else the current checkout. In another worktree or
-clone than the recorded one, it is the current checkout.
+that the installer recorded, else the current checkout. Anywhere in another
+worktree or clone than the recorded one, it is the project in that checkout,
+even if the project lies in a subdirectory.
 
 With --copy it compares any two trees. With --built it fails when a source
 file is newer than a build output.`,
@@ -72,9 +73,11 @@ func runFreshArtifact(r *core.Readers, pack *core.Draft, s settings, source stri
 	case err != nil:
 		return err
 	case source == "":
-		return core.Usage(report.Say("--copy and --built need --source"), report.Say("for example: selfcheck fresh --copy dist/runtime --source runtime"))
+		return core.Usage(report.Say("--copy and --built need --source"),
+			report.Say("for example: selfcheck fresh --copy dist/runtime --source runtime"))
 	case r.Files.IsDir(built):
-		return core.Usage(report.Say(`--built: "%s" is a directory`, report.Dir(built)), report.Say("name a file that each build writes, or compare trees with --copy"))
+		return core.Usage(report.Say(`--built: "%s" is a directory`, report.Dir(built)),
+			report.Say("name a file that each build writes, or compare trees with --copy"))
 	case built != "":
 		artifact.CheckBuilt(r, pack, built, source)
 	default:

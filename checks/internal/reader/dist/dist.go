@@ -16,12 +16,15 @@ import (
 
 // A Dist is one installed distribution.
 type Dist struct {
+	// Files is the view that it was read through.
 	Files *files.FS
 	// Dir is the metadata directory, and Site the directory it was installed into.
-	Dir, Site     string
+	Dir, Site string
+	// Name and Version are those of the metadata, else those in the name of Dir.
 	Name, Version string
-	Installer     string
-	Kind          Kind
+	// Installer is in lower case, and empty when nothing says.
+	Installer string
+	Kind      Kind
 	// Source is the local directory that it was installed from, if recorded.
 	Source string
 	// URL is where it came from, and Subdirectory the project there. A release from an index has neither.
@@ -36,7 +39,8 @@ type Dist struct {
 	Scripts, EntryPoints map[string]string
 	// Record is the list of files that conda or dpkg keeps, else RECORD, and nil when there is neither.
 	Record Record
-	Hooks  []Hook
+	// Hooks are read only for an editable install, or a damaged one that may be editable.
+	Hooks []Hook
 	// Damage holds an error for each metadata file that could not be understood.
 	Damage []error
 
@@ -55,6 +59,7 @@ const (
 	FromDirectory
 	// FromGit is a copy built from a commit.
 	FromGit
+	// Editable leads to Source through its Hooks.
 	Editable
 	// Leftover is the egg-info that a build leaves in a checkout. Nobody
 	// installed it, but importlib.metadata reads it all the same.

@@ -121,9 +121,16 @@ func unquote(literal string) string {
 // origin, which was found in the path entry dir or by the finder module.
 func (d *Dist) Reaches(origin, dir, finder string) bool {
 	return slices.ContainsFunc(d.Hooks, func(h Hook) bool {
-		return d.Files.Same(h.Dir, dir) || d.Files.Same(h.Finder, finder) || h.Dir == "" && slices.ContainsFunc(h.Targets(), func(target string) bool {
-			return files.Within(origin, strings.TrimSuffix(target, string(filepath.Separator)+"__init__.py")) || strings.HasPrefix(origin, target+".")
-		})
+		return d.Files.Same(h.Dir, dir) || d.Files.Same(h.Finder, finder) || h.mapsTo(origin)
+	})
+}
+
+// mapsTo reports whether a finder's map covers a file. A map names a package
+// by its directory or its __init__.py, and a module without its suffix.
+func (h Hook) mapsTo(origin string) bool {
+	return h.Dir == "" && slices.ContainsFunc(h.Targets(), func(target string) bool {
+		packageDir := strings.TrimSuffix(target, string(filepath.Separator)+"__init__.py")
+		return files.Within(origin, packageDir) || strings.HasPrefix(origin, target+".")
 	})
 }
 

@@ -32,8 +32,8 @@ func (ix *Index) Names(dir string) []string {
 
 func (ix *Index) metadataIn(dir string) []string {
 	return slices.DeleteFunc(slices.Clone(ix.Names(dir)), func(name string) bool {
-		ext := filepath.Ext(name)
-		return name[0] == '~' || ext != ".dist-info" && ext != ".egg-info" && ext != ".egg-link" && ext != ".egg"
+		isMetadata := slices.Contains([]string{".dist-info", ".egg-info", ".egg-link", ".egg"}, filepath.Ext(name))
+		return !isMetadata || name[0] == '~' // see Stashed
 	})
 }
 
@@ -70,8 +70,8 @@ func (ix *Index) Related(dirs []string, top string) []*Dist {
 func (ix *Index) WithScript(dirs []string, command string) *Dist {
 	for _, dir := range dirs {
 		for _, d := range ix.filter(dir, func(entry string) bool {
-			return filepath.Ext(entry) == ".egg-link" || holds(ix.Files, filepath.Join(dir, entry, "entry_points.txt"), command) ||
-				holds(ix.Files, filepath.Join(dir, entry, "RECORD"), "/bin/"+command+",")
+			return filepath.Ext(entry) == ".egg-link" || fileContains(ix.Files, filepath.Join(dir, entry, "entry_points.txt"), command) ||
+				fileContains(ix.Files, filepath.Join(dir, entry, "RECORD"), "/bin/"+command+",")
 		}) {
 			if d.Scripts[command] != "" || d.Record["../../../../bin/"+command] != (Digest{}) {
 				return d
@@ -100,13 +100,14 @@ func (ix *Index) filter(dir string, wanted func(entry string) bool) []*Dist {
 	return slices.DeleteFunc(found, func(d *Dist) bool { return d == nil })
 }
 
+// mayHave scans RECORD as bytes, so that only the few distributions that bear on a module are parsed.
 func mayHave(fsys *files.FS, dir, entry, top string) bool {
 	if name, _ := splitName(entry); pyname.Same(name, top) || strings.HasSuffix(entry, ".egg-link") || strings.HasSuffix(entry, ".egg") {
 		return true
 	}
 	record, err := fsys.Read(filepath.Join(dir, entry, "RECORD"))
 	if err != nil {
-		return holds(fsys, filepath.Join(dir, entry, "top_level.txt"), top)
+		return fileContains(fsys, filepath.Join(dir, entry, "top_level.txt"), top)
 	}
 	for line := range bytes.Lines(record) {
 		file, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`"`)), []byte(","))
@@ -114,14 +115,15 @@ func mayHave(fsys *files.FS, dir, entry, top string) bool {
 			file = inSite // an absolute path
 		}
 		rest, named := bytes.CutPrefix(file, []byte(top))
-		if named && (len(rest) == 0 || rest[0] == '/' || rest[0] == '.') || isStartUpFile(string(file)) {
+		nameEnds := len(rest) == 0 || rest[0] == '/' || rest[0] == '.'
+		if named && nameEnds || isStartUpFile(string(file)) {
 			return true
 		}
 	}
 	return false
 }
 
-func holds(fsys *files.FS, file, text string) bool {
+func fileContains(fsys *files.FS, file, text string) bool {
 	data, _ := fsys.Read(file)
 	return bytes.Contains(data, []byte(text))
 }
@@ -144,7 +146,8 @@ func (ix *Index) Stashed(dir, top string) string {
 			stem = name
 		}
 		kept := strings.TrimLeft(stem, "~-.=%0123456789")
-		if name[0] == '~' && kept != "" && len(stem) == len(top) && strings.HasSuffix(strings.ToLower(top), strings.ToLower(kept)) {
+		isStash := name[0] == '~' && kept != ""
+		if isStash && len(stem) == len(top) && strings.HasSuffix(strings.ToLower(top), strings.ToLower(kept)) {
 			return filepath.Join(dir, name)
 		}
 	}

@@ -163,7 +163,7 @@ func (d *Dist) findPackage(metadata string) *systemPackage {
 		candidates = likely
 	}
 	for _, manifest := range candidates {
-		if !holds(d.Files, manifest, filepath.Base(d.Dir)) {
+		if !fileContains(d.Files, manifest, filepath.Base(d.Dir)) {
 			continue
 		}
 		packaged := &Dist{Files: d.Files, Site: d.Site, Record: db.parse(db, manifest)}
@@ -178,7 +178,7 @@ func (d *Dist) findPackage(metadata string) *systemPackage {
 		return &systemPackage{manifest, packaged.Record, sync.OnceValue(func() Record {
 			all := Record{}
 			for _, other := range slices.Concat(likely, others) {
-				if holds(d.Files, other, filepath.Base(db.site)+"/") {
+				if fileContains(d.Files, other, filepath.Base(db.site)+"/") {
 					maps.Copy(all, db.parse(db, other))
 				}
 			}

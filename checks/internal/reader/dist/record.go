@@ -56,7 +56,8 @@ func (d *Dist) readRecord() {
 		d.relativize()
 	}
 	// Every installer lists RECORD itself, and most list it last or nearly so.
-	if err == nil && !d.Patched() && d.Installer != "" && !d.listsOwnMetadata() {
+	byPythonInstaller := d.Installer != "" && !d.Patched()
+	if err == nil && byPythonInstaller && !d.listsOwnMetadata() {
 		err = &files.SyntaxError{Path: file, Want: "a complete list of files"}
 	}
 	if err != nil {
@@ -140,7 +141,11 @@ func (r Record) Below(module string) []string {
 	dir := strings.ReplaceAll(module, ".", "/") + "/"
 	var below []string
 	for rel := range r {
-		if strings.HasPrefix(rel, dir[:len(dir)-1]) && (strings.HasPrefix(rel, dir) || pyname.OfFile(rel) == module) && !strings.Contains(rel, "__pycache__/") {
+		if !strings.HasPrefix(rel, dir[:len(dir)-1]) {
+			continue
+		}
+		ofModule := strings.HasPrefix(rel, dir) || pyname.OfFile(rel) == module
+		if ofModule && !strings.Contains(rel, "__pycache__/") {
 			below = append(below, rel)
 		}
 	}

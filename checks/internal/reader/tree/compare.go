@@ -28,6 +28,7 @@ var ErrTooManyFiles = errors.New("over the limit of 1,000,000 files")
 
 // A Difference lists slashed paths below the two roots, sorted.
 type Difference struct {
+	// Equal counts the files with the same content on both sides.
 	Equal                         int
 	Changed, OnlySource, OnlyCopy []string
 	// Problems holds an error for each file or directory that could not be compared.
@@ -53,7 +54,11 @@ func (w Walker) count(ctx context.Context, total *int, n int) error {
 
 // isLitter reports whether a name is made by running or browsing a tree.
 func isLitter(name string) bool {
-	return name == "__pycache__" || name == ".git" || name == ".DS_Store" || strings.HasSuffix(name, ".pyc")
+	switch name {
+	case "__pycache__", ".git", ".DS_Store":
+		return true
+	}
+	return strings.HasSuffix(name, ".pyc")
 }
 
 type comparison struct {
@@ -140,7 +145,8 @@ func (c *comparison) note(list *[]string, rel string) {
 
 func (c *comparison) visit(rel string, inSource, inCopy kind) error {
 	switch {
-	case inSource == unusable || inCopy == unusable || inSource == absent && inCopy == absent:
+	case inSource == unusable || inCopy == unusable: // kindAt has noted the problem
+	case inSource == absent && inCopy == absent:
 	case inSource == regular && inCopy == regular:
 		c.compareFiles([]string{rel})
 	case inSource == directory && (inCopy == directory || inCopy == absent), inCopy == directory && inSource == absent:
@@ -149,15 +155,17 @@ func (c *comparison) visit(rel string, inSource, inCopy kind) error {
 		c.note(&c.OnlyCopy, rel)
 	case inCopy == absent:
 		c.note(&c.OnlySource, rel)
-	case inSource != deadLink || inCopy != deadLink || linkText(c.View, filepath.Join(c.source, rel)) != linkText(c.View, filepath.Join(c.copy, rel)):
+	case inSource == deadLink && inCopy == deadLink && c.sameLinkText(rel):
+	default:
 		c.note(&c.Changed, rel)
 	}
 	return nil
 }
 
-func linkText(fsys *files.FS, name string) string {
-	target, _ := fsys.Readlink(name)
-	return target
+func (c *comparison) sameLinkText(rel string) bool {
+	inSource, _ := c.View.Readlink(filepath.Join(c.source, rel))
+	inCopy, _ := c.View.Readlink(filepath.Join(c.copy, rel))
+	return inSource == inCopy
 }
 
 func (c *comparison) descend(rel string, inSource, inCopy bool) error {

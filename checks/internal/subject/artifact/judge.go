@@ -9,42 +9,43 @@ import (
 // JudgeOutput judges a build output by its age.
 func JudgeOutput(o *Output) finding.List {
 	if o.Err == nil && o.Dated == 0 {
-		return catalogue.NothingToCompare.Unknown(report.Say("%s has no source file to date %s against.", report.Dir(o.Source), report.Path(o.File)),
+		return catalogue.NothingToCompare.Unknown(report.Say("%s has no source file to date %s against.", report.Dir(o.Source),
+			report.Path(o.File)),
 			report.Say("check --source; a file counts if git tracks it, or if its ending is that of code"))
 	}
 	if len(o.Newer) == 0 {
 		return finding.Unreadable(report.Say("%s cannot be dated against %s", report.Path(o.File), report.Dir(o.Source)), o.Err)
 	}
-	return StaleBuild(o.File, report.Time(o.Built), o.Newer)
+	return JudgeStaleBuild(o.File, report.Time(o.Built), o.Newer)
 }
 
-func StaleBuild(file string, built report.Time, newer []string) finding.List {
-	return catalogue.LikelyStaleBuild.Fail(report.Say("%s was built at %s, before the last change to %s.", report.Path(file), built, report.List[report.Path](newer)), report.Say("rebuild it"))
+// JudgeStaleBuild reports a file that was built before some of its sources changed.
+func JudgeStaleBuild(file string, built report.Time, newer []string) finding.List {
+	return catalogue.LikelyStaleBuild.Fail(report.Say("%s was built at %s, before the last change to %s.", report.Path(file), built,
+		report.List[report.Path](newer)), report.Say("rebuild it"))
 }
 
 // JudgeTrees judges two directories that should be equal.
 func JudgeTrees(c *Comparison) finding.List {
-	findings := Differences(c, report.Say("replace it with a new copy of %s", report.Dir(c.Source)))
+	findings := JudgeDifferences(c, report.Say("replace it with a new copy of %s", report.Dir(c.Source)))
 	if len(findings) == 0 && c.Equal == 0 {
-		return catalogue.NothingToCompare.Unknown(report.Say("Neither %s nor %s has a file to compare.", report.Dir(c.Copy), report.Dir(c.Source)), report.Say("check --copy and --source"))
+		return catalogue.NothingToCompare.Unknown(report.Say("Neither %s nor %s has a file to compare.", report.Dir(c.Copy),
+			report.Dir(c.Source)), report.Say("check --copy and --source"))
 	}
 	return findings
 }
 
-func Differences(c *Comparison, next report.Message) finding.List {
+// JudgeDifferences reports the files that differ, with next as the remedy, and then what could not be compared.
+func JudgeDifferences(c *Comparison, next report.Message) finding.List {
 	unread := report.Say("%s cannot be compared in full", report.Dir(c.Copy))
 	findings := append(finding.Unreadable(unread, c.Err), finding.EachUnreadable(unread, c.Problems)...)
-	listed := Labelled(report.Say("Different"), c.Changed, Labelled(report.Say("Only in the source"), c.OnlySource, Labelled(report.Say("Only in the copy"), c.OnlyCopy, report.Message{})))
+	listed := report.Join(" ",
+		DescribeFiles(report.Say("Different"), c.Changed),
+		DescribeFiles(report.Say("Only in the source"), c.OnlySource),
+		DescribeFiles(report.Say("Only in the copy"), c.OnlyCopy))
 	if listed.Empty() {
 		return findings
 	}
-	return append(catalogue.StaleCopy.Fail(report.Say("The copy in %s differs from %s. %s", report.Dir(c.Copy), report.Dir(c.Source), listed), next), findings...)
-}
-
-// Labelled puts a list of files, if it has any, in front of the rest.
-func Labelled(label report.Message, files []string, rest report.Message) report.Message {
-	if len(files) == 0 {
-		return rest
-	}
-	return report.Join(" ", report.Say("%s: %s.", label, report.List[report.Name](files)), rest)
+	what := report.Say("The copy in %s differs from %s. %s", report.Dir(c.Copy), report.Dir(c.Source), listed)
+	return append(catalogue.StaleCopy.Fail(what, next), findings...)
 }

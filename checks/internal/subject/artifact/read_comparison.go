@@ -8,20 +8,9 @@ import (
 	"strings"
 
 	"selfcheck/checks/internal/core"
-	"selfcheck/checks/internal/reader/tree"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/internal/files"
 )
-
-// A Comparison is how a copy differs from its source, in the ways that count.
-type Comparison struct {
-	Source, Copy string
-	tree.Difference
-	// Compiled counts the build outputs in the copy, which have no source to be compared with.
-	Compiled int
-	// Err is why the comparison was cut short, or why git could not say what it ignores.
-	Err error
-}
 
 // ReadTrees compares any two directories.
 func ReadTrees(r *core.Readers, source, copy string) *Comparison {

@@ -60,6 +60,7 @@ func SourceFiles(r *core.Readers, dir, output string, status *git.Status, uncomm
 	return all, nil
 }
 
+// NewerThan returns the paths that were changed or deleted after t.
 func NewerThan(fsys *files.FS, t time.Time, paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !modifiedAfter(fsys, path, t) })
 }
@@ -75,36 +76,33 @@ func modifiedAfter(fsys *files.FS, path string, t time.Time) bool {
 }
 
 var (
-	sourceExtensions = strings.Fields(".go .mod .rs .c .h .cc .cpp .hpp .m .swift .zig .java .kt .cs .py .pyx .js .mjs .cjs .jsx .ts .mts .cts .tsx " +
-		".vue .svelte .astro .rb .sh .lua .hs .ml .ex .dart .scala .proto .s .tmpl .html .css .scss .sass .less .sql .tex")
+	sourceExtensions = strings.Fields(".go .mod .rs .c .h .cc .cpp .hpp .m .swift .zig .java .kt .cs .py .pyx " +
+		".js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .astro " +
+		".rb .sh .lua .hs .ml .ex .dart .scala .proto .s .tmpl .html .css .scss .sass .less .sql .tex")
 	outputDirs   = strings.Fields("dist build _build bin lib obj out output target public static")
 	unbuiltDirs  = strings.Fields("test tests testdata __tests__ e2e spec doc docs examples node_modules")
-	unbuiltNames = []string{"*.md", "*.rst", "*.adoc", "readme*", "license*", "changelog*", "*_test.*", "test_*", "*.test.*", "*.spec.*", "*.log"}
+	unbuiltNames = strings.Fields("*.md *.rst *.adoc readme* license* changelog* *_test.* test_* *.test.* *.spec.* *.log")
 )
 
 // feedsBuild leaves out tests and docs, and untracked files that are not code,
 // such as the pack that is being written.
 func feedsBuild(fsys *files.FS, path string, isDir, tracked bool) bool {
 	name := strings.ToLower(filepath.Base(path))
+	if name[0] == '.' {
+		return false
+	}
 	if isDir {
-		return name[0] != '.' && !slices.Contains(unbuiltDirs, name) && !fsys.Exists(filepath.Join(path, "pyvenv.cfg")) &&
-			(tracked || !fsys.Exists(filepath.Join(path, ".git")))
+		if slices.Contains(unbuiltDirs, name) || fsys.Exists(filepath.Join(path, "pyvenv.cfg")) {
+			return false
+		}
+		// A repository that is not tracked is a clone that merely lies here.
+		return tracked || !fsys.Exists(filepath.Join(path, ".git"))
 	}
 	unbuilt := slices.ContainsFunc(unbuiltNames, func(pattern string) bool {
 		matched, _ := filepath.Match(pattern, name)
 		return matched
 	})
-	return name[0] != '.' && !unbuilt && (tracked || slices.Contains(sourceExtensions, filepath.Ext(name)))
-}
-
-// An Output is a built file and the sources that are newer.
-type Output struct {
-	File, Source string
-	Built        time.Time
-	// Dated counts the source files that were found.
-	Dated int
-	Newer []string
-	Err   error
+	return !unbuilt && (tracked || slices.Contains(sourceExtensions, filepath.Ext(name)))
 }
 
 // ReadOutput dates a build output against its source directory.

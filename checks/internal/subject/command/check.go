@@ -3,13 +3,11 @@ package command
 
 import (
 	"cmp"
-	"strings"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/internal/host"
-	"selfcheck/report"
 )
 
 // A Question is what binary was asked. All but Name and VersionArg may be zero.
@@ -18,83 +16,84 @@ type Question struct {
 	Name    string
 	Unasked bool
 	// Source is the checkout that it should be built from. SourceInferred reports that nobody named it.
-	Source                string
-	SourceInferred        bool
+	Source         string
+	SourceInferred bool
+	// Expect is the file that it should be, or its directory.
 	Expect, ExpectVersion string
 	// SearchPath stands in for PATH. ShellSays is what the shell's type printed.
 	SearchPath, ShellSays string
-	VersionArg            string
-	NoExec                bool
+	// VersionArg makes the program print its version. NoExec forbids that call.
+	VersionArg string
+	NoExec     bool
 }
 
 // Check answers a question about one command.
 func Check(r *core.Readers, pack *core.Draft, q Question) error {
-	expected, source := checkout.ReadExpected(r, q.Expect), q.Source
-	stated := report.Join(", ", report.Path(q.Expect), report.Name(q.ExpectVersion))
-	pack.Expect(stated)
-	finder, searched := r.Shell(), report.Say("PATH")
+	expected := checkout.ReadExpected(r, q.Expect)
+	pack.Expect(describeStated(q))
+	finder := r.Shell()
 	if q.SearchPath != "" {
-		finder.Env, searched = finder.Env.With(host.Env{"PATH": q.SearchPath}), report.Say("the PATH of --search-path")
+		finder.Env = finder.Env.With(host.Env{"PATH": q.SearchPath})
 	}
 
-	PrefetchSource(r, source)
+	PrefetchSource(r, q.Source)
 	c := Read(r, finder, q.Name)
-	source = cmp.Or(source, ImpliedSource(r, c))
-	if source == "" && expected == nil && q.ExpectVersion == "" {
-		pack.Expect(report.Say("a command that runs"))
+	source := cmp.Or(q.Source, ImpliedSource(r, c))
+	if source == "" {
+		pack.Expect(describeExpectedCommand(q))
 	}
 	pack.About(DescribeName(c))
-	pack.Observe(report.Say("nothing that runs"))
+	pack.Observe(describeNothingRuns())
 	pack.Show(Show(c)...)
 	if err := checkShell(pack, c, finder, q.ShellSays); err != nil {
 		return err
 	}
-	pack.Flag(Judge(c, searched)...)
+	pack.Flag(Judge(c, describeSearched(q))...)
 	if c.Program == nil {
 		return nil
 	}
 	if expected != nil && !IsAt(r, c, *expected) {
 		pack.Flag(JudgeUnexpectedProgram(c, *expected)...)
 	}
+	checkVersionAndBuild(r, pack, q, c, finder, source)
+	return nil
+}
 
-	call := VersionCall{
-		Finder: finder, Arg: q.VersionArg,
-		Off: q.NoExec, Unasked: q.Unasked,
-	}
+// checkVersionAndBuild holds a command that runs against its source, if it has one.
+// With neither a source nor an expected file, it is held against the later copies on PATH.
+func checkVersionAndBuild(r *core.Readers, pack *core.Draft, q Question, c *Command, finder executable.Finder, source string) {
+	call := VersionCall{Finder: finder, Arg: q.VersionArg, Off: q.NoExec, Unasked: q.Unasked}
 	version := ReadVersion(r, c, call)
 	var build *Build
-	var rivals []Rival
+	var laterCopies []LaterCopy
 	if source != "" {
 		build = ReadBuild(r, c, source, version)
-	} else if expected == nil {
-		rivals = ReadRivals(r, c, call)
+	} else if q.Expect == "" {
+		laterCopies = ReadLaterCopies(r, c, call)
 	}
 
 	v := version()
-	pack.Observe(report.Join(", ", DescribeResolved(c), report.Name(v.Token)))
+	pack.Observe(describeRunning(c, v))
 	pack.Show(ShowVersion(v, c.Go)...)
-	pack.Show(ShowRivals(rivals)...)
+	pack.Show(ShowLaterCopies(laterCopies)...)
 	if build != nil {
-		pack.Expect(report.Join(", ", stated, report.Say("a current build of %s", checkout.Describe(source, build.Git))))
+		pack.Expect(describeExpectedBuild(q, source, build))
 		pack.Show(ShowBuild(build)...)
 		pack.Flag(JudgeBuild(c, build, v, q.SourceInferred)...)
 	}
 	pack.Flag(JudgeVersion(c, v, call.Arg, q.ExpectVersion)...)
-	pack.Flag(JudgeNewerLater(c, v, rivals)...)
-	return nil
+	pack.Flag(JudgeNewerLater(c, v, laterCopies)...)
 }
 
 func checkShell(pack *core.Draft, c *Command, finder executable.Finder, says string) error {
 	if says == "" {
 		return nil
 	}
-	view, ok := finder.ParseShell(c.Name, says)
-	if !ok || !c.Searched || !strings.Contains(says, c.Name) {
-		return core.Usage(report.Say("--shell-says is not what a shell says about the command %s", DescribeName(c)), report.Say(`pass it as --shell-says "$(type %s 2>&1)"`, DescribeName(c)))
+	answer := readShellAnswer(c, finder, says)
+	if !answer.Understood {
+		return notAShellAnswer(c)
 	}
-	first := c.First()
-	agrees := first != nil && finder.Files.Same(view.Target, first.Path())
-	pack.Show(report.Fact("shell", report.Join(": ", report.Name(view.Kind), report.Path(view.Target))))
-	pack.Flag(JudgeShell(c, view, agrees)...)
+	pack.Show(showShellAnswer(answer))
+	pack.Flag(JudgeShell(c, answer)...)
 	return nil
 }

@@ -1,17 +1,13 @@
 package command
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/finding"
-	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/executable"
-	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/report"
 )
@@ -40,14 +36,16 @@ func inTheWay(c *Command, hit, first *executable.Hit) finding.List {
 	if first != nil {
 		instead = report.Say("%s runs instead.", report.Path(first.Path()))
 	}
+	isAnotherFile := first == nil || hit.File() != first.File()
 	switch {
 	case hit.Fault == executable.DeadLink || hit.Fault == executable.LinkLoop:
 		return catalogue.DeadLink.Fail(
 			report.Say("%s is %s. %s", report.Path(hit.Path()), DescribeDefect(hit.Program), instead),
 			report.Say("point the link at the build you mean, or delete it"))
 	case hit.Fault == executable.NotExecutable && first == nil:
-		return catalogue.NotExecutable.Fail(report.Say("%s is not executable.", report.Path(hit.Path())), report.Say("chmod +x %s", report.Quoted(report.Path(hit.File()))))
-	case hit.TildeEntry != "" && !hit.Passed() && (first == nil || hit.File() != first.File()):
+		return catalogue.NotExecutable.Fail(report.Say("%s is not executable.", report.Path(hit.Path())),
+			report.Say("chmod +x %s", report.Quoted(report.Path(hit.File()))))
+	case hit.TildeEntry != "" && !hit.Passed() && isAnotherFile:
 		return catalogue.PathDisagrees.Fail(
 			report.Say("PATH has the entry %s with a literal tilde. bash runs %s for %s, but programs skip it. For them: %s",
 				report.Dir(hit.TildeEntry), report.Path(hit.Path()), report.Name(c.Name), instead),
@@ -59,9 +57,11 @@ func inTheWay(c *Command, hit, first *executable.Hit) finding.List {
 func notFound(c *Command, searched report.Message) finding.List {
 	switch {
 	case !c.Searched && len(c.Hits) > 0:
-		return catalogue.CommandMissing.Fail(report.Say("%s is a directory, not a program.", report.Dir(c.Name)), report.Say("name the program in it"))
+		return catalogue.CommandMissing.Fail(report.Say("%s is a directory, not a program.", report.Dir(c.Name)),
+			report.Say("name the program in it"))
 	case !c.Searched:
-		return catalogue.CommandMissing.Fail(report.Say("%s does not exist.", report.File(c.Name)), report.Say("build or install it, or correct the path"))
+		return catalogue.CommandMissing.Fail(report.Say("%s does not exist.", report.File(c.Name)),
+			report.Say("build or install it, or correct the path"))
 	case c.InShell != nil:
 		return catalogue.CommandMissing.Fail(
 			report.Say("%s is not on %s, though your own PATH has it as %s.", report.Name(c.Name), searched, report.Path(c.InShell.Path())),
@@ -87,7 +87,8 @@ func JudgeCannotStart(p *executable.Program) finding.List {
 		return nil
 	case strings.HasSuffix(p.Script.Interpreter, "\r"):
 		return catalogue.DeadShebang.Fail(
-			report.Say("%s has CRLF line ends, so its shebang names %s, with a carriage return.", report.Path(p.File()), DescribeShebang(p.Script)),
+			report.Say("%s has CRLF line ends, so its shebang names %s, with a carriage return.", report.Path(p.File()),
+				DescribeShebang(p.Script)),
 			report.Say("save it with LF line ends"))
 	case p.Script.Unsplit:
 		return catalogue.DeadShebang.Fail(
@@ -106,9 +107,9 @@ func JudgeCannotStart(p *executable.Program) finding.List {
 }
 
 // JudgeShell holds what `type` said against the first hit on PATH.
-func JudgeShell(c *Command, view executable.ShellView, agrees bool) finding.List {
+func JudgeShell(c *Command, view ShellAnswer) finding.List {
 	first, subject := c.First(), report.Name(c.Name)
-	if agrees || first == nil && view.Kind == executable.NotFound {
+	if view.IsFirstHit || first == nil && view.Kind == executable.NotFound {
 		return nil
 	}
 	target, want := report.Say("something else"), report.Say("nothing")
@@ -135,56 +136,6 @@ func JudgeShell(c *Command, view executable.ShellView, agrees bool) finding.List
 	return catalogue.ShellOverride.Fail(what, next)
 }
 
-// JudgeVersion holds a program's version against the wanted one, which may be
-// empty. A version that cannot be had is only a warning unless one is wanted.
-func JudgeVersion(c *Command, v Version, arg, wanted string) finding.List {
-	program, needed := report.Path(c.Program.Path()), wanted != ""
-	why, next := report.Say("%s printed none", report.Name(arg)), report.Say("pass the argument that prints it with --version-arg")
-	switch {
-	case v.Err == nil:
-		return checkout.JudgeVersion(report.Say("%s", program), v.Token, wanted)
-	case errors.Is(v.Err, ErrNotAsked) && !needed:
-		return nil
-	case errors.Is(v.Err, core.ErrTracked), errors.Is(v.Err, core.ErrStranger):
-		return catalogue.ConsentNeeded.Unknown(
-			report.Say("selfcheck found %s by itself and did not run it: %s.", program, report.Name(v.Err.Error())),
-			report.Say("if you trust it, name it on the command line: selfcheck binary %s; or pass --no-exec", report.Quoted(report.Path(c.Name))))
-	case executable.Unloadable(v.Err) && c.Program.BareText:
-		why, next = report.Say("it has no shebang, so only a shell can run it"), report.Say("give it a first line such as #!/bin/sh")
-	case executable.Unloadable(v.Err):
-		return catalogue.NotExecutable.Fail(
-			report.Say("%s cannot be started: it is damaged, or built for another system.", program),
-			report.Say("build or download it again for this machine"))
-	case errors.Is(v.Err, ErrNotAsked):
-		why, next = report.Say("--no-exec forbids asking"), report.Say("leave out --no-exec")
-	case errors.Is(v.Err, executable.ErrSelection):
-		why, next = report.Say("%s", report.Name(executable.ErrSelection.Error())), report.Say("if you trust this directory, run it yourself with %s", report.Name(arg))
-	case errors.Is(v.Err, git.ErrNoAnswer):
-		return finding.Unreadable(report.Say("It cannot be told whether %s came with a clone", program), v.Err)
-	case errors.Is(v.Err, context.DeadlineExceeded):
-		why = report.Say("%s did not end in time (2 s at most)", report.Name(arg))
-	case !errors.Is(v.Err, executable.ErrNoVersion):
-		why = phrase.Reason(v.Err)
-	}
-	what := report.Say("The version of %s is not known: %s.", program, why)
-	if needed {
-		return catalogue.VersionUnknown.Unknown(what, next)
-	}
-	return catalogue.VersionUnknown.Warn(what, next)
-}
-
-// JudgeNewerLater warns of a newer copy that the first hit hides.
-func JudgeNewerLater(c *Command, v Version, rivals []Rival) finding.List {
-	for _, rival := range rivals {
-		if v.IsNumbered() && rival.IsNumbered() && executable.CompareVersions(rival.Token, v.Token) > 0 {
-			return catalogue.NewerCopyLater.Warn(
-				report.Say("%s (%s) runs, but %s (%s) is newer and comes later on PATH.", report.Path(c.First().Path()), report.Name(v.Token), report.Path(rival.Path()), report.Name(rival.Token)),
-				report.Say("remove the older copy or reorder PATH, then run hash -r"))
-		}
-	}
-	return nil
-}
-
 // JudgeUnexpectedProgram reports a command that is not the expected file.
 func JudgeUnexpectedProgram(c *Command, expected checkout.Place) finding.List {
 	return catalogue.UnexpectedProgram.Fail(
@@ -192,18 +143,8 @@ func JudgeUnexpectedProgram(c *Command, expected checkout.Place) finding.List {
 		report.Say("put the expected one first on PATH, or point %s at it", report.Path(c.First().Path())))
 }
 
-// DescribeName is the name or path that a command was asked for by.
-func DescribeName(c *Command) report.Value {
-	if c.Searched {
-		return report.Name(c.Name)
-	}
-	return report.Path(c.Name)
-}
-
-// DescribeResolved names the first hit and, if that is another file, the program behind it.
-func DescribeResolved(c *Command) report.Message {
-	if first := c.First().Path(); first != c.Program.File() {
-		return report.Say("%s -> %s", report.Path(first), report.Path(c.Program.File()))
-	}
-	return report.Say("%s", report.Path(c.Program.File()))
+// notAShellAnswer rejects a --shell-says that cannot be about this command.
+func notAShellAnswer(c *Command) error {
+	return core.Usage(report.Say("--shell-says is not what a shell says about the command %s", DescribeName(c)),
+		report.Say(`pass it as --shell-says "$(type %s 2>&1)"`, DescribeName(c)))
 }

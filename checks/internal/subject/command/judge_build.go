@@ -15,20 +15,15 @@ import (
 // outside install is a warning.
 func JudgeBuild(c *Command, b *Build, v Version, inferred bool) finding.List {
 	runs, source := report.Say("%s runs %s", DescribeName(c), DescribeResolved(c)), report.Dir(b.Source.Path)
-	relink := report.Say("build in %s, and put that build first on PATH", source)
-	if link := c.First().Path(); len(c.First().Chain) > 1 && c.Dist == nil {
-		relink = report.Say("build in %s, and point the link %s at that build", source, report.Path(link))
-	}
-	if d := c.Dist; d != nil && d.Kind == dist.Editable {
-		relink = report.Say("install it from there, with pip install -e %s or uv sync, into the environment that has this command", report.Quoted(source))
-	}
+	relink := relinkAdvice(c, source)
 	head := ""
 	if b.Git != nil {
 		head = b.Git.Head
 	}
 	switch current := git.SameCommit(b.Commit, head); {
-	case b.Source.IsOtherWorktree(b.At):
-		return catalogue.OtherWorktree.Fail(report.Say("%s, which is in %s, another worktree than %s.", runs, report.Dir(b.At.Checkout.Root), source), relink)
+	case b.Source.IsOtherWorktree(b.Code):
+		return catalogue.OtherWorktree.Fail(report.Say("%s, which is in %s, another worktree than %s.", runs, report.Dir(b.Code.Checkout.Root),
+			source), relink)
 	case !b.Inside && inferred:
 		return catalogue.OutsideInstall.Warn(report.Say("%s, an install apart from %s, so builds here do not reach it.", runs, source), relink)
 	case b.Err != nil:
@@ -38,18 +33,33 @@ func JudgeBuild(c *Command, b *Build, v Version, inferred bool) finding.List {
 		if !b.Inside {
 			next = relink
 		}
-		return catalogue.CommitMismatch.Fail(
-			report.Say("%s, %s, but %s is at %s.", runs, report.Join(" ", report.Say("built from %s", report.Commit(b.Commit)), phrase.Parenthesised(report.Join("", report.Name(v.Token)))), source, report.Commit(head)), next)
+		built := report.Join(" ", report.Say("built from %s", report.Commit(b.Commit)),
+			phrase.Parenthesised(report.Join("", report.Name(v.Token))))
+		return catalogue.CommitMismatch.Fail(report.Say("%s, %s, but %s is at %s.", runs, built, source, report.Commit(head)), next)
 	case !b.Inside && !current:
 		return catalogue.OutsideInstall.Fail(report.Say("%s, an install apart from %s that names no commit of it.", runs, source), relink)
 	case len(b.Newer) > 0:
-		return artifact.StaleBuild(c.Program.File(), report.Time(c.Program.Modified), b.Newer)
+		return artifact.JudgeStaleBuild(c.Program.File(), report.Time(c.Program.Modified), b.Newer)
 	case b.Dirty && current && len(b.Git.Modified)+len(b.Git.Untracked) == 0:
-		return catalogue.DirtyBuild.Warn(report.Say("%s, which was built with uncommitted changes that %s no longer has.", runs, source), report.Say("rebuild it"))
+		return catalogue.DirtyBuild.Warn(report.Say("%s, which was built with uncommitted changes that %s no longer has.", runs, source),
+			report.Say("rebuild it"))
 	case !b.Inside:
 		return catalogue.OutsideInstall.Warn(
 			report.Say("%s, a copy of the right commit outside %s. Rebuilds will not reach it.", runs, source),
 			report.Say("install it again after each build, or link to the build instead"))
 	}
 	return nil
+}
+
+// relinkAdvice says how to make a command run what is built in source.
+func relinkAdvice(c *Command, source report.Dir) report.Message {
+	relink := report.Say("build in %s, and put that build first on PATH", source)
+	if link := c.First().Path(); len(c.First().Chain) > 1 && c.Dist == nil {
+		relink = report.Say("build in %s, and point the link %s at that build", source, report.Path(link))
+	}
+	if d := c.Dist; d != nil && d.Kind == dist.Editable {
+		relink = report.Say("install it from there, with pip install -e %s or uv sync, into the environment that has this command",
+			report.Quoted(source))
+	}
+	return relink
 }

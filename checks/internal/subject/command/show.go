@@ -2,7 +2,6 @@ package command
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,7 +16,7 @@ import (
 func Show(c *Command) []report.Evidence {
 	first := c.First()
 	shown := phrase.Few(c.Hits, func(hit *executable.Hit) report.Evidence {
-		return report.Fact("found", report.Say("%s (%s)", report.Path(hit.Path()), standing(hit, first)))
+		return report.Fact("found", report.Say("%s (%s)", report.Path(hit.Path()), describeStanding(hit, first)))
 	})
 	if first == nil {
 		return shown
@@ -27,7 +26,7 @@ func Show(c *Command) []report.Evidence {
 			shown = append(shown, report.Fact("links to", report.Path(hop)))
 		}
 		if p.Shim == nil {
-			return append(shown, program(p, c.Identity)...)
+			return append(shown, showProgram(p, c.Identity)...)
 		}
 		shown = append(shown, report.Fact("shim", DescribeShim(p.Shim)))
 		if p.Shim.Target != nil {
@@ -37,7 +36,7 @@ func Show(c *Command) []report.Evidence {
 	return shown
 }
 
-func standing(hit, first *executable.Hit) report.Message {
+func describeStanding(hit, first *executable.Hit) report.Message {
 	switch {
 	case hit == first:
 		return report.Say("first")
@@ -73,7 +72,8 @@ func DescribeShim(s *executable.Shim) report.Message {
 	if executable.IsPath(s.SelectedBy) {
 		by = report.Say("%s", report.Path(s.SelectedBy))
 	}
-	return report.Join(" ", report.Say("%s selects %s", report.Name(s.Manager), DescribeShimVersions(s, s.Selected)), phrase.When(s.SelectedBy != "", report.Say("(set by %s)", by)))
+	return report.Join(" ", report.Say("%s selects %s", report.Name(s.Manager), DescribeShimVersions(s, s.Selected)),
+		phrase.When(s.SelectedBy != "", report.Say("(set by %s)", by)))
 }
 
 // DescribeShimVersions lists a manager's versions. A venv or a path among them has a
@@ -94,7 +94,8 @@ func DescribeShimVersions(s *executable.Shim, versions []string) report.Message 
 }
 
 var isRelease = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:system|latest|lts|(?:v|pypy|graalpy-|(?:mini|ana)conda|miniforge|temurin-|openjdk-)?\d[\w.+]*(?:-(?:\d[\w.+]*|dev|latest|otp))*)$`)
+	const flavour = `(?:v|pypy|graalpy-|(?:mini|ana)conda|miniforge|temurin-|openjdk-)`
+	return regexp.MustCompile(`^(?:system|latest|lts|` + flavour + `?\d[\w.+]*(?:-(?:\d[\w.+]*|dev|latest|otp))*)$`)
 })
 
 // DescribeShebang names a script's interpreter as the script does.
@@ -105,7 +106,7 @@ func DescribeShebang(s *executable.Script) report.Message {
 	return report.Say("%s", report.Name(s.Interpreter))
 }
 
-func program(p *executable.Program, id executable.Identity) []report.Evidence {
+func showProgram(p *executable.Program, id executable.Identity) []report.Evidence {
 	var shown []report.Evidence
 	if s := p.Script; s != nil && s.Runs != nil && s.Runs.Path() != s.Interpreter {
 		shown = append(shown, report.Fact("shebang", report.Say("%s, which is %s", DescribeShebang(s), report.Path(s.Runs.Path()))))
@@ -132,26 +133,51 @@ func ShowVersion(v Version, build *executable.GoBuild) []report.Evidence {
 		if v.IsDev() {
 			kind = report.Say("a dev build")
 		}
-		shown = append(shown, report.Fact("version", report.Say("%s (from %s; looks like %s)", report.Name(v.Token), report.Name(v.From), kind)))
+		shown = append(shown,
+			report.Fact("version", report.Say("%s (from %s; looks like %s)", report.Name(v.Token), report.Name(v.From), kind)))
 	}
 	if build != nil {
 		stamp := report.Join(", ", report.Commit(build.Revision), phrase.When(build.Modified, report.Say("modified")))
 		shown = append(shown, report.Fact("go build", report.Join(", ",
-			report.Name(build.Toolchain), phrase.When(build.ModuleVersion != "", report.Say("module version %s", report.Name(build.ModuleVersion))),
-			phrase.When(build.Revision != "", report.Say("stamp %s", stamp)), phrase.When(build.Linked().Token != "", report.Say("-ldflags version %s", report.Name(build.Linked().Token))))))
+			report.Name(build.Toolchain),
+			phrase.When(build.ModuleVersion != "", report.Say("module version %s", report.Name(build.ModuleVersion))),
+			phrase.When(build.Revision != "", report.Say("stamp %s", stamp)),
+			phrase.When(build.Linked().Token != "", report.Say("-ldflags version %s", report.Name(build.Linked().Token))))))
 	}
 	return shown
 }
 
-// ShowRivals shows the versions of later copies.
-func ShowRivals(rivals []Rival) []report.Evidence {
-	return phrase.Few(rivals, func(r Rival) report.Evidence {
-		return report.Fact("later copy", phrase.When(r.Token != "", report.Say("%s is %s", report.Path(r.Path()), report.Name(r.Token))))
+// ShowLaterCopies shows the versions of later copies.
+func ShowLaterCopies(laterCopies []LaterCopy) []report.Evidence {
+	return phrase.Few(laterCopies, func(r LaterCopy) report.Evidence {
+		is := report.Say("%s is %s", report.Path(r.Program.Path()), report.Name(r.Version.Token))
+		return report.Fact("later copy", phrase.When(r.Version.Token != "", is))
 	})
 }
 
 // ShowBuild shows the source and the commit that the program names.
 func ShowBuild(b *Build) []report.Evidence {
-	return slices.Concat([]report.Evidence{report.Fact("source", report.Dir(b.Source.Path))}, checkout.ShowGit(b.Git),
-		[]report.Evidence{report.Fact("built from", phrase.When(b.Commit != "", report.Say("%s (from %s)", report.Commit(b.Commit), report.Name(b.CommitFrom))))})
+	builtFrom := phrase.When(b.Commit != "", report.Say("%s (from %s)", report.Commit(b.Commit), report.Name(b.CommitFrom)))
+	shown := append([]report.Evidence{report.Fact("source", report.Dir(b.Source.Path))}, checkout.ShowGit(b.Git)...)
+	return append(shown, report.Fact("built from", builtFrom))
+}
+
+// DescribeName is the name or path that a command was asked for by.
+func DescribeName(c *Command) report.Value {
+	if c.Searched {
+		return report.Name(c.Name)
+	}
+	return report.Path(c.Name)
+}
+
+// DescribeResolved names the first hit and, if that is another file, the program behind it.
+func DescribeResolved(c *Command) report.Message {
+	if first := c.First().Path(); first != c.Program.File() {
+		return report.Say("%s -> %s", report.Path(first), report.Path(c.Program.File()))
+	}
+	return report.Say("%s", report.Path(c.Program.File()))
+}
+
+func showShellAnswer(answer ShellAnswer) report.Evidence {
+	return report.Fact("shell", report.Join(": ", report.Name(answer.Kind), report.Path(answer.Target)))
 }

@@ -2,20 +2,18 @@
 package install
 
 import (
-	"cmp"
-
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/interpreter"
-	"selfcheck/report"
 )
 
 // A Target is the install that a check is about.
 type Target struct {
 	// Name is a distribution or an import name.
-	Name   string
+	Name string
+	// Python says which interpreter it is installed for.
 	Python interpreter.Selection
 }
 
@@ -29,7 +27,7 @@ func find(r *core.Readers, pack *core.Draft, target Target) (*Distribution, erro
 	pack.Show(ShowDistribution(d)...)
 	findings := JudgeInstalled(d)
 	if finding.Decisive(findings) {
-		pack.Expect(report.Say("one readable install of %s", report.Module(target.Name)))
+		pack.Expect(describeOneInstall(target.Name))
 		pack.Observe(DescribeInstalls(d))
 	}
 	return d, pack.StopAt(findings)
@@ -41,16 +39,10 @@ func CheckEditable(r *core.Readers, pack *core.Draft, target Target, expected st
 	if err != nil {
 		return err
 	}
-	if expected == "" && d.Current != nil {
-		expected = d.Current.Dir
-	}
-	expected = cmp.Or(expected, d.Dist.Source)
-	pack.Expect(report.Say("an editable install"))
-	if expected != "" {
-		pack.Expect(report.Say("an editable install of %s", report.Dir(expected)))
-	}
+	expected = expectedCheckout(expected, d)
+	pack.Expect(describeEditableOf(expected))
 	if d.Dist.Kind != dist.Editable {
-		pack.Observe(report.Say("a copy in %s", report.Dir(d.Dist.Site)))
+		pack.Observe(describeCopy(d.Dist))
 		return core.Halt(JudgeNotEditable(d, expected))
 	}
 

@@ -14,7 +14,7 @@ import (
 	"selfcheck/report"
 )
 
-// JudgeInstalledCommit does so for an installed copy. One that records no commit
+// JudgeInstalledCommit holds a copy against a revision. One that records no commit
 // is compared with its source by content, so the source's commit stands for it.
 func JudgeInstalledCommit(d *dist.Dist, source *Source, wanted checkout.Revision) finding.List {
 	if d.Commit == "" && source != nil {
@@ -29,18 +29,21 @@ func JudgeInstalledCopy(d *Distribution, s *Source, c *artifact.Comparison) find
 		return JudgeSourceDenied(d, s)
 	}
 	if len(d.Dist.Modules()) == 0 {
-		return catalogue.NothingToCompare.Unknown(report.Say("%s lists no module of %s.", report.Path(d.Dist.Dir), report.Name(d.Dist.Name)), report.Say("compare its files with --copy DIR --source DIR"))
+		return catalogue.NothingToCompare.Unknown(report.Say("%s lists no module of %s.", report.Path(d.Dist.Dir), report.Name(d.Dist.Name)),
+			report.Say("compare its files with --copy DIR --source DIR"))
 	}
 	if len(s.Packages)+len(c.OnlySource)+len(c.Changed) == 0 {
 		return catalogue.NothingToCompare.Unknown(
-			report.Say("%s has none of the packages that %s installed: %s.", report.Dir(s.Path), report.Name(d.Dist.Name), report.List[report.Module](d.Dist.Modules())),
+			report.Say("%s has none of the packages that %s installed: %s.", report.Dir(s.Path), report.Name(d.Dist.Name),
+				report.List[report.Module](d.Dist.Modules())),
 			report.Say("point --source at the directory that holds them"))
 	}
 	next := installer.InstallCopy(d.Interpreter, d.Dist, s.Path)
 	if len(c.OnlyCopy) > 0 {
 		next = report.Say("delete any build/ in the source, which brings old files back; then %s", next)
 	}
-	findings := finding.CauseOr(artifact.Differences(c, next), finding.Unreadable(report.Say("The source's identity cannot be computed"), s.IdentityErr))
+	findings := finding.CauseOr(artifact.JudgeDifferences(c, next),
+		finding.Unreadable(report.Say("The source's identity cannot be computed"), s.IdentityErr))
 	if len(findings) == 0 && c.Equal == 0 {
 		return catalogue.NothingToCompare.Unknown(
 			report.Say("%s has only compiled files, which cannot be compared with source.", report.Name(d.Dist.Name)),
@@ -49,10 +52,35 @@ func JudgeInstalledCopy(d *Distribution, s *Source, c *artifact.Comparison) find
 	return findings
 }
 
+// judgeAuditedCopy is JudgeInstalledCopy after an audit. When that has settled
+// the verdict, only what is proven of the other files is added.
+func judgeAuditedCopy(d *Distribution, s *Source, c *artifact.Comparison, a *Audit) finding.List {
+	if finding.Decisive(JudgeAudit(d, a)) {
+		return finding.Proven(JudgeInstalledCopy(d, s, withoutAudited(c, a)))
+	}
+	return JudgeInstalledCopy(d, s, c)
+}
+
+// withoutAudited drops the files that an audit has shown to be changed after the install.
+func withoutAudited(c *artifact.Comparison, a *Audit) *artifact.Comparison {
+	named := map[string]bool{}
+	for _, rel := range slices.Concat(a.Altered, a.Missing, a.Unowned) {
+		named[rel] = true
+	}
+	rest := *c
+	for _, list := range []*[]string{&rest.Changed, &rest.OnlySource, &rest.OnlyCopy} {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(rel string) bool { return named[rel] })
+	}
+	return &rest
+}
+
 // JudgeAudit judges a package's files against RECORD.
 func JudgeAudit(d *Distribution, a *Audit) finding.List {
 	findings := finding.EachUnreadable(report.Say("%s cannot be held against its RECORD", report.Name(d.Dist.Name)), a.Problems)
-	listed := artifact.Labelled(report.Say("Altered"), a.Altered, artifact.Labelled(report.Say("Missing"), a.Missing, artifact.Labelled(report.Say("In no distribution"), a.Unowned, report.Message{})))
+	listed := report.Join(" ",
+		artifact.DescribeFiles(report.Say("Altered"), a.Altered),
+		artifact.DescribeFiles(report.Say("Missing"), a.Missing),
+		artifact.DescribeFiles(report.Say("In no distribution"), a.Unowned))
 	if listed.Empty() {
 		return findings
 	}
@@ -63,7 +91,21 @@ func JudgeAudit(d *Distribution, a *Audit) finding.List {
 	// The scripts of a system's package may add files as it is installed.
 	onlyAdded := d.Dist.BySystem() && len(a.Altered)+len(a.Missing) == 0
 	return append(catalogue.RecordMismatch.FailUnless(d.Dist.Patched() || onlyAdded,
-		report.Say("The files in %s are not those that %s installed. %s", report.Dir(d.Dist.Site), phrase.Release(d.Dist), listed), next), findings...)
+		report.Say("The files in %s are not those that %s installed. %s", report.Dir(d.Dist.Site), phrase.Release(d.Dist), listed), next),
+		findings...)
+}
+
+// judgeSourceUsable says why nothing can be held against a source. A build
+// from git needs none when the commit is stated.
+func judgeSourceUsable(d *Distribution, s *Source, expectCommit string) finding.List {
+	commitSuffices := d.Dist.Kind == dist.FromGit && expectCommit != ""
+	switch {
+	case s.Denied != nil:
+		return JudgeSourceDenied(d, s)
+	case s.Gone && !commitSuffices:
+		return JudgeSourceGone(d, s)
+	}
+	return nil
 }
 
 // JudgeSourceDenied reports a source that may not be read.
@@ -92,7 +134,8 @@ func JudgeNoSource(d *Distribution, audit finding.List) finding.List {
 	}
 	if d.Dist.Kind == dist.FromGit {
 		return catalogue.NothingToCompare.Unknown(
-			report.Say("%s was built from commit %s, and there is nothing to compare that with.", phrase.Release(d.Dist), report.Commit(d.Dist.Commit)),
+			report.Say("%s was built from commit %s, and there is nothing to compare that with.", phrase.Release(d.Dist),
+				report.Commit(d.Dist.Commit)),
 			report.Say("pass --expect-commit REV, or --source DIR"))
 	}
 	return catalogue.NothingToCompare.Unknown(
@@ -101,8 +144,11 @@ func JudgeNoSource(d *Distribution, audit finding.List) finding.List {
 }
 
 // JudgeStamp holds an installer's note of what it installed against the source's identity.
-func JudgeStamp(stamp *Stamp, source *Source) finding.List {
+// source may be nil, and expectCommit empty.
+func JudgeStamp(stamp *Stamp, source *Source, expectCommit string) finding.List {
 	switch {
+	case source == nil && expectCommit == "" && len(stamp.Identities) > 0:
+		return nil // JudgeNoSource has said that
 	case stamp.Err != nil:
 		return finding.Unreadable(report.Say("The stamp cannot be checked"), stamp.Err)
 	case len(stamp.Identities) == 0:
@@ -110,11 +156,13 @@ func JudgeStamp(stamp *Stamp, source *Source) finding.List {
 			report.Say("%s holds a constant name and no sha256: identity, so it can never go stale.", report.Path(stamp.File)),
 			report.Say("have the installer record the source's identity, or delete the stamp to force an install"))
 	case source == nil || source.Identity == "":
-		return catalogue.NothingToCompare.Unknown(report.Say("There is no source identity to hold %s against.", report.Path(stamp.File)), report.Say("name the source with --source DIR"))
+		return catalogue.NothingToCompare.Unknown(report.Say("There is no source identity to hold %s against.", report.Path(stamp.File)),
+			report.Say("name the source with --source DIR"))
 	case slices.Contains(stamp.Identities, source.Identity):
 		return nil
 	}
 	return catalogue.StampMismatch.Fail(
-		report.Say("%s records %s, but the source is now %s.", report.Path(stamp.File), report.Name(stamp.Identities[0]), report.Name(source.Identity)),
+		report.Say("%s records %s, but the source is now %s.", report.Path(stamp.File), report.Name(stamp.Identities[0]),
+			report.Name(source.Identity)),
 		report.Say("run the installer that wrote the stamp again"))
 }

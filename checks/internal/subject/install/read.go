@@ -16,41 +16,25 @@ import (
 	"selfcheck/internal/parallel"
 )
 
-// A Distribution is the install that a name stands for in one interpreter.
-type Distribution struct {
-	Name string
-	*interpreter.Interpreter
-	// Dist is nil when nothing of that name is installed.
-	Dist *dist.Dist
-	// Namesakes are further installs of the same distribution, later on the path.
-	Namesakes []*dist.Dist
-	// Sharers are the distributions that an import name could stand for, when nothing decides between them.
-	Sharers []string
-	// Current is the project that the user is in, if it is this one.
-	Current *project.Python
-	// Import is set when the name alone leads to no single distribution.
-	Import *imports.Import
-	// Denied names an unreadable place that may hold the install, when none was found.
-	Denied error
-}
-
 // ReadDistribution finds an install by its own name or by an import name.
 func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distribution {
 	// A guess at the modules saves starting the interpreter a second time.
 	modules := []string{importName(name)}
-	if guess := findInstalls(r, dist.SitesUnder(r.Files, python.PrefixOf(l.Interpreter)), name); len(guess) > 0 && guess[0].Kind == dist.Editable {
+	guess := findInstalls(r, dist.SitesUnder(r.Files, python.PrefixOf(l.Interpreter)), name)
+	if len(guess) > 0 && guess[0].Kind == dist.Editable {
+		// git and the interpreter are the two long waits of the check, so they run side by side.
 		parallel.Prefetch(func() { checkout.ReadStatus(r, checkout.ReadPlace(r, guess[0].Source)) })
 		modules = slices.Concat(modules, editableModules(guess[0]), frozenModules(r, guess[0]))
 	}
 	d := &Distribution{Name: name, Interpreter: interpreter.Read(r, l, modules...)}
-	if d.Err != nil {
+	if d.Interpreter.Err != nil {
 		return d
 	}
-	found := findInstalls(r, d.Dirs(), name)
+	found := findInstalls(r, d.Interpreter.Dirs(), name)
 	if len(namesOf(found)) != 1 {
 		d.Import = imports.ReadIn(r, d.Interpreter, modules[0])
 		if c := d.Import.Found; c != nil && c.Owner != nil && c.Owner.Kind != dist.Leftover {
-			found = findInstalls(r, d.Dirs(), c.Owner.Name)
+			found = findInstalls(r, d.Interpreter.Dirs(), c.Owner.Name)
 		}
 	}
 	if names := namesOf(found); len(names) == 1 {
@@ -111,14 +95,13 @@ func currentProject(r *core.Readers, cwd string, d *dist.Dist) *project.Python {
 	return imports.TwinProject(r, here, d)
 }
 
-// InOtherCheckout reports whether the user is in one checkout of the project,
-// and the install came from another worktree or clone that is still there.
-func InOtherCheckout(r *core.Readers, d *Distribution) bool {
-	if d.Current == nil || !r.Files.IsDir(d.Dist.Source) {
-		return false
+func readRecordedSource(r *core.Readers, d *Distribution) recordedSource {
+	exists := r.Files.IsDir(d.Dist.Source)
+	if !exists || d.Current == nil {
+		return recordedSource{exists: exists}
 	}
 	here, recorded := checkout.ReadPlace(r, d.Current.Dir).Checkout, checkout.ReadPlace(r, d.Dist.Source).Checkout
-	return here != nil && recorded != nil && !here.Is(recorded)
+	return recordedSource{exists: true, inOtherCheckout: here != nil && recorded != nil && !here.Is(recorded)}
 }
 
 func isProjectOf(p *project.Python, d *dist.Dist) bool {

@@ -3,22 +3,12 @@ package install
 import (
 	"path/filepath"
 	"runtime"
-	"slices"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/dist"
-	"selfcheck/checks/internal/subject/artifact"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
-
-// An Audit is how the files of a distribution's packages stand to its RECORD.
-// Paths are slashed and start at the site directory.
-type Audit struct {
-	Checked                   int
-	Altered, Missing, Unowned []string
-	Problems                  []error
-}
 
 // ReadAudit hashes each recorded file of the packages, and looks for unrecorded ones.
 func ReadAudit(r *core.Readers, d *dist.Dist) *Audit {
@@ -71,17 +61,4 @@ func auditRecorded(r *core.Readers, a *Audit, d *dist.Dist, rels []string) {
 			a.Altered = append(a.Altered, rel)
 		}
 	}
-}
-
-// WithoutAudited drops the files that an audit has shown to be changed after the install.
-func WithoutAudited(c *artifact.Comparison, a *Audit) *artifact.Comparison {
-	named := map[string]bool{}
-	for _, rel := range slices.Concat(a.Altered, a.Missing, a.Unowned) {
-		named[rel] = true
-	}
-	rest := *c
-	for _, list := range []*[]string{&rest.Changed, &rest.OnlySource, &rest.OnlyCopy} {
-		*list = slices.DeleteFunc(slices.Clone(*list), func(rel string) bool { return named[rel] })
-	}
-	return &rest
 }

@@ -1,17 +1,12 @@
 package install
 
 import (
-	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/core"
-	"selfcheck/checks/internal/reader/dist"
-	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/reader/project"
-	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
@@ -19,51 +14,12 @@ import (
 	"selfcheck/internal/files"
 )
 
-// An Editable is the three things that must agree on one checkout: the
-// record, the hook and the imports.
-type Editable struct {
-	*Distribution
-	Recorded checkout.Place
-	Git      *git.Status
-	Project  *project.Python
-	// Enclosing are other checkouts of the project that the recorded one lies
-	// in, as an unpacked release in dist/ does.
-	Enclosing []string
-	// OwnVenv is the .venv of the current project, if the install is in another.
-	OwnVenv string
-	// GoneTarget is a place that the install needs and that no longer exists.
-	GoneTarget string
-	// Denied names such a place, or a hook's file, that may not be read.
-	Denied error
-	// Hooked reports whether anything at all leads from the environment to a checkout.
-	Hooked bool
-	// Astray are the hooks that lead out of the recorded checkout.
-	Astray []StrayHook
-	// Imports holds one import for each top-level package.
-	Imports []Package
-	// Unreached are source modules that a frozen map or link tree does not have.
-	Unreached []string
-}
-
-// A StrayHook is a hook and where it leads.
-type StrayHook struct {
-	dist.Hook
-	Target checkout.Place
-}
-
-// A Package is the import of one of a project's packages.
-type Package struct {
-	*imports.Import
-	// Agrees reports whether it loads from the checkout.
-	Agrees bool
-	// Bypassed is the package's source when something else in the checkout loads in its place.
-	Bypassed string
-}
-
 // ReadEditable examines an editable install.
 func ReadEditable(r *core.Readers, d *Distribution) *Editable {
-	e := &Editable{Distribution: d, Recorded: checkout.ReadPlace(r, d.Dist.Source), GoneTarget: d.Dist.GoneTarget(), Hooked: len(d.Dist.Hooks) > 0}
-	e.Denied = imports.DeniedToInstall(d.Dist)
+	e := &Editable{
+		Install: d, Recorded: checkout.ReadPlace(r, d.Dist.Source),
+		GoneTarget: d.Dist.GoneTarget(), Denied: imports.DeniedToInstall(d.Dist), Hooked: len(d.Dist.Hooks) > 0,
+	}
 	if d.Current != nil {
 		e.OwnVenv = interpreter.UnusedVenv(r.Files, d.Current.Dir, d.Interpreter)
 	}
@@ -83,7 +39,13 @@ func ReadEditable(r *core.Readers, d *Distribution) *Editable {
 			e.Enclosing = append(e.Enclosing, dir)
 		}
 	}
+	readImports(r, e)
+	return e
+}
 
+// readImports imports each package, and each module that a frozen hook should know.
+func readImports(r *core.Readers, e *Editable) {
+	d := e.Install
 	packages, frozen := editableModules(d.Dist), frozenModules(r, d.Dist)
 	in, wanted := d.Interpreter, slices.Concat(packages, frozen)
 	if slices.ContainsFunc(wanted, func(module string) bool { return in.Lookups[module] == nil }) {
@@ -91,14 +53,16 @@ func ReadEditable(r *core.Readers, d *Distribution) *Editable {
 	}
 	e.Imports = readPackages(r, e, in, packages)
 	// Where the checkout is on the path anyway, the imports say nothing of the hook.
-	if slices.ContainsFunc(e.Imports, func(p Package) bool {
-		return p.Agrees && p.Found.From(python.FromCwd, python.FromScript, python.FromPythonPath) && (p.Found.Owner != d.Dist || len(frozen) > 0)
-	}) {
+	hidesHook := func(p PackageImport) bool {
+		onPathAnyway := p.loadsSource() && p.Import.Found.From(python.FromCwd, python.FromScript, python.FromPythonPath)
+		return onPathAnyway && (p.Import.Found.Owner != d.Dist || len(frozen) > 0)
+	}
+	if slices.ContainsFunc(e.Imports, hidesHook) {
 		elsewhere := in.Launch
 		elsewhere.Options, elsewhere.Env = elsewhere.Options+"P", elsewhere.Env.Without("PYTHONPATH")
 		in = interpreter.Read(r, elsewhere, wanted...)
 		for i, p := range readPackages(r, e, in, packages) {
-			if e.Imports[i].Agrees && !p.Agrees {
+			if e.Imports[i].loadsSource() && !p.loadsSource() {
 				e.Imports[i] = p
 			}
 		}
@@ -106,19 +70,19 @@ func ReadEditable(r *core.Readers, d *Distribution) *Editable {
 	if in.Err == nil {
 		e.Unreached = unreached(in, e.Project, frozen)
 	}
-	return e
 }
 
-func readPackages(r *core.Readers, e *Editable, in *interpreter.Interpreter, modules []string) []Package {
-	var packages []Package
+func readPackages(r *core.Readers, e *Editable, in *interpreter.Interpreter, modules []string) []PackageImport {
+	var packages []PackageImport
 	for _, module := range modules {
-		p := Package{Import: imports.ReadIn(r, in, module)}
-		if c := p.Found; c != nil {
-			p.Agrees = c.LiesIn(e.Recorded) || c.Owner == e.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
-			if source := e.Project.Locate(module); (p.Agrees || c.Empty && c.From(python.FromPth)) && bypasses(r.Files, c, source) {
-				p.Agrees, p.Bypassed = false, source
+		p := PackageImport{Import: imports.ReadIn(r, in, module)}
+		if c := p.Import.Found; c != nil {
+			p.InCheckout = c.LiesIn(e.Recorded) || c.Owner == e.Install.Dist && e.Recorded.Checkout.Is(c.At.Checkout)
+			emptyThroughHook := c.Empty && c.From(python.FromPth)
+			if source := e.Project.Locate(module); (p.InCheckout || emptyThroughHook) && bypasses(r.Files, c, source) {
+				p.Bypassed = source
 			}
-			e.Hooked = e.Hooked || e.Dist.Lists(c.Place()) // flit links the package itself
+			e.Hooked = e.Hooked || e.Install.Dist.Lists(c.Place()) // flit links the package itself
 		}
 		packages = append(packages, p)
 	}
@@ -140,88 +104,11 @@ func unreached(in *interpreter.Interpreter, p *project.Python, modules []string)
 		if p.Files.IsDir(source) {
 			source = filepath.Join(source, "__init__.py")
 		}
-		if c := last.Winner(); last.Name != module || c == nil || strings.HasSuffix(c.Origin, ".py") && !p.Files.Same(c.Origin, source) {
+		c := last.Winner()
+		notFound := last.Name != module || c == nil
+		if notFound || strings.HasSuffix(c.Origin, ".py") && !p.Files.Same(c.Origin, source) {
 			sources = append(sources, source)
 		}
 	}
 	return sources
-}
-
-// editableModules returns the top-level packages that an editable install should provide.
-func editableModules(d *dist.Dist) []string {
-	if d.Kind != dist.Editable || !d.Files.IsDir(d.Source) {
-		return nil
-	}
-	p := project.Read(d.Files, d.Source)
-	for _, hook := range d.Hooks {
-		// A setup.py may put the code anywhere.
-		if files.Within(hook.Dir, d.Source) && !isLinkTree(hook) {
-			p.AddRoot(hook.Dir)
-		}
-	}
-	names := map[string]bool{}
-	for _, name := range p.Packages() {
-		names[name] = true
-	}
-	for _, name := range d.Modules() {
-		if at := p.Locate(name); at != "" && !project.Auxiliary(name) && !project.IsNamespace(d.Files, at) {
-			names[name] = true
-		}
-	}
-	for _, hook := range d.Hooks {
-		for name, target := range hook.Map {
-			// setuptools maps any directory, even one of images.
-			isData := project.IsNamespace(d.Files, target) && !project.HoldsModules(d.Files, target) && len(hook.Map) > 1 && !pyname.Same(name, d.Name)
-			names[name] = names[name] || !project.Auxiliary(name) && !isData
-		}
-	}
-	maps.DeleteFunc(names, func(name string, wanted bool) bool { return !wanted || !pyname.IsModule(name) })
-	if len(names) > 0 {
-		return pyname.Outermost(slices.Collect(maps.Keys(names)))
-	}
-	if main := p.Main(); len(main) > 0 || !slices.ContainsFunc(d.Hooks, func(h dist.Hook) bool { return h.Dir != "" }) {
-		return main
-	}
-	// The hook leads to no code at all, and the import will say so.
-	return append(d.Modules(), pyname.Identifier(d.Name))[:1]
-}
-
-func isLinkTree(h dist.Hook) bool { return strings.HasPrefix(filepath.Base(h.Dir), "__editable__.") }
-
-// maxFrozen keeps the probe's answer below the limit on a child's output.
-const maxFrozen = 1000
-
-// frozenModules lists the source's modules when the hook knows each file by
-// name, so that a new one is invisible until the next install.
-func frozenModules(r *core.Readers, d *dist.Dist) []string {
-	if !slices.ContainsFunc(d.Hooks, func(h dist.Hook) bool { return isLinkTree(h) || h.Finder != "" && len(h.Map) == 0 }) {
-		return nil
-	}
-	var modules []string
-	p := project.Read(r.Files, d.Source)
-	for _, name := range editableModules(d) {
-		dir := p.Locate(name)
-		if !r.Files.IsDir(dir) {
-			continue
-		}
-		paths, _ := r.Walker.Files(r.Ctx, dir, func(path string, isDir bool) bool { // what cannot be listed shows when it is imported
-			stem := strings.TrimSuffix(filepath.Base(path), ".py")
-			return project.Unshipped(stem) || isDir && project.IsNamespace(r.Files, path) || !isDir && !strings.HasSuffix(path, ".py")
-		})
-		for _, path := range paths {
-			if module := pyname.OfFile(strings.ReplaceAll(name, ".", "/") + "/" + files.Rel(dir, path)); module != "" && module != name {
-				modules = append(modules, module)
-			}
-		}
-	}
-	if len(modules) > maxFrozen {
-		// The files that a frozen list lacks are the newest ones.
-		changed := map[string]int64{}
-		for _, module := range modules {
-			at, _ := r.Files.Changed(p.Locate(module))
-			changed[module] = at.UnixNano()
-		}
-		slices.SortFunc(modules, func(a, b string) int { return cmp.Compare(changed[b], changed[a]) })
-	}
-	return modules[:min(len(modules), maxFrozen)]
 }

@@ -19,31 +19,6 @@ import (
 	"selfcheck/internal/parallel"
 )
 
-// A Source is the tree that an install should equal.
-type Source struct {
-	checkout.Place
-	Gone bool
-	// Denied is set when the tree may not be read, and then nothing more is known of it.
-	Denied  error
-	Project *project.Python
-	Git     *git.Status
-	// Packages maps each installed package to its place in the source, if it has one.
-	Packages map[string]string
-	// Shipped are the packages that a build of the source would have now, as far as its settings say.
-	Shipped []string
-	// Identity is empty when IdentityErr says why, or when the source has none of the packages.
-	Identity    string
-	IdentityErr error
-}
-
-// Repository returns the source's checkout, and nil where there is none or no source.
-func (s *Source) Repository() *git.Checkout {
-	if s == nil {
-		return nil
-	}
-	return s.Checkout
-}
-
 // ReadSource finds the packages of a distribution in dir, and hashes them.
 func ReadSource(r *core.Readers, d *dist.Dist, dir string) *Source {
 	s := &Source{Place: checkout.ReadPlace(r, dir), Denied: imports.Denied(r.Files, dir), Packages: map[string]string{}}
@@ -72,8 +47,9 @@ func ReadSource(r *core.Readers, d *dist.Dist, dir string) *Source {
 		}
 	}
 	// A removed worktree may leave its directory behind.
-	s.Gone = len(places) == 0 && d.Kind == dist.FromDirectory && dir == d.Source && !project.IsRoot(r.Files, dir)
-	if project.IsRoot(r.Files, dir) {
+	isRecorded, isProject := d.Kind == dist.FromDirectory && dir == d.Source, project.IsRoot(r.Files, dir)
+	s.Gone = isRecorded && !isProject && len(places) == 0
+	if isProject {
 		s.Shipped = s.Project.Packages()
 	}
 	if len(places) > 0 {
@@ -110,20 +86,41 @@ func ReadInstalled(r *core.Readers, d *dist.Dist, s *Source) *artifact.Compariso
 				return !isCompiled(rel) && path.Base(rel) != "_version.py" && !others(filepath.Join(installed, rel))
 			})
 	}
-	for _, at := range slices.Sorted(maps.Keys(s.Project.Added)) {
-		if source, installed := s.Project.Added[at], filepath.Join(d.Site, at); at != "." && r.Files.Exists(source) && r.Files.Exists(installed) {
-			c.OnlyCopy = slices.DeleteFunc(c.OnlyCopy, func(rel string) bool { return files.Within(rel, at) && r.Files.Exists(source+rel[len(at):]) })
-			artifact.CompareInto(r, c, source, installed, at, func(string) bool { return true }, func(string) bool { return false })
-		}
-	}
-	for _, added := range s.Shipped {
-		sibling := func(module string) bool { return pyname.Parent(module) == pyname.Parent(added) }
-		renamed := len(s.Packages)+len(s.Project.Added) == 0
-		if r.Files.IsDir(s.Project.Locate(added)) && installedAt(d, added) == "" && (renamed || pyname.Parent(added) != "" && slices.ContainsFunc(packagesOf(d), sibling)) {
-			c.OnlySource = append(c.OnlySource, filepath.ToSlash(pyname.Path(added))+"/")
-		}
-	}
+	compareAdded(r, c, d, s)
+	c.OnlySource = append(c.OnlySource, uninstalledPackages(r, d, s)...)
 	return c
+}
+
+// compareAdded compares what the build's settings bring in from outside the packages.
+func compareAdded(r *core.Readers, c *artifact.Comparison, d *dist.Dist, s *Source) {
+	for _, at := range slices.Sorted(maps.Keys(s.Project.Added)) {
+		source, installed := s.Project.Added[at], filepath.Join(d.Site, at)
+		if at == "." || !r.Files.Exists(source) || !r.Files.Exists(installed) {
+			continue
+		}
+		c.OnlyCopy = slices.DeleteFunc(c.OnlyCopy, func(rel string) bool {
+			return files.Within(rel, at) && r.Files.Exists(source+rel[len(at):])
+		})
+		artifact.CompareInto(r, c, source, installed, at, func(string) bool { return true }, func(string) bool { return false })
+	}
+}
+
+// uninstalledPackages returns the directories of the packages that the source has
+// gained: by a rename, or beside an installed one in a namespace.
+func uninstalledPackages(r *core.Readers, d *dist.Dist, s *Source) []string {
+	var dirs []string
+	renamed := len(s.Packages)+len(s.Project.Added) == 0
+	for _, shipped := range s.Shipped {
+		if !r.Files.IsDir(s.Project.Locate(shipped)) || installedAt(d, shipped) != "" {
+			continue
+		}
+		namespace := pyname.Parent(shipped)
+		isSibling := func(module string) bool { return pyname.Parent(module) == namespace }
+		if renamed || namespace != "" && slices.ContainsFunc(packagesOf(d), isSibling) {
+			dirs = append(dirs, filepath.ToSlash(pyname.Path(shipped))+"/")
+		}
+	}
+	return dirs
 }
 
 // packagesOf returns the trees that a distribution installed. A directory of
@@ -165,7 +162,8 @@ func wouldBeInstalled(fsys *files.FS, installed, rel string) bool {
 
 func isCompiled(rel string) bool {
 	name := path.Base(rel)
-	return slices.Contains([]string{".so", ".pyd", ".dylib", ".dll", ".a", ".lib", ".pyo"}, path.Ext(name)) || strings.Contains(name, ".so.")
+	endings := []string{".so", ".pyd", ".dylib", ".dll", ".a", ".lib", ".pyo"}
+	return slices.Contains(endings, path.Ext(name)) || strings.Contains(name, ".so.")
 }
 
 func otherOwners(r *core.Readers, d *dist.Dist, module string) func(file string) bool {

@@ -2,19 +2,14 @@ package install
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"regexp"
 	"strings"
 
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/files"
 )
-
-// A Stamp is a file in which an installer noted which source it installed.
-type Stamp struct {
-	File string
-	// Identities is empty for a stamp that holds a constant name.
-	Identities []string
-	Err        error
-}
 
 // ReadStamp reads the "runtime" of a JSON object, else any identity in the text.
 func ReadStamp(fsys *files.FS, file string) *Stamp {
@@ -40,8 +35,19 @@ func parseStamp(file, text string) ([]string, error) {
 	text = regexp.MustCompile(`^[0-9a-f]{64}\b`).ReplaceAllString(text, "sha256:$0")
 	identities := regexp.MustCompile(`sha256:[0-9a-f]{64}\b`).FindAllString(text, -1)
 	isName := regexp.MustCompile(`^"?\w[\w .:@/=+-]*"?$`).MatchString(text)
-	if identities == nil && (strings.Contains(text, "sha256") || !isObject && !isName) {
+	isConstant := (isObject || isName) && !strings.Contains(text, "sha256")
+	if identities == nil && !isConstant {
 		return nil, damaged
 	}
 	return identities, nil
+}
+
+// venvStamp returns the stamp that a profile says this distribution's installer keeps.
+func venvStamp(r *core.Readers, stamps map[string]string, d *Distribution) string {
+	for distribution, name := range stamps {
+		if stamp := filepath.Join(d.Interpreter.Prefix, name); pyname.Same(distribution, d.Dist.Name) && r.Files.Exists(stamp) {
+			return stamp
+		}
+	}
+	return ""
 }

@@ -1,10 +1,12 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 
 	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/subject/artifact"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
@@ -23,8 +25,8 @@ func ShowDistribution(d *Distribution) []report.Evidence {
 // DescribeInstalls says what was found in place of one readable install.
 func DescribeInstalls(d *Distribution) report.Message {
 	switch {
-	case d.Err != nil:
-		return report.Say("no answer from %s", report.Path(d.Launch.Interpreter))
+	case d.Interpreter.Err != nil:
+		return report.Say("no answer from %s", report.Path(d.Interpreter.Launch.Interpreter))
 	case len(d.Sharers) > 0:
 		return report.List[report.Name](d.Sharers)
 	case d.Denied != nil:
@@ -43,17 +45,17 @@ func DescribeInstalls(d *Distribution) report.Message {
 func ShowEditable(e *Editable) []report.Evidence {
 	return slices.Concat(
 		[]report.Evidence{report.Fact("recorded", report.Dir(e.Recorded.Path))},
-		phrase.Few(e.Dist.Hooks, func(h dist.Hook) report.Evidence {
+		phrase.Few(e.Install.Dist.Hooks, func(h dist.Hook) report.Evidence {
 			if targets := h.Targets(); len(targets) > 0 {
 				return report.Fact("hook", report.Say("%s, leads to %s", phrase.Line(h.File, h.Number), report.List[report.Dir](targets)))
 			}
 			return report.Fact("hook", report.Say("%s, installs a finder", phrase.Line(h.File, h.Number)))
 		}),
-		phrase.Few(e.Imports, func(p Package) report.Evidence {
-			if p.Found == nil {
-				return report.Fact("origin", report.Say("%s: not found", report.Module(p.Module)))
+		phrase.Few(e.Imports, func(p PackageImport) report.Evidence {
+			if p.Import.Found == nil {
+				return report.Fact("origin", report.Say("%s: not found", report.Module(p.Import.Module)))
 			}
-			return report.Fact("origin", report.Say("%s: %s", report.Module(p.Module), imports.DescribeOrigin(p.Found)))
+			return report.Fact("origin", report.Say("%s: %s", report.Module(p.Import.Module), imports.DescribeOrigin(p.Import.Found)))
 		}),
 		checkout.ShowGit(e.Git),
 	)
@@ -64,25 +66,71 @@ func DescribeLeads(e *Editable) report.Message {
 	install := report.Say("an editable install of %s", report.Dir(e.Recorded.Path))
 	for _, p := range e.Imports {
 		switch {
-		case p.Err != nil || p.Agrees:
-		case p.Found == nil:
-			return report.Say("%s, but %s is not found", install, report.Module(p.Module))
+		case p.Import.Err != nil || p.loadsSource():
+		case p.Import.Found == nil:
+			return report.Say("%s, but %s is not found", install, report.Module(p.Import.Module))
 		default:
-			return report.Say("%s, but %s loads from %s", install, report.Module(p.Module), imports.DescribeWhere(p.Found))
+			return report.Say("%s, but %s loads from %s", install, report.Module(p.Import.Module), imports.DescribeWhere(p.Import.Found))
 		}
 	}
 	return install
 }
 
-// ShowSource shows the tree that an install is held against, and where its name came from.
-func ShowSource(s *Source, from report.Message) []report.Evidence {
-	return append([]report.Evidence{report.Fact("source", report.Say("%s (%s)", report.Dir(s.Path), from)), report.Fact("identity", report.Name(s.Identity))}, checkout.ShowGit(s.Git)...)
+// showSource shows the tree that an install is held against, and why that one.
+func showSource(s *Source, reason sourceReason) []report.Evidence {
+	return append([]report.Evidence{
+		report.Fact("source", report.Say("%s (%s)", report.Dir(s.Path), describeReason(reason))),
+		report.Fact("identity", report.Name(s.Identity)),
+	}, checkout.ShowGit(s.Git)...)
+}
+
+func describeReason(reason sourceReason) report.Message {
+	switch reason {
+	case typedSource:
+		return report.Say("as given")
+	case profileSource:
+		return report.Say("from the profile")
+	case recordedAtInstall:
+		return report.Say("recorded at install")
+	default:
+		return report.Say("the current checkout")
+	}
+}
+
+func describeUnusableSource(s *Source) report.Message {
+	if s.Denied != nil {
+		return report.Say("the source cannot be read")
+	}
+	return report.Say("the source is gone")
+}
+
+func describeRevision(wanted checkout.Revision) report.Message {
+	return report.Say("commit %s", report.Commit(cmp.Or(wanted.Commit, wanted.Given)))
+}
+
+func describeCompared(d *dist.Dist, c *artifact.Comparison) report.Message {
+	return report.Say("%s: %s", report.Dir(d.Site), artifact.DescribeComparison(c))
+}
+
+func describeOneInstall(name string) report.Message {
+	return report.Say("one readable install of %s", report.Module(name))
+}
+
+func describeCopy(d *dist.Dist) report.Message { return report.Say("a copy in %s", report.Dir(d.Site)) }
+
+// describeEditableOf is what editable expects. dir may be empty.
+func describeEditableOf(dir string) report.Message {
+	if dir == "" {
+		return report.Say("an editable install")
+	}
+	return report.Say("an editable install of %s", report.Dir(dir))
 }
 
 // ShowAudit counts the files that were held against RECORD.
 func ShowAudit(a *Audit) []report.Evidence {
 	intact := a.Checked - len(a.Altered) - len(a.Missing)
-	return []report.Evidence{report.Fact("record", phrase.When(a.Checked > 0 && len(a.Problems) == 0, report.Say("%s of %s files intact", report.Number(intact), report.Number(a.Checked))))}
+	counts := report.Say("%s of %s files intact", report.Number(intact), report.Number(a.Checked))
+	return []report.Evidence{report.Fact("record", phrase.When(a.Checked > 0 && len(a.Problems) == 0, counts))}
 }
 
 // ShowStamp shows what a stamp holds.
