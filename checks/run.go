@@ -50,7 +50,7 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 		waiting := r.Files.Waiting()
 		pack.DiskHung = len(waiting) > 0
 		pack.Flag(finding.OutOfTime(r.Git.Hung(), waiting)...)
-	} else if ctx.Err() != nil && pack.Verdict() == report.Pass {
+	} else if (ctx.Err() != nil || r.Git.Hung()) && pack.Verdict() == report.Pass {
 		pack.Flag(finding.OutOfTime(r.Git.Hung(), nil)...)
 	}
 	pack.Show(settings{req}.showDefaults()...)

@@ -45,13 +45,14 @@ type private struct {
 // NewReaders returns readers that work until ctx ends, and count the files that they visit in seen.
 func NewReaders(ctx context.Context, h *host.Host, runner *sandbox.Runner, seen *atomic.Int64) *Readers {
 	r := &Readers{Ctx: ctx, Host: h, Walker: tree.Walker{Seen: seen}, private: &private{accounts: slices.Clone(h.Accounts)}}
+	r.Git = git.NewClient(h, runner)
 	return r.with(h.Files, runner)
 }
 
 func (r *Readers) with(view *files.FS, runner *sandbox.Runner) *Readers {
 	return &Readers{
 		Ctx: r.Ctx, Host: r.Host, Files: view, Runner: runner, private: r.private,
-		Git: git.NewClient(r.Host, runner), Dists: dist.NewIndex(view), Walker: tree.Walker{View: view, Seen: r.Walker.Seen},
+		Git: r.Git.Through(runner), Dists: dist.NewIndex(view), Walker: tree.Walker{View: view, Seen: r.Walker.Seen},
 	}
 }
 

@@ -30,15 +30,20 @@ type Client struct {
 	host     *host.Host
 	runner   *sandbox.Runner
 	statuses memo.Map[*Status]
-	hung     atomic.Bool
+	hung     *atomic.Bool
 }
 
 // NewClient returns a Client that starts git through runner.
 func NewClient(h *host.Host, runner *sandbox.Runner) *Client {
-	return &Client{host: h, runner: runner}
+	return &Client{host: h, runner: runner, hung: new(atomic.Bool)}
 }
 
-// Hung reports whether git was still running when the time was up.
+// Through returns a Client that starts git through another runner. A hang counts for both.
+func (g *Client) Through(runner *sandbox.Runner) *Client {
+	return &Client{host: g.host, runner: runner, hung: g.hung}
+}
+
+// Hung reports whether git was still running when its time was up.
 func (g *Client) Hung() bool { return g.hung.Load() }
 
 // Resolve returns the commit that a revision names in c.

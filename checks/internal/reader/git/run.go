@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"selfcheck/checks/internal/reader/sandbox"
 	"selfcheck/internal/files"
@@ -22,7 +23,12 @@ func (g *Client) run(ctx context.Context, c *Checkout, stdin string, args ...str
 	if program == "" {
 		return "", ErrNotInstalled
 	}
+	if g.Hung() {
+		return "", errors.Join(ErrNoAnswer, context.DeadlineExceeded)
+	}
 	inTime := ctx.Err() == nil
+	ctx, cancel := shortOfDeadline(ctx)
+	defer cancel()
 	// The git on PATH may be a wrapper or a shim, which must not start in the checkout.
 	safely := []string{
 		"-C", c.Root, "--no-optional-locks",
@@ -43,6 +49,15 @@ func (g *Client) run(ctx context.Context, c *Checkout, stdin string, args ...str
 		return "", ErrNoDevNull
 	}
 	return "", ErrFailed
+}
+
+// shortOfDeadline ends a little before ctx does. If git used up all the time, the next step would be blamed for it.
+func shortOfDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, limited := ctx.Deadline()
+	if !limited {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/4, time.Second)))
 }
 
 func (g *Client) program() string {
