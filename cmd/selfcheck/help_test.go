@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -38,20 +39,25 @@ func TestExamplesParse(t *testing.T) {
 }
 
 func TestManualHasEveryFlag(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/assertions.md")
-	if err != nil {
-		t.Fatal(err)
+	pages, _ := filepath.Glob("../../docs/*.md")
+	var manual string
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual += string(text)
 	}
 	flags := commonFlags
 	for _, check := range checks.All() {
 		flags = append(flags, check.Flags...)
-		if !strings.Contains(string(manual), "\n## "+check.Name+"\n") {
-			t.Errorf("docs/assertions.md has no section for %s", check.Name)
+		if !strings.Contains(manual, "\n| [`"+check.Name+"`](") {
+			t.Errorf("docs/assertions.md has no row for %s", check.Name)
 		}
 	}
 	for _, flag := range flags {
-		if !strings.Contains(string(manual), "`--"+flag.Name) {
-			t.Errorf("docs/assertions.md lacks --%s", flag.Name)
+		if !strings.Contains(manual, "`--"+flag.Name) {
+			t.Errorf("the manual lacks --%s", flag.Name)
 		}
 	}
 }
