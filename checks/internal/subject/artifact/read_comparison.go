@@ -48,7 +48,7 @@ func CompareInto(r *core.Readers, c *Comparison, source, copy, prefix string, fr
 // or cannot say, nothing is ignored: that would hide every difference.
 func ignoredBelow(r *core.Readers, root string, rels []string) (func(rel string) bool, error) {
 	root = r.Files.Real(root)
-	checkout := checkout.CheckoutOf(r, root)
+	checkout := checkout.ReadCheckout(r, root)
 	if checkout == nil || len(rels) == 0 {
 		return func(string) bool { return false }, nil
 	}

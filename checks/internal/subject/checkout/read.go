@@ -19,14 +19,14 @@ func ReadPlace(r *core.Readers, path string) Place {
 	slashed := filepath.ToSlash(p.Real)
 	p.Installed = dist.InSite(p.Real) || strings.Contains(slashed, "/node_modules/")
 	if !p.Installed {
-		p.Checkout = CheckoutOf(r, p.Real)
+		p.Checkout = ReadCheckout(r, p.Real)
 	}
 	p.IsRoot = p.Checkout != nil && p.Checkout.Root == p.Real || project.IsRoot(r.Files, p.Real)
 	return p
 }
 
-// CheckoutOf leaves out a repository of dotfiles, below which everything lies.
-func CheckoutOf(r *core.Readers, path string) *git.Checkout {
+// ReadCheckout leaves out a repository of dotfiles, below which everything lies.
+func ReadCheckout(r *core.Readers, path string) *git.Checkout {
 	c := git.Find(r.Files, path)
 	if c == nil || files.Within(r.Files.Real(r.Host.User.Home), c.Root) {
 		return nil

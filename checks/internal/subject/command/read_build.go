@@ -28,7 +28,7 @@ func ImpliedSource(r *core.Readers, c *Command) string {
 	if c.Program == nil {
 		return ""
 	}
-	here := checkout.CheckoutOf(r, r.Host.Cwd)
+	here := checkout.ReadCheckout(r, r.Host.Cwd)
 	code, _ := codeOf(r, c)
 	if !here.SameRepository(code.Checkout) || checkout.InEnvironment(r.Files, code.Real, code.Checkout.Root) || c.Installer == "Homebrew" {
 		return ""

@@ -17,7 +17,7 @@ import (
 func JudgeStranded(in *interpreter.Interpreter, d *dist.Dist, gone string, lead report.Message) finding.List {
 	return catalogue.EditableTargetGone.Fail(
 		report.Join("", lead, report.Say("The editable install of %s leads to %s, which is gone.", report.Name(d.Name), report.Dir(gone))),
-		FromWhereItIs(in, d))
+		HintInstallFromNewPlace(in, d))
 }
 
 // JudgeMissing says why a module was not found: the most telling cause that was seen.
@@ -47,7 +47,7 @@ func missing(im *Import, here *CurrentProject) finding.List {
 		return catalogue.VenvBaseChanged.Fail(
 			report.Say("%s is missing: the venv %s was made for Python %s, but its interpreter is now %s.",
 				subject, report.Dir(im.Venv.Root), report.Name(made), report.Name(im.Version)),
-			interpreter.Recreate(im.Venv))
+			interpreter.HintRecreateVenv(im.Venv))
 	case a.Stashed != "":
 		return catalogue.InterruptedUpgrade.Fail(
 			report.Say("%s is missing: an interrupted upgrade left its files in %s.", subject, report.Path(a.Stashed)),
@@ -70,8 +70,8 @@ func missing(im *Import, here *CurrentProject) finding.List {
 				report.Name(raised), report.Module(a.Name)),
 			report.Say("see its own error with %s -c 'import %s'", report.Quoted(report.Path(im.Launch.Interpreter)), subject))
 	case im.Customizer != "":
-		return catalogue.HookNotRun.Unknown(report.Say("%s was not found. %s", subject, NotRun(im.Interpreter)),
-			RunItYourself)
+		return catalogue.HookNotRun.Unknown(report.Say("%s was not found. %s", subject, DescribeHookNotRun(im.Interpreter)),
+			HintRunHookYourself)
 	case slices.ContainsFunc(im.Refused, python.StartsProgram):
 		return catalogue.HookNotRun.Unknown(
 			report.Say("%s was not found, but a start-up hook wanted to run a program, which selfcheck forbids.", subject),
@@ -103,7 +103,7 @@ func plainlyMissing(im *Import, here *CurrentProject) finding.List {
 		next = report.Say("selfcheck import %s", report.Module(a.Namesake.Modules()[0]))
 	case here != nil:
 		what = report.Say("%s Its source is in %s, but it is not installed.", what, report.Path(here.Source))
-		next = InstallHere(im.Interpreter, here)
+		next = HintInstallCurrentProject(im.Interpreter, here)
 	}
 	if line := a.DeadLine; line != nil {
 		what = report.Say("%s %s leads to %s, which is gone.", what, phrase.Line(line.File, line.Number), report.Dir(line.Dir))

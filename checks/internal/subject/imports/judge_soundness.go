@@ -26,7 +26,7 @@ func JudgeSoundness(im *Import) finding.List {
 	findings = slices.Concat(findings, finding.CauseOr(conflicts(im), altered(im)),
 		finding.Unreadable(report.Say("%s cannot be imported", report.Module(im.Module)), im.Unreadable))
 	if im.Customizer != "" {
-		findings = append(findings, catalogue.HookNotRun.Warn(NotRun(im.Interpreter), RunItYourself)...)
+		findings = append(findings, catalogue.HookNotRun.Warn(DescribeHookNotRun(im.Interpreter), HintRunHookYourself)...)
 	}
 	return findings
 }

@@ -96,9 +96,11 @@ func expect(t *testing.T, name string, got, want finding.List) {
 	}
 }
 
-func fails(c catalogue.Code) finding.List   { return c.Fail(RunItYourself, RunItYourself) }
-func warns(c catalogue.Code) finding.List   { return c.Warn(RunItYourself, RunItYourself) }
-func unknown(c catalogue.Code) finding.List { return c.Unknown(RunItYourself, RunItYourself) }
+func fails(c catalogue.Code) finding.List { return c.Fail(HintRunHookYourself, HintRunHookYourself) }
+func warns(c catalogue.Code) finding.List { return c.Warn(HintRunHookYourself, HintRunHookYourself) }
+func unknown(c catalogue.Code) finding.List {
+	return c.Unknown(HintRunHookYourself, HintRunHookYourself)
+}
 
 type verdicts map[string]struct {
 	facts *Import

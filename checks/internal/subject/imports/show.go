@@ -150,8 +150,8 @@ func DescribeLoaded(im *Import) report.Message {
 	return DescribeWhere(im.Found)
 }
 
-// NotRun says that a start-up hook on a foreign PYTHONPATH was left out.
-func NotRun(in *interpreter.Interpreter) report.Message {
+// DescribeHookNotRun says that a start-up hook on a foreign PYTHONPATH was left out.
+func DescribeHookNotRun(in *interpreter.Interpreter) report.Message {
 	return report.Say("%s runs at start-up in that environment and may change the answer. selfcheck did not run it.",
 		report.Path(in.Customizer))
 }

@@ -31,13 +31,13 @@ func remedy(c *Copy) report.Message {
 	return report.Say("rename or delete %s", where)
 }
 
-// FromWhereItIs is the hint for an editable install whose checkout has moved.
-func FromWhereItIs(in *interpreter.Interpreter, d *dist.Dist) report.Message {
+// HintInstallFromNewPlace is the hint for an editable install whose checkout has moved.
+func HintInstallFromNewPlace(in *interpreter.Interpreter, d *dist.Dist) report.Message {
 	return report.Say("install it from where the checkout is now: %s -e CHECKOUT", installer.Pip(in, d, "install"))
 }
 
-// InstallHere is the hint to install the project that the user is in. The system's Python would refuse it.
-func InstallHere(in *interpreter.Interpreter, here *CurrentProject) report.Message {
+// HintInstallCurrentProject is the hint to install the project that the user is in. The system's Python would refuse it.
+func HintInstallCurrentProject(in *interpreter.Interpreter, here *CurrentProject) report.Message {
 	switch root := report.Quoted(report.Dir(here.Root.Path)); {
 	case in.Isolated:
 		return installer.InstallEditable(in, nil, here.Root.Path)
@@ -49,5 +49,5 @@ func InstallHere(in *interpreter.Interpreter, here *CurrentProject) report.Messa
 	}
 }
 
-// RunItYourself is the hint for a start-up hook that was not run.
-var RunItYourself = report.Say("if you trust it, set the same PYTHONPATH in your shell and run selfcheck import")
+// HintRunHookYourself is the hint for a start-up hook that was not run.
+var HintRunHookYourself = report.Say("if you trust it, set the same PYTHONPATH in your shell and run selfcheck import")

@@ -68,7 +68,7 @@ func findSource(r *core.Readers, q FreshQuestion, d *Distribution) sourceChoice 
 func checkDamagedCopy(r *core.Readers, pack *core.Draft, q FreshQuestion, d *Distribution) {
 	if dir := findSource(r, q, d).dir; r.Files.IsDir(dir) {
 		s := ReadSource(r, d.Dist, dir)
-		pack.Flag(finding.Proven(JudgeInstalledCopy(d, s, ReadInstalled(r, d.Dist, s)))...)
+		pack.Flag(finding.Proven(JudgeInstalledCopy(d, s, ReadComparison(r, d.Dist, s)))...)
 	}
 }
 
@@ -103,7 +103,7 @@ func checkFreshCopy(r *core.Readers, pack *core.Draft, q FreshQuestion, d *Distr
 		pack.Flag(JudgeNoSource(d, auditFindings)...)
 		return
 	}
-	comparison := ReadInstalled(r, d.Dist, s)
+	comparison := ReadComparison(r, d.Dist, s)
 	pack.Observe(describeCompared(d.Dist, comparison))
 	pack.Flag(judgeAuditedCopy(d, s, comparison, audit)...)
 }

@@ -40,7 +40,7 @@ func JudgeInstalled(d *Distribution) finding.List {
 		return cause
 	}
 	if here := d.Import.Current; here != nil {
-		next = imports.InstallHere(d.Interpreter, here)
+		next = imports.HintInstallCurrentProject(d.Interpreter, here)
 	}
 	return catalogue.DistributionMissing.Fail(what, next)
 }

@@ -120,7 +120,7 @@ func JudgeSourceGone(d *Distribution, s *Source) finding.List {
 	case editable && d.Current != nil:
 		next = installer.InstallEditable(d.Interpreter, d.Dist, d.Current.Dir)
 	case editable:
-		next = imports.FromWhereItIs(d.Interpreter, d.Dist)
+		next = imports.HintInstallFromNewPlace(d.Interpreter, d.Dist)
 	case d.Current != nil:
 		next = installer.InstallCopy(d.Interpreter, d.Dist, d.Current.Dir)
 	}

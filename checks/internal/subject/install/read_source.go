@@ -59,8 +59,8 @@ func ReadSource(r *core.Readers, d *dist.Dist, dir string) *Source {
 	return s
 }
 
-// ReadInstalled compares the packages of an installed copy with their source.
-func ReadInstalled(r *core.Readers, d *dist.Dist, s *Source) *artifact.Comparison {
+// ReadComparison compares the packages of an installed copy with their source.
+func ReadComparison(r *core.Readers, d *dist.Dist, s *Source) *artifact.Comparison {
 	c := &artifact.Comparison{Source: s.Path, Copy: d.Site, Err: s.Denied}
 	if c.Err != nil {
 		return c

@@ -55,7 +55,7 @@ func Judge(in *Interpreter) finding.List {
 		return catalogue.VenvBaseGone.Fail(
 			report.Say("The venv %s was made from Python %s in %s, which is gone.",
 				report.Dir(in.Venv.Root), report.Name(in.Venv.Version), report.Dir(in.Venv.Home)),
-			Recreate(in.Venv))
+			HintRecreateVenv(in.Venv))
 	case errors.Is(err, python.ErrBadHome):
 		return catalogue.BadPythonHome.Fail(
 			report.Say("PYTHONHOME is %s, which has no standard library for %s, so Python cannot start.", pythonHome(l), program),

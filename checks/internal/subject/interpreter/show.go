@@ -46,8 +46,8 @@ func pythonHome(l python.Launch) report.Message {
 	return report.List[report.Dir](l.Env.List("PYTHONHOME"))
 }
 
-// Recreate is the hint to make a venv anew.
-func Recreate(v *python.Venv) report.Message {
+// HintRecreateVenv is the hint to make a venv anew.
+func HintRecreateVenv(v *python.Venv) report.Message {
 	if v.ByUV {
 		return report.Say("uv venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
 	}

@@ -66,7 +66,7 @@ func readModules(r *core.Readers, s *Resolution) {
 		s.Copy = &BuiltCopy{
 			Distribution: &install.Distribution{Name: p.Dist.Name, Interpreter: in, Dist: p.Dist},
 			Source:       source,
-			Comparison:   install.ReadInstalled(r, p.Dist, source),
+			Comparison:   install.ReadComparison(r, p.Dist, source),
 		}
 	}
 }

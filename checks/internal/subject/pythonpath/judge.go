@@ -41,7 +41,7 @@ func Judge(p *Pollution, noInterpreter finding.List) finding.List {
 	case p.With.Found == nil:
 		return imports.JudgeMissing(p.With)
 	case p.With.Customizer != "":
-		return catalogue.HookNotRun.Unknown(imports.NotRun(p.With.Interpreter), imports.RunItYourself)
+		return catalogue.HookNotRun.Unknown(imports.DescribeHookNotRun(p.With.Interpreter), imports.HintRunHookYourself)
 	}
 	return catalogue.PythonpathHarmless.Warn(report.Say("%s, but %s loads from %s either way.", has, report.Module(p.Module),
 		imports.DescribeLoaded(p.With)), tidy)
