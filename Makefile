@@ -51,7 +51,7 @@ lint:
 	for target in $(TARGETS); do GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./... || exit; done
 	$(TOOLS)/lint/bin/golangci-lint run
 	$(TOOLS)/lint/bin/ruff check --no-cache .
-	$(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null checks/internal/reader/python/*.py
+	for probes in $$(dirname checks/internal/reader/*/*.py | uniq); do $(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null $$probes/*.py || exit; done
 
 # Go fuzzes one target at a time.
 fuzz:
@@ -60,7 +60,8 @@ fuzz:
 	done; done
 
 bench: build
-	go run ./bench $(BENCHFLAGS)
+	testdata/tools/get $(TOOLS) real/science
+	SELFCHECK_TOOLS=$(TOOLS) go run ./bench $(BENCHFLAGS)
 
 clean:
 	rm -rf bin dist

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -15,8 +16,6 @@ import (
 	"text/tabwriter"
 	"time"
 )
-
-const memoryLimit = 32 << 20
 
 func main() {
 	binary := flag.String("selfcheck", "bin/selfcheck", "the binary to measure")
@@ -61,7 +60,7 @@ func measureAll(w *world, only *regexp.Regexp) (held bool) {
 		// The first round fills the page cache.
 		a, b := median(own[1:]), median(other[1:])
 		verdict := "ok"
-		if a/b > r.limit || peak > memoryLimit && !r.holdsInput {
+		if a/b > r.limit || peak>>20 >= cmp.Or(r.memory, usualMemory) {
 			verdict, held = "MISSED", false
 		}
 		fmt.Fprintf(table, "%s\t%.1f\t%.0f\t%s\t%.1f\t%.2f\t%g\t%s\n", r.name, a, float64(peak)/(1<<20), r.against, b, a/b, r.limit, verdict)

@@ -2,14 +2,16 @@
 
 package main
 
+import "math"
+
 // A row holds one job of selfcheck against another way to do it.
 type row struct {
 	name, against string
 	limit         float64
 	runs          int
-	// holdsInput frees a row from the memory limit, since its input is larger than that.
-	holdsInput bool
-	prepare    func(*world) (subject, baseline job)
+	// memory is the most that selfcheck and its children may take, in MiB. Zero stands for usualMemory.
+	memory  int64
+	prepare func(*world) (subject, baseline job)
 }
 
 // A job is commands that are run one after another.
@@ -18,6 +20,13 @@ type job [][]string
 // linear is ten times the work, with a fifth for noise.
 const linear = 12
 
+const (
+	usualMemory = 32
+	// unlimited is for a row whose input, or whose child, is itself larger than that.
+	unlimited = math.MaxInt64
+)
+
+// rows is in the order of measuring. The file of each further subject adds its own, ahead of the large fixtures.
 var rows = []row{
 	{name: "import", against: "python -c pass, git status", limit: 1.5, runs: 101, prepare: func(w *world) (job, job) {
 		return w.importAcme(w.editable()), w.startPythonAndGit()
@@ -56,7 +65,7 @@ var rows = []row{
 	{name: "fresh --copy, 100,000 files", against: "10,000 files", limit: linear, runs: 5, prepare: func(w *world) (job, job) {
 		return w.compare(w.trees(100_000)), w.compare(w.trees(10_000))
 	}},
-	{name: "mcp, 40 MiB config", against: "4 MiB", limit: linear, runs: 5, holdsInput: true, prepare: func(w *world) (job, job) {
+	{name: "mcp, 40 MiB config", against: "4 MiB", limit: linear, runs: 5, memory: unlimited, prepare: func(w *world) (job, job) {
 		return w.selfcheck("mcp", "acme", "--config", w.config(40<<20)), w.selfcheck("mcp", "acme", "--config", w.config(4<<20))
 	}},
 	{name: "redact, 100 MiB log", against: "10 MiB", limit: linear, runs: 3, prepare: func(w *world) (job, job) {

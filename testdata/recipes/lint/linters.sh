@@ -1,0 +1,1 @@
+environment lint golangci-lint ruff mypy
