@@ -54,7 +54,7 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 		pack.Flag(finding.OutOfTime(r.Git.Hung(), nil)...)
 	}
 	pack.Show(settings{req}.showDefaults()...)
-	pack.Time, pack.Assertion = started, c.Name
+	pack.Time, pack.Assertion, pack.Cwd = started, c.Name, req.Host.Cwd
 	pack.Tool = report.Tool{Platform: runtime.GOOS + "/" + runtime.GOARCH, Children: runner.Children()}
 	secrets, accounts := r.Hidden()
 	pack.Secrets = secrets

@@ -18,6 +18,6 @@ func (e *UsageError) Error() string {
 
 // Redact returns the two lines to print.
 func (e *UsageError) Redact(o redact.Options) (problem, hint string) {
-	r := redactorFor(o, e.Problem, e.Hint)
+	r := rendererFor(o, e.Problem, e.Hint)
 	return e.Problem.show(r), e.Hint.show(r)
 }

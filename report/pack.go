@@ -19,6 +19,10 @@ type Pack struct {
 	Evidence           []Evidence
 	// Anomalies of equal severity keep their order, so add root causes first.
 	Anomalies []Anomaly
+	// Unchecked holds a line or two, and has no effect on the verdict.
+	Unchecked []Unchecked
+	// Cwd is the directory in which a hint will be pasted. With it, paths in commands may be relative.
+	Cwd string
 	// Strict makes warnings fail.
 	Strict bool
 	// Secrets are the secret literals that the check met.
@@ -47,6 +51,14 @@ type Anomaly struct {
 	// Message names the culprit without help from the evidence.
 	Message Message
 	// Hint is the next step.
+	Hint Message
+}
+
+// Unchecked is something that a reader might take a pass to cover, though it does not.
+type Unchecked struct {
+	// What is lower case, with no full stop.
+	What Message
+	// Hint is the command that would check it.
 	Hint Message
 }
 

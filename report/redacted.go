@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"selfcheck/redact"
@@ -14,22 +15,22 @@ const Schema = 1
 
 // Redacted is a pack that is safe to print. Only Pack.Redact makes one.
 type Redacted struct {
-	doc         document
-	hasStandIns bool
+	doc document
 }
 
 type document struct {
-	Schema    int            `json:"schema"`
-	Time      string         `json:"time"`
-	Trigger   string         `json:"trigger"`
-	Assertion string         `json:"assertion"`
-	Subject   string         `json:"subject"`
-	Verdict   Verdict        `json:"verdict"`
-	Expected  string         `json:"expected"`
-	Observed  string         `json:"observed"`
-	Evidence  []shownFact    `json:"evidence"`
-	Anomalies []shownAnomaly `json:"anomalies"`
-	Tool      shownTool      `json:"tool"`
+	Schema    int              `json:"schema"`
+	Time      string           `json:"time"`
+	Trigger   string           `json:"trigger"`
+	Assertion string           `json:"assertion"`
+	Subject   string           `json:"subject"`
+	Verdict   Verdict          `json:"verdict"`
+	Expected  string           `json:"expected"`
+	Observed  string           `json:"observed"`
+	Evidence  []shownFact      `json:"evidence"`
+	Anomalies []shownAnomaly   `json:"anomalies"`
+	Unchecked []shownUnchecked `json:"unchecked"`
+	Tool      shownTool        `json:"tool"`
 }
 
 type shownFact struct {
@@ -38,10 +39,30 @@ type shownFact struct {
 }
 
 type shownAnomaly struct {
-	Code     string   `json:"code"`
-	Severity Severity `json:"severity"`
-	Message  string   `json:"message"`
-	Hint     string   `json:"hint"`
+	Code     string       `json:"code"`
+	Severity Severity     `json:"severity"`
+	Message  string       `json:"message"`
+	Hint     string       `json:"hint"`
+	Values   []typedValue `json:"values"`
+	Command  []string     `json:"command,omitempty"`
+}
+
+func (r *renderer) anomaly(a Anomaly) shownAnomaly {
+	shown := shownAnomaly{Code: a.Code, Severity: a.Severity, Message: a.Message.show(r), Hint: a.Hint.show(r)}
+	shown.Values = r.typedValues([]typedValue{}, a.Message)
+	if command, found := a.Hint.soleCommand(); found {
+		shown.Command = command.words(r)
+	}
+	return shown
+}
+
+func (a shownAnomaly) repeats(other shownAnomaly) bool {
+	return a.Code == other.Code && a.Severity == other.Severity && a.Message+a.Hint == other.Message+other.Hint
+}
+
+type shownUnchecked struct {
+	What string `json:"what"`
+	Hint string `json:"hint"`
 }
 
 type shownTool struct {
@@ -49,6 +70,8 @@ type shownTool struct {
 	Tool
 	Paths  string `json:"paths"`
 	Strict bool   `json:"strict"`
+	// Hint is set when the pack has a stand-in.
+	Hint string `json:"hint,omitempty"`
 }
 
 // Redact passes every value of the pack through one redactor. The zero Options
@@ -63,14 +86,18 @@ func (p *Pack) Redact(o redact.Options) *Redacted {
 	for _, a := range p.Anomalies {
 		values = append(values, a.Message, a.Hint)
 	}
-	r := redactorFor(o, values...)
+	for _, u := range p.Unchecked {
+		values = append(values, u.What, u.Hint)
+	}
+	r := rendererFor(o, values...)
+	r.cwd, r.powerShell = p.Cwd, strings.HasPrefix(p.Tool.Platform, "windows/")
 	show := func(v Value) string { return Join("", v).show(r) }
 
 	// Stand-ins are numbered in the order of these calls: the expected place first.
 	doc := document{
 		Schema: Schema, Time: p.Time.UTC().Format(time.RFC3339), Assertion: p.Assertion, Verdict: p.Verdict(),
 		Expected: show(p.Expected), Observed: show(p.Observed), Subject: show(p.Subject),
-		Evidence: []shownFact{}, Anomalies: []shownAnomaly{},
+		Evidence: []shownFact{}, Anomalies: []shownAnomaly{}, Unchecked: []shownUnchecked{},
 		Tool: shownTool{Name: "selfcheck", Tool: p.Tool, Paths: "redacted", Strict: p.Strict},
 	}
 	for _, e := range p.Evidence {
@@ -79,13 +106,21 @@ func (p *Pack) Redact(o redact.Options) *Redacted {
 		}
 	}
 	for _, a := range slices.SortedStableFunc(slices.Values(p.Anomalies), p.byWeight) {
-		doc.Anomalies = appendNew(doc.Anomalies, shownAnomaly{a.Code, a.Severity, show(a.Message), show(a.Hint)})
+		if shown := r.anomaly(a); !slices.ContainsFunc(doc.Anomalies, shown.repeats) {
+			doc.Anomalies = append(doc.Anomalies, shown)
+		}
+	}
+	for _, u := range p.Unchecked {
+		doc.Unchecked = appendNew(doc.Unchecked, shownUnchecked{show(u.What), show(u.Hint)})
 	}
 	doc.Trigger = r.Text(p.Trigger)
 	if o.ShowPaths {
 		doc.Tool.Paths = "shown"
 	}
-	return &Redacted{doc: doc, hasStandIns: r.UsedStandIns()}
+	if r.UsedStandIns() {
+		doc.Tool.Hint = "Private paths are hidden; --show-paths shows them, for your own eyes."
+	}
+	return &Redacted{doc: doc}
 }
 
 // appendNew drops repeats, which arise when one cause is met by several routes.

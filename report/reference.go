@@ -24,6 +24,9 @@ func (p *Pack) ShowReferences(find func(v Value, text string) []Expansion) {
 	for i, a := range p.Anomalies {
 		p.Anomalies[i].Message, p.Anomalies[i].Hint = f.message(a.Message), f.message(a.Hint)
 	}
+	for i, u := range p.Unchecked {
+		p.Unchecked[i] = Unchecked{f.message(u.What), f.message(u.Hint)}
+	}
 }
 
 type expansionFinder func(Value, string) []Expansion
@@ -53,6 +56,8 @@ func (f expansionFinder) value(value Value) Value {
 	case Module:
 		return withReferences(f, v, string(v))
 	case Name:
+		return withReferences(f, v, string(v))
+	case Version:
 		return withReferences(f, v, string(v))
 	case Commit:
 		return withReferences(f, v, string(v))
@@ -97,7 +102,7 @@ type referring struct {
 	references []Value
 }
 
-func (v referring) show(r *redact.Redactor) string {
+func (v referring) show(r *renderer) string {
 	shown := v.marked.show(r)
 	// A stand-in has taken the place of some marks.
 	if strings.Count(shown, referenceMark) != len(v.references) {

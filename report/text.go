@@ -20,9 +20,6 @@ type Display struct {
 func (r *Redacted) WriteText(w io.Writer, d Display) error {
 	p := &page{Display: d}
 	r.layOut(p)
-	if d.Columns > 0 && r.hasStandIns {
-		p.line(p.paint(faint, "Private paths are hidden; --show-paths shows them, for your own eyes."))
-	}
 	_, err := io.WriteString(w, p.String())
 	return err
 }
@@ -62,7 +59,20 @@ func (r *Redacted) layOut(p *page) {
 	}
 	p.section("source evidence", evidence)
 	p.section("anomalies", anomalies)
+	if len(doc.Unchecked) > 0 {
+		p.line("- not checked:")
+	}
+	for _, u := range doc.Unchecked {
+		const indent = 4
+		p.hang(strings.Repeat(" ", indent), indent, u.What, plain)
+		if u.Hint != "" {
+			p.next(indent, u.Hint)
+		}
+	}
 	p.line(p.paint(faint, r.footer()))
+	if doc.Tool.Hint != "" {
+		p.line(p.paint(faint, doc.Tool.Hint))
+	}
 }
 
 func (r *Redacted) result() string {

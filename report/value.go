@@ -12,7 +12,7 @@ import (
 // A Value is something that a pack may show. Its type decides how it is
 // redacted, and there is no way to print one that has not been.
 type Value interface {
-	show(*redact.Redactor) string
+	show(*renderer) string
 }
 
 type (
@@ -25,7 +25,7 @@ type (
 	Dir string
 	// Module is a dotted import name.
 	Module string
-	// Name is an identifier: a variable, distribution, version, branch, digest
+	// Name is an identifier: a variable, distribution, branch, digest
 	// or a file's name within a package.
 	Name string
 	// Commit is a git object name, shown short.
@@ -36,24 +36,30 @@ type (
 	Repository string
 	// Prose is free text from the user, which may hold anything.
 	Prose string
-	// Number is a count, a line or a process id.
+	// Version is a version, or a range of them.
+	Version string
+	// Number is a count or a line.
 	Number int
+	// PID is a process id.
+	PID int
 	// Time is shown as RFC 3339 in UTC.
 	Time time.Time
 )
 
-func (v Path) show(r *redact.Redactor) string       { return r.Path(string(v)) }
-func (v File) show(r *redact.Redactor) string       { return r.Path(string(v)) }
-func (v Dir) show(r *redact.Redactor) string        { return r.Path(string(v)) }
-func (v Module) show(r *redact.Redactor) string     { return r.Name(string(v)) }
-func (v Name) show(r *redact.Redactor) string       { return clip(r.Name(string(v))) }
-func (v Server) show(r *redact.Redactor) string     { return r.Text(redact.Server(string(v))) }
-func (v Repository) show(r *redact.Redactor) string { return r.Text(redact.Repository(string(v))) }
-func (v Prose) show(r *redact.Redactor) string      { return r.Text(string(v)) }
-func (v Number) show(*redact.Redactor) string       { return strconv.Itoa(int(v)) }
-func (v Time) show(*redact.Redactor) string         { return time.Time(v).UTC().Format(time.RFC3339) }
+func (v Path) show(r *renderer) string       { return r.Path(string(v)) }
+func (v File) show(r *renderer) string       { return r.Path(string(v)) }
+func (v Dir) show(r *renderer) string        { return r.Path(string(v)) }
+func (v Module) show(r *renderer) string     { return r.Name(string(v)) }
+func (v Name) show(r *renderer) string       { return clip(r.Name(string(v))) }
+func (v Version) show(r *renderer) string    { return clip(r.Name(string(v))) }
+func (v PID) show(*renderer) string          { return strconv.Itoa(int(v)) }
+func (v Server) show(r *renderer) string     { return r.Text(redact.Server(string(v))) }
+func (v Repository) show(r *renderer) string { return r.Text(redact.Repository(string(v))) }
+func (v Prose) show(r *renderer) string      { return r.Text(string(v)) }
+func (v Number) show(*renderer) string       { return strconv.Itoa(int(v)) }
+func (v Time) show(*renderer) string         { return time.Time(v).UTC().Format(time.RFC3339) }
 
-func (v Commit) show(r *redact.Redactor) string {
+func (v Commit) show(r *renderer) string {
 	shown := r.Name(string(v))
 	if len(shown) >= 40 && strings.Trim(shown, "0123456789abcdef") == "" {
 		return shown[:7]
@@ -78,15 +84,20 @@ type constant string
 type Message struct {
 	format constant
 	args   []Value
+	// isCommand reports that each word of the format is one of a command line.
+	isCommand bool
 }
 
 // Say returns a message in which each %s stands for one argument.
-func Say(format constant, args ...Value) Message { return Message{format, args} }
+func Say(format constant, args ...Value) Message { return Message{format: format, args: args} }
 
 // Empty reports whether m says nothing.
 func (m Message) Empty() bool { return m.format == "" }
 
-func (m Message) show(r *redact.Redactor) string {
+func (m Message) show(r *renderer) string {
+	if m.isCommand {
+		return r.commandLine(m.words(r))
+	}
 	var out strings.Builder
 	rest := string(m.format)
 	for _, arg := range m.args {
@@ -117,7 +128,7 @@ func saysNothing(v Value) bool {
 	if message, ok := v.(Message); ok {
 		return message.Empty()
 	}
-	return slices.Contains([]Value{nil, Name(""), Path(""), File("")}, v)
+	return slices.Contains([]Value{nil, Name(""), Version(""), Path(""), File("")}, v)
 }
 
 // ListLimit is how many items of a long list are shown.
@@ -138,26 +149,17 @@ func List[V interface {
 	return Join(", ", shown...)
 }
 
-// Quoted is a value within a command that the user is meant to run.
-func Quoted(v Value) Value { return quoted{v} }
-
-type quoted struct{ Value }
-
-func (q quoted) show(r *redact.Redactor) string {
-	shown := q.Value.show(r)
-	if !strings.ContainsAny(shown, " '\"$&;()*?|`") {
-		return shown
-	}
-	prefix, rest := "", shown
-	if strings.HasPrefix(shown, "~/") {
-		prefix, rest = "~/", shown[2:]
-	}
-	return prefix + "'" + strings.ReplaceAll(rest, "'", `'\''`) + "'"
+// A renderer turns the values of one pack into text.
+type renderer struct {
+	*redact.Redactor
+	// cwd is where a hint will be pasted, or "". powerShell reports that it will be pasted into that.
+	cwd        string
+	powerShell bool
 }
 
-// redactorFor tells a redactor what the values know about their paths before it
+// rendererFor tells a redactor what the values know about their paths before it
 // meets the first one, so that equal paths come out equal.
-func redactorFor(o redact.Options, values ...Value) *redact.Redactor {
+func rendererFor(o redact.Options, values ...Value) *renderer {
 	var files []string
 	var survey func(...Value)
 	survey = func(values ...Value) {
@@ -179,5 +181,5 @@ func redactorFor(o redact.Options, values ...Value) *redact.Redactor {
 	survey(values...)
 	r := redact.New(o)
 	r.NoteFiles(files...)
-	return r
+	return &renderer{Redactor: r}
 }

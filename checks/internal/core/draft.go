@@ -42,6 +42,11 @@ func (d *Draft) Flag(findings ...report.Anomaly) {
 	d.edit(func(p *report.Pack) { p.Flag(findings...) })
 }
 
+// LeaveUnchecked says what a pass does not cover. A pack holds a line or two of it.
+func (d *Draft) LeaveUnchecked(unchecked ...report.Unchecked) {
+	d.edit(func(p *report.Pack) { p.Unchecked = append(p.Unchecked, unchecked...) })
+}
+
 // StopAt returns a Halt if the findings leave nothing more to check, and else adds them.
 func (d *Draft) StopAt(findings finding.List) error {
 	if finding.Decisive(findings) {
@@ -69,6 +74,7 @@ func (d *Draft) Pack() *report.Pack {
 	defer d.mu.Unlock()
 	pack := d.pack
 	pack.Evidence, pack.Anomalies = slices.Clone(pack.Evidence), slices.Clone(pack.Anomalies)
+	pack.Unchecked = slices.Clone(pack.Unchecked)
 	if d.part != nil {
 		part := d.part.Pack()
 		pack.Subject = report.Join(" ", pack.Subject, part.Subject)

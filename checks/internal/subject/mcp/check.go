@@ -56,6 +56,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 			one.Anomalies = JudgeInClient(entry, one.Anomalies)
 		}
 		pack.Flag(one.Anomalies...)
+		pack.LeaveUnchecked(one.Unchecked...)
 		worst = core.Worse(worst, one)
 		pack.Observe(worst.Observed)
 	}

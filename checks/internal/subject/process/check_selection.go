@@ -76,6 +76,7 @@ func Each(r *core.Readers, pack *core.Draft, s Selection, examine Examination) e
 	pack.Observe(worst.Observed)
 	pack.Show(worst.Evidence...)
 	pack.Flag(worst.Anomalies...)
+	pack.LeaveUnchecked(worst.Unchecked...)
 	pack.Show(showExamined(len(examined))...)
 	return nil
 }
