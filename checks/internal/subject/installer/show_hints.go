@@ -11,12 +11,12 @@ import (
 
 // Pip returns the command that changes what an interpreter has installed. d may be nil.
 func Pip(in *interpreter.Interpreter, d *dist.Dist, verb string) report.Message {
-	interpreter := report.Quoted(report.Path(in.Launch.Interpreter))
+	interpreter := report.Path(in.Launch.Interpreter)
 	venvByUV, installedByUV := in.Venv != nil && in.Venv.ByUV, d != nil && d.Installer == "uv"
 	if venvByUV || installedByUV {
-		return report.Say("uv pip %s --python %s", report.Name(verb), interpreter)
+		return report.Command("uv pip %s --python %s", report.Name(verb), interpreter)
 	}
-	return report.Say("%s -m pip %s", interpreter, report.Name(verb))
+	return report.Command("%s -m pip %s", interpreter, report.Name(verb))
 }
 
 // InstallEditable returns the command that installs source in place. d may be nil.
