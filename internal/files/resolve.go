@@ -49,7 +49,8 @@ func (f *FS) Real(path string) string {
 	}
 	for dir := range Upwards(path) {
 		if resolved, err := f.withoutLinks(dir); err == nil {
-			return filepath.Join(resolved, strings.TrimPrefix(path, dir))
+			rest, _ := filepath.Rel(dir, path) // dir is path or one of its parents
+			return filepath.Join(resolved, rest)
 		}
 	}
 	return path
@@ -59,7 +60,7 @@ func (f *FS) Real(path string) string {
 func (f *FS) withoutLinks(path string) (string, error) {
 	// On Windows, EvalSymlinks spells the names itself.
 	needsSpelling := f.ignoresCase && runtime.GOOS != "windows"
-	if f.root == "" && !needsSpelling || !filepath.IsAbs(path) {
+	if f.root == "" && (!needsSpelling || !filepath.IsAbs(path)) {
 		return onTarget(f, path, filepath.EvalSymlinks)
 	}
 	reached, ahead := "/", strings.Split(path, "/")

@@ -57,6 +57,15 @@ func TestRootedViewReadsItsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestRealOfARelativePathStaysInTheView(t *testing.T) {
+	view, _ := jail(t)
+	for path, want := range map[string]string{"etc/own": "/secret", ".absent": "/.absent"} {
+		if got := view.Real(path); got != want {
+			t.Errorf("%s is really %s, want %s", path, got, want)
+		}
+	}
+}
+
 func TestRealAgreesWithTheKernelBelowARoot(t *testing.T) {
 	view, _ := jail(t)
 	part := rapid.SampledFrom(strings.Fields(".. .. etc deep secret absolute own climb top down loop"))
