@@ -106,10 +106,12 @@ func touchesTheMachine(f *types.Func) bool {
 	switch name := f.FullName(); name {
 	case "os.IsPathSeparator", "os.SameFile", "(syscall.Errno).Error", "(syscall.Signal).String":
 		return false
-	case "time.Now", "time.Since":
+	case "time.Now", "time.Since", "time.Until", "time.Sleep":
+		return true
+	case "path/filepath.Abs", "path/filepath.EvalSymlinks", "path/filepath.Glob", "path/filepath.Walk", "path/filepath.WalkDir":
 		return true
 	default:
-		system := slices.Contains([]string{"os", "os/exec", "os/user", "syscall", "net"}, f.Pkg().Path())
+		system := slices.Contains([]string{"os", "os/exec", "os/user", "io/ioutil", "syscall", "net"}, f.Pkg().Path())
 		return system || strings.Contains(name, "golang.org/x/sys/") || strings.Contains(name, "/gopsutil/") || strings.Contains(name, "files.FS)")
 	}
 }
