@@ -72,6 +72,9 @@ func (c *Check) complete(req Request) (Request, error) {
 		if !declared && setting.Origin == (Origin{}) {
 			return req, core.Usage(report.Say(`%s has no setting "%s"`, report.Name(c.Name), report.Prose(key)), report.Say("the keys are SubjectKey and the names of its flags"))
 		}
+		if len(setting.Values) > 1 && setting.Origin == (Origin{}) && c.takesOneValue(key) {
+			return req, core.Usage(report.Say(`the setting "%s" takes one value`, report.Prose(key)), report.Say("run the check once for each"))
+		}
 	}
 	isSet := func(key string) bool { return len(req.Settings[key].Values) > 0 }
 	if c.Subject != "" && !isSet(SubjectKey) && !slices.ContainsFunc(c.SubjectUnless, isSet) {
@@ -87,6 +90,10 @@ func (c *Check) complete(req Request) (Request, error) {
 	}
 	req.Host = host.New(os.Environ(), cwd)
 	return req, nil
+}
+
+func (c *Check) takesOneValue(key string) bool {
+	return key == SubjectKey || slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Name == key && !f.Repeats })
 }
 
 func (c *Check) execute(r *core.Readers, draft *core.Draft, s settings) (err error) {
