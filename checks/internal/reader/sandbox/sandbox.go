@@ -4,12 +4,14 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
@@ -21,12 +23,16 @@ const maxOutput = 1 << 20
 // ErrTooMuchOutput comes with the part of stdout that was kept.
 var ErrTooMuchOutput = errors.New("output over the limit of 1 MiB")
 
+// ErrUnconfined is the error of an untrusted command where children cannot be confined. It was not started.
+var ErrUnconfined = errors.New("children cannot be confined here")
+
 // A Runner starts the children of one check.
 type Runner struct {
 	host *host.Host
 	// account is who children run as when selfcheck is root.
 	account host.Account
 	starter starter
+	confine func() error
 	*ledger
 }
 
@@ -39,7 +45,7 @@ type ledger struct {
 func New(h *host.Host) *Runner { return newWith(h, confine) }
 
 func newWith(h *host.Host, confine func() error) *Runner {
-	return &Runner{host: h, account: h.User, starter: newStarter(confine), ledger: &ledger{}}
+	return &Runner{host: h, account: h.User, starter: newStarter(confine), confine: confine, ledger: &ledger{}}
 }
 
 // As returns a Runner whose children, under root, run as the owner of an
@@ -98,6 +104,10 @@ type Command struct {
 	Env host.Env
 	// Stdin is closed when empty.
 	Stdin string
+	// Untrusted marks a command that runs the inspected code. It is confined more strictly, or not started.
+	Untrusted bool
+	// StdoutLimit is in bytes. Zero stands for 1 MiB.
+	StdoutLimit int
 }
 
 // Output is what a child left. Neither stream may enter a pack.
@@ -105,6 +115,8 @@ type Output struct {
 	Stdout, Stderr []byte
 	// ExitCode is -1 when a signal ended the child.
 	ExitCode int
+	// Signal is the number of that signal, or 0.
+	Signal int
 }
 
 // Run runs a command to its end. The error is the context's, ErrTooMuchOutput,
@@ -115,11 +127,11 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	stdout, err := newStream(func() { stop(ErrTooMuchOutput) })
+	stdout, err := newStream(cmp.Or(c.StdoutLimit, maxOutput), func() { stop(ErrTooMuchOutput) })
 	if err != nil {
 		return Output{}, err
 	}
-	stderr, err := newStream(func() {})
+	stderr, err := newStream(maxOutput, func() {})
 	if err != nil {
 		stdout.finish()
 		return Output{}, err
@@ -134,7 +146,13 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	cmd.WaitDelay = patience               // a grandchild may hold stdin open and not read it
 	r.isolate(cmd)
 
-	confined, err := r.starter.start(ctx, cmd)
+	thread := r.starter
+	if c.Untrusted {
+		// A thread of its own puts it out of reach of the other children, whose environments have the real secrets.
+		thread = newStarter(func() error { return errors.Join(r.confine(), confineUntrusted(cmd)) })
+		defer close(thread.closed)
+	}
+	confined, err := thread.start(ctx, cmd, c.Untrusted)
 	if err == nil {
 		r.started.Store(true)
 		r.unconfined.CompareAndSwap(false, !confined)
@@ -142,6 +160,11 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 		_ = killGroup(cmd) // an empty group is the usual case
 	}
 	output := Output{Stdout: stdout.finish(), Stderr: stderr.finish(), ExitCode: cmd.ProcessState.ExitCode()}
+	if cmd.ProcessState != nil {
+		if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+			output.Signal = int(status.Signal())
+		}
+	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}

@@ -44,7 +44,10 @@ func seccomp(landlockABI int) error {
 	if landlockABI < abiScopes {
 		calls = append(calls, signalCalls...)
 	}
-	filter := denyFilter(calls)
+	return install(denyFilter(calls))
+}
+
+func install(filter []unix.SockFilter) error {
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
 	// SPEC_ALLOW spares the child the slow speculation mode that older kernels tie to seccomp.
 	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&program))); errno != 0 {
@@ -53,16 +56,20 @@ func seccomp(landlockABI int) error {
 	return nil
 }
 
-func denyFilter(calls []uint32) []unix.SockFilter {
-	load := func(field uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: field}
-	}
-	skipIf := func(test uint16, value uint32, yes, no uint8) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_JMP | test | unix.BPF_K, K: value, Jt: yes, Jf: no}
-	}
-	deny := unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}
-	allow := unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW}
+var (
+	deny  = unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}
+	allow = unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW}
+)
 
+func load(field uint32) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: field}
+}
+
+func skipIf(test uint16, value uint32, yes, no uint8) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_JMP | test | unix.BPF_K, K: value, Jt: yes, Jf: no}
+}
+
+func denyFilter(calls []uint32) []unix.SockFilter {
 	filter := []unix.SockFilter{
 		load(archField), skipIf(unix.BPF_JEQ, auditArch, 1, 0), deny,
 		load(callField), skipIf(unix.BPF_JGE, foreignCalls, 0, 1), deny,

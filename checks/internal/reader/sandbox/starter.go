@@ -43,10 +43,14 @@ func (s starter) serve(confine func() error) {
 	}
 }
 
-func (s starter) start(ctx context.Context, cmd *exec.Cmd) (confined bool, err error) {
+func (s starter) start(ctx context.Context, cmd *exec.Cmd, onlyConfined bool) (confined bool, err error) {
 	started := make(chan error)
 	job := func(isConfined bool) {
 		confined = isConfined
+		if onlyConfined && !confined {
+			started <- ErrUnconfined
+			return
+		}
 		started <- cmd.Start()
 	}
 	select {

@@ -10,22 +10,23 @@ import (
 // patience is how long to wait on a pipe that a stray grandchild holds open.
 const patience = 100 * time.Millisecond
 
-// A stream keeps the first maxOutput bytes that a child writes, and drops the
+// A stream keeps the first bytes that a child writes, and drops the
 // rest. Exec's own pipes will not do: once WaitDelay has passed they are closed
 // unread, which on a busy machine cuts a whole answer short.
 type stream struct {
 	in, out *os.File
 	kept    bytes.Buffer
+	limit   int
 	full    func()
 	drained chan struct{}
 }
 
-func newStream(full func()) (*stream, error) {
+func newStream(limit int, full func()) (*stream, error) {
 	out, in, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	s := &stream{in: in, out: out, full: full, drained: make(chan struct{})}
+	s := &stream{in: in, out: out, limit: limit, full: full, drained: make(chan struct{})}
 	go func() {
 		defer close(s.drained)
 		_, _ = io.Copy(s, out) // it ends with the pipe, or at the deadline that finish sets
@@ -34,7 +35,7 @@ func newStream(full func()) (*stream, error) {
 }
 
 func (s *stream) Write(p []byte) (int, error) {
-	room := maxOutput - s.kept.Len()
+	room := s.limit - s.kept.Len()
 	if len(p) > room {
 		s.full()
 	}
