@@ -5,6 +5,7 @@ import (
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/subject/imports"
+	"selfcheck/checks/internal/subject/load"
 	"selfcheck/report"
 )
 
@@ -14,14 +15,16 @@ var importCheck = &Check{
 	Symptom: "Python imports the wrong copy, or none",
 	Doc: `Finds where MODULE would load from, without importing it, and what put that
 place on the path. The intended place is --expect, else the copy that the
-environment has installed, else the only copy.`,
+environment has installed, else the only copy. With --load it is then really
+imported, in a confined child, and all that it pulls in is judged too.`,
 	Subject: "MODULE",
 	Covers:  coversModule,
-	Flags:   declare(flagSet{importExpectFlag, expectVersionFlag, expectCommitFlag}, interpreterFlags),
+	Flags:   declare(flagSet{importExpectFlag, expectVersionFlag, expectCommitFlag, loadFlag}, interpreterFlags),
 	Examples: []string{
 		"selfcheck import json",
 		"selfcheck import acme --python .venv --expect ~/src/acme",
 		"selfcheck import acme.cli --via scripts/deploy.py",
+		"selfcheck import acme --load",
 	},
 	Infer: inferModule,
 	run:   runImport,
@@ -40,7 +43,16 @@ func runImport(r *core.Readers, pack *core.Draft, s settings) error {
 	if err := cmp.Or(expectErr, selectErr); err != nil {
 		return err
 	}
-	return imports.Check(r, pack, imports.Question{
+	im, err := imports.Check(r, pack, imports.Question{
 		Module: module, Python: selection, Expect: expected, ExpectVersion: s.text(expectVersionFlag), ExpectCommit: s.text(expectCommitFlag),
 	})
+	if err != nil {
+		return err
+	}
+	if s.typed(loadFlag) {
+		load.CheckModules(r, pack, im.Interpreter, module)
+	} else {
+		load.Offer(pack)
+	}
+	return nil
 }

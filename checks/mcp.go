@@ -70,5 +70,6 @@ func runMCPModule(r *core.Readers, pack *core.Draft, s settings, expected string
 	if err != nil {
 		return err
 	}
-	return imports.Check(r, pack, imports.Question{Module: module, Python: selection, Expect: expected})
+	_, err = imports.Check(r, pack, imports.Question{Module: module, Python: selection, Expect: expected})
+	return err
 }

@@ -17,13 +17,13 @@ type Question struct {
 	ExpectVersion, ExpectCommit string
 }
 
-// Check answers a question about one module.
-func Check(r *core.Readers, pack *core.Draft, q Question) error {
+// Check answers a question about one module, and returns what it found for the checks that look further.
+func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	expected := checkout.ReadExpected(r, q.Expect)
 	pack.Expect(report.Path(q.Expect))
 	launch, err := interpreter.Select(r, q.Python)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	im := Read(r, launch, q.Module)
 	if expected == nil {
@@ -34,12 +34,12 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 	pack.Show(Show(im)...)
 	pack.Flag(Judge(im, expected)...)
 	if im.Found == nil {
-		return nil
+		return im, nil
 	}
 	found := report.Say("%s in %s", report.Module(q.Module), DescribeWhere(im.Found))
 	pack.Flag(checkout.JudgeVersion(found, im.ModuleVersion, q.ExpectVersion)...)
 	if q.ExpectCommit != "" {
 		pack.Flag(JudgeCommit(im, checkout.ReadRevision(r, im.repository(), q.ExpectCommit))...)
 	}
-	return nil
+	return im, nil
 }

@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/checks/internal/subject/live"
+	"selfcheck/checks/internal/subject/load"
 	"selfcheck/checks/internal/subject/process"
 	"selfcheck/report"
 )
@@ -20,6 +21,8 @@ type Question struct {
 	Helper    string
 	Processes process.Selection
 	Python    interpreter.Selection
+	// Load asks for a real import of the skills.
+	Load bool
 }
 
 // Check answers a question about one bundle.
@@ -54,6 +57,11 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 		for i, im := range all {
 			pack.Show(showImport(im))
 			pack.Flag(JudgeSkillImport(bundle.Owner(i), im)...)
+		}
+		if q.Load {
+			load.CheckModules(r, pack, in, modules...)
+		} else if len(modules) > 0 {
+			load.Offer(pack)
 		}
 	}
 	return nil

@@ -1,0 +1,54 @@
+// Package load is the subject of --load: what arrives when code is really loaded, in a confined child.
+// What is particular to one language is in the files that are named for it.
+package load
+
+import (
+	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/reader/pyload"
+	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/report"
+)
+
+// CheckModules imports modules whose places have been judged, after the top-level imports of the launch's script.
+func CheckModules(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, modules ...string) {
+	if len(modules) == 0 {
+		return
+	}
+	q := PythonQuestion{Interpreter: in, Judged: modules, Module: modules[0]}
+	if script := in.Launch.Script; r.Files.IsFile(script) {
+		q.Targets = []pyload.Target{pyload.ImportsOf(script)}
+	}
+	for _, module := range modules {
+		q.Targets = append(q.Targets, pyload.Module(module))
+	}
+	CheckPython(r, pack, q)
+}
+
+// CheckPython loads Python code and judges what arrived. Call it after the static
+// checks, whose findings then lead. For a launch of another user, pass r.For(uid).
+func CheckPython(r *core.Readers, pack *core.Draft, q PythonQuestion) {
+	if q.Interpreter.Err != nil {
+		return // the static check has said why
+	}
+	l := ReadPython(r, q)
+	pack.Show(ShowPython(l)...)
+	pack.LeaveUnchecked(showCutShort(l)...)
+	flagAfterStatic(pack, JudgePython(l))
+}
+
+// flagAfterStatic adds what a load found. A failure that is known already is its likely cause, and hides it.
+func flagAfterStatic(pack *core.Draft, findings finding.List) {
+	if !finding.Failed(pack.Pack().Anomalies) {
+		pack.Flag(findings...)
+	}
+}
+
+// Offer says, if the check has passed, that nothing was loaded.
+func Offer(pack *core.Draft) {
+	if pack.Pack().Verdict() == report.Pass {
+		pack.LeaveUnchecked(report.Unchecked{
+			What: report.Say("whether it really loads, with all that it imports"), Hint: report.Say("run the same command with --load"),
+		})
+	}
+}

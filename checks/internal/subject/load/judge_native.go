@@ -1,0 +1,30 @@
+package load
+
+import (
+	"maps"
+	"slices"
+
+	"selfcheck/checks/internal/catalogue"
+	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/phrase"
+	"selfcheck/report"
+)
+
+func judgeNative(native Native) finding.List {
+	var findings finding.List
+	for _, replacement := range native.Replacements[:min(len(native.Replacements), report.ListLimit)] {
+		if replacement.File == native.Lacking.File {
+			continue // the failure names it
+		}
+		installed := report.Join(" ", report.File(replacement.Installed), phrase.Parenthesised(phrase.Release(replacement.By)))
+		findings = append(findings, catalogue.OutsideLibrary.Warn(
+			report.Say("%s is loaded in place of the installed %s.", describeLibrary(replacement.ChosenLibrary), installed),
+			hintOtherLibrary(replacement.ChosenLibrary, report.Say("import the package that ships it first, before what loads the other")))...)
+	}
+	for _, soname := range slices.Sorted(maps.Keys(native.Builds)) {
+		findings = append(findings, catalogue.TwoLibraryBuilds.Warn(
+			report.Say("Several builds of %s are loaded: %s.", report.Name(soname), report.List[report.File](native.Builds[soname])),
+			report.Say("install the packages that need it from one source"))...)
+	}
+	return findings
+}
