@@ -10,7 +10,7 @@ import (
 var (
 	pythonFlag = pathFlag{Name: PythonKey, Arg: "PATH|VENV", Usage: "the interpreter, or its environment", InProfile: true}
 	cwdFlag    = pathFlag{Name: "cwd", Arg: "DIR", Usage: "resolve as if started in DIR"}
-	viaFlag    = textFlag{Name: "via", Arg: "SCRIPT|COMMAND", Usage: "resolve as that script would, with its shebang's Python"}
+	viaFlag    = textFlag{Name: "via", Arg: "SCRIPT|COMMAND", Usage: "resolve as that script or command line would, pytest included"}
 	kernelFlag = textFlag{Name: "jupyter-kernel", Arg: "NAME", Usage: "resolve as that Jupyter kernel would"}
 
 	interpreterFlags = flagSet{pythonFlag, cwdFlag, viaFlag, kernelFlag}

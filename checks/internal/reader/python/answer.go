@@ -100,6 +100,7 @@ func (a *answer) take(fsys *files.FS, tag string, fields []string) {
 		for i, dir := range fields {
 			a.Path = append(a.Path, a.explain(fsys, dir, i == 0))
 		}
+		a.addRunnersEntries()
 	case "denied":
 		for _, dir := range fields {
 			a.DeniedEntries = append(a.DeniedEntries, a.explain(fsys, dir, dir == a.Launch.first(fsys)))
@@ -121,6 +122,16 @@ func (a *answer) take(fsys *files.FS, tag string, fields []string) {
 	case "cached":
 		if fields[1] != "" {
 			a.level.Cache, a.level.CacheSubtle = fields[0], fields[1] == "differs"
+		}
+	}
+}
+
+// addRunnersEntries does to Path what the probe does to sys.path after it has told it.
+func (a *answer) addRunnersEntries() {
+	a.Path = slices.Concat(a.Launch.Added.Before, a.Path)
+	for _, entry := range a.Launch.Added.After {
+		if !slices.Contains(a.Dirs(), entry.Dir) {
+			a.Path = append(a.Path, entry)
 		}
 	}
 }

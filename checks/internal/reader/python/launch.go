@@ -30,6 +30,22 @@ type Launch struct {
 	// SearchPath, unless it is empty, is searched in place of sys.path, by the path finder alone.
 	// It is data: no hook is run, and nothing is imported from it.
 	SearchPath []string
+	// Added is what a test runner puts on the path once Python has started.
+	Added Additions
+}
+
+// Additions are entries around the path that Python starts with.
+type Additions struct {
+	// Before leads the whole path. Each of After ends it, unless it is on the path already.
+	Before, After []Entry
+}
+
+func dirsOf(entries []Entry) []string {
+	dirs := make([]string, len(entries))
+	for i, entry := range entries {
+		dirs[i] = entry.Dir
+	}
+	return dirs
 }
 
 // A Choice says how an interpreter was arrived at.

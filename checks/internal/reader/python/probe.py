@@ -257,13 +257,15 @@ def main() -> None:
     sites = site.getsitepackages([*site.PREFIXES, sys.prefix])
     say("sites", *sites)
     say("path", *sys.path)
-    say("denied", *filter(denied, dict.fromkeys(sys.path + sites)))
+    say("denied", *filter(denied, dict.fromkeys(REQUEST["before"] + sys.path + sites)))
     for finder in sys.meta_path:
         if finder is not guard and not isinstance(finder, type):
             part("finders")["disarm"](finder)
     ahead = sys.path[: max(i for i, entry in enumerate(sys.path) if entry in stdlib or not i)]
     rivals = stems([entry for entry in ahead if entry not in stdlib])
     rivals = {name for name in rivals and rivals & stems(stdlib) if name.isidentifier() and name[:2] != "__" or name == "__future__"}
+    # A test runner has imported the standard modules that it needs by now, so its entries hold no rivals.
+    sys.path[:] = REQUEST["before"] + sys.path + REQUEST["after"]
     for module in (*REQUEST["modules"], *sorted(rivals - {"sitecustomize", "test"})):
         walk(module)
     say("end")

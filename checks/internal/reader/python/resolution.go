@@ -34,6 +34,8 @@ type Entry struct {
 	Source Source
 	// Line is the .pth or .start line that added the entry, if one did.
 	Line dist.Line
+	// File is the config, conftest.py, __init__.py or test module for which pytest added the entry. It is "" for -o.
+	File string
 }
 
 // Source is what put an entry on the path.
@@ -49,6 +51,10 @@ const (
 	FromUserSite
 	FromPth
 	FromCustomize
+	FromPytestSetting
+	FromConftest
+	FromTestPackage
+	FromTestFile
 )
 
 // A Lookup follows a dotted name one part at a time. It ends early at a part
@@ -123,13 +129,7 @@ func (c *Copy) From(sources ...Source) bool {
 func (c *Copy) Standard() bool { return c.Kind == BuiltIn || c.Kind == Frozen || c.From(FromStdlib) }
 
 // Dirs returns the directories of the path.
-func (r *Resolution) Dirs() []string {
-	dirs := make([]string, len(r.Path))
-	for i, entry := range r.Path {
-		dirs[i] = entry.Dir
-	}
-	return dirs
-}
+func (r *Resolution) Dirs() []string { return dirsOf(r.Path) }
 
 // Winner returns the copy that loads, or nil. A finder may offer a file that is gone.
 func (l *Level) Winner() *Copy {

@@ -129,6 +129,7 @@ func keptFromConfig(fsys *files.FS, call sandbox.Command) (sandbox.Command, erro
 func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	request := map[string][]string{
 		"modules": modules, "pythonpath": l.pythonPath(), "search path": l.SearchPath,
+		"before": dirsOf(l.Added.Before), "after": dirsOf(l.Added.After),
 		"bytecode": {bytecodeSource}, "finders": {findersSource},
 	}
 	if first := l.first(fsys); first != "" && l.Kernel {
@@ -159,7 +160,7 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	text.WriteString("REQUEST = {")
 	for _, key := range []string{
 		"modules", "pythonpath", "search path", "bytecode", "finders", "first", "after stdlib",
-		"safe path", "nosite", "customize", "userbase", "untrusted",
+		"safe path", "nosite", "customize", "userbase", "untrusted", "before", "after",
 	} {
 		fmt.Fprintf(&text, "%q: [", key)
 		for _, value := range request[key] {

@@ -16,11 +16,21 @@ import (
 
 // Select returns the launch that a selection stands for. By default it is
 // python -c, here and now. The error is a core.Halt or a usage error.
-func Select(r *core.Readers, s Selection) (l python.Launch, err error) {
+func Select(r *core.Readers, s Selection) (python.Launch, error) {
+	l, tests, err := SelectFor(r, s, "")
+	if edit := JudgePathEdit(tests); err == nil && edit != nil {
+		err = core.Halt(edit)
+	}
+	return l, err
+}
+
+// SelectFor is Select for a question about one module. tests is nil unless
+// the launch is pytest's, and the caller then owes a call of JudgePathEdit.
+func SelectFor(r *core.Readers, s Selection, module string) (l python.Launch, tests *Tests, err error) {
 	l = python.Launch{Cwd: r.Files.Real(cmp.Or(s.Cwd, r.Host.Cwd)), Env: r.Host.Env}
 	switch {
 	case s.Via != "":
-		err = viaScript(r, s, &l)
+		tests, err = via(r, s, &l, module)
 	case s.Kernel != "":
 		err = inKernel(r, s, &l)
 	}
@@ -33,7 +43,7 @@ func Select(r *core.Readers, s Selection) (l python.Launch, err error) {
 			err = core.Halt(JudgeNoInterpreter(l.Choice, err))
 		}
 	}
-	return l, err
+	return l, tests, err
 }
 
 // Named returns the interpreter that a selection's Python stands for.
