@@ -41,14 +41,13 @@ func (s *session) collect(targets []string) {
 
 func (s *session) loadConftests(dir string) {
 	for _, parent := range slices.Backward(slices.Collect(files.Upwards(dir))) {
-		if aboveCutOff := parent != s.cutOff && files.Within(s.cutOff, parent); !aboveCutOff {
-			s.loadConftest(parent)
-		}
+		s.loadConftest(parent)
 	}
 }
 
 func (s *session) loadConftest(dir string) {
-	if file := filepath.Join(dir, "conftest.py"); !s.options.has("--noconftest") && s.fsys.IsFile(file) {
+	aboveCutOff := dir != s.cutOff && files.Within(s.cutOff, dir)
+	if file := filepath.Join(dir, "conftest.py"); !aboveCutOff && !s.options.has("--noconftest") && s.fsys.IsFile(file) {
 		s.load(file)
 	}
 }

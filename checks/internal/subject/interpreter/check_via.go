@@ -55,8 +55,10 @@ func followVia(r *core.Readers, s Selection, l *python.Launch) (runs string, arg
 	line, err := shellwords.Split(s.Via)
 	needsShell := err != nil || strings.ContainsAny(s.Via, "$~") || len(line) > 0 && strings.Contains(line[0], "=")
 	switch {
-	case ReadScript(r, *l, s.Via) != nil, len(strings.Fields(s.Via)) < 2:
+	case ReadScript(r, *l, s.Via) != nil:
 		line = []string{s.Via} // a path may hold spaces, quotes and backslashes
+	case len(strings.Fields(s.Via)) < 2:
+		line = []string{cmp.Or(strings.TrimSpace(s.Via), s.Via)}
 	case needsShell:
 		return viaLauncher(r, s, l, launcher.Call{Name: "/bin/sh", Args: []string{"-c", s.Via}, Env: l.Env, Cwd: l.Cwd})
 	case len(line) == 0:
