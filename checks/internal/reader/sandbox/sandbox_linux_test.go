@@ -244,7 +244,7 @@ func TestSlowReaderLosesNothing(t *testing.T) {
 	}
 	defer syscall.Close(stray)
 	fmt.Fprint(in, "the answer")
-	s := &stream{in: in, out: out, drained: make(chan struct{})}
+	s := &stream{limit: maxOutput, in: in, out: out, drained: make(chan struct{})}
 	time.AfterFunc(3*patience, func() { close(s.drained) })
 	if got := string(s.finish()); got != "the answer" {
 		t.Errorf("got %q", got)
