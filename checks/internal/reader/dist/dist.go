@@ -35,8 +35,12 @@ type Dist struct {
 	ArchiveSHA256 string
 	// Requires holds the names of the distributions that it needs, and Extras those that only an extra does.
 	Requires, Extras []string
+	// Needs has the same in full, with versions and markers.
+	Needs Needs
 	// Scripts maps each command to the module of its entry point, and EntryPoints to its module:function.
 	Scripts, EntryPoints map[string]string
+	// Entries are the entry points of every group, in the order of their file.
+	Entries []Entry
 	// Record is the list of files that conda or dpkg keeps, else RECORD, and nil when there is neither.
 	Record Record
 	// Hooks are read only for an editable install, or a damaged one that may be editable.
@@ -48,6 +52,9 @@ type Dist struct {
 	declared []string
 	pkg      *systemPackage
 }
+
+// An Entry is an entry point: a command, or a plug-in that another program loads.
+type Entry struct{ Group, Name, Module string }
 
 // Kind says how a distribution was installed.
 type Kind int
@@ -140,7 +147,9 @@ func (d *Dist) parseMetadata(text string) bool {
 		return false
 	}
 	d.Name, d.Version = name, version
+	d.Needs.Python = strings.Join(strings.Fields(cmp.Or(headers["requires-python"]...)), "")
 	for _, requirement := range headers["requires-dist"] {
+		d.Needs.Requirements = append(d.Needs.Requirements, ParseRequirement(requirement))
 		_, marker, _ := strings.Cut(requirement, ";")
 		d.require(requirement, strings.Contains(marker, "extra"))
 	}
@@ -224,8 +233,11 @@ func (d *Dist) eggMetadata() string {
 
 func (d *Dist) readEggInfo() {
 	d.readMetadata(d.eggMetadata())
-	inExtra := false
-	for _, line := range files.Lines(d.optional("requires.txt")) {
+	inExtra, requires := false, d.optional("requires.txt")
+	if len(d.Needs.Requirements) == 0 {
+		d.Needs.Requirements = parseRequiresTxt(requires)
+	}
+	for _, line := range files.Lines(requires) {
 		if strings.HasPrefix(line, "[") {
 			inExtra = !strings.HasPrefix(line, "[:") // a marker alone
 		}
@@ -261,15 +273,22 @@ func (d *Dist) readEggLink() {
 }
 
 func (d *Dist) parseEntryPoints(text string) {
-	inScripts := false
+	group := ""
 	for _, line := range files.Lines(text) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") {
-			inScripts = line == "[console_scripts]" || line == "[gui_scripts]"
-		} else if name, target, ok := strings.Cut(line, "="); ok && inScripts {
-			name, target = strings.TrimSpace(name), pyname.EntryPoint(target)
-			d.Scripts[name], _, _ = strings.Cut(target, ":")
-			d.EntryPoints[name] = target
+			group = strings.Trim(line, "[] ")
+			continue
+		}
+		name, target, isEntry := strings.Cut(line, "=")
+		if !isEntry || line[0] == '#' || line[0] == ';' {
+			continue
+		}
+		name, target = strings.TrimSpace(name), pyname.EntryPoint(target)
+		module, _, _ := strings.Cut(target, ":")
+		d.Entries = append(d.Entries, Entry{group, name, module})
+		if group == "console_scripts" || group == "gui_scripts" {
+			d.Scripts[name], d.EntryPoints[name] = module, target
 		}
 	}
 }

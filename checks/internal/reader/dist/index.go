@@ -20,6 +20,8 @@ type Index struct {
 	listings memo.Map[[]string]
 	dists    memo.Map[*Dist]
 	related  memo.Map[[]*Dist]
+	releases memo.Map[*Release]
+	byName   memo.Map[map[string]string]
 }
 
 // NewIndex returns an Index of what is installed in a view.

@@ -29,6 +29,8 @@ type Python struct {
 	Poetry bool
 	// Virtual reports a project that is never installed: one of settings or dependencies alone.
 	Virtual bool
+	// NoPackage reports that its manager installs only its dependencies, as for an application of uv or Poetry.
+	NoPackage bool
 	// Err says why pyproject.toml could not be read.
 	Err error
 
@@ -41,6 +43,8 @@ type Python struct {
 	include, exclude []string
 	// omitted are patterns of the files that a build leaves out.
 	omitted []string
+	// workspace is the table of a uv workspace's root, or nil.
+	workspace tomlfile.Table
 }
 
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg"}
@@ -79,6 +83,8 @@ func Read(fsys *files.FS, dir string) *Python {
 	}
 	optedOut := doc.Table("tool", "uv")["package"] == false || doc.Table("tool", "poetry")["package-mode"] == false
 	p.Virtual = optedOut || p.Name == "" && doc.Table("build-system") == nil
+	p.workspace = doc.Table("tool", "uv", "workspace")
+	p.NoPackage = optedOut || p.isUVApplication(doc)
 	p.readLayout(doc.Table("tool"))
 	p.readSelection(doc)
 	p.readContents(doc.Table("tool"))

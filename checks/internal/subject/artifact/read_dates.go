@@ -78,7 +78,7 @@ func modifiedAfter(fsys *files.FS, path string, t time.Time) bool {
 var (
 	sourceExtensions = strings.Fields(".go .mod .rs .c .h .cc .cpp .hpp .m .swift .zig .java .kt .cs .py .pyx " +
 		".js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .astro " +
-		".rb .sh .lua .hs .ml .ex .dart .scala .proto .s .tmpl .html .css .scss .sass .less .sql .tex")
+		".rb .sh .lua .hs .ml .ex .dart .scala .proto .s .tmpl .html .css .scss .sass .less .sql .tex " + nativeEndings)
 	outputDirs   = strings.Fields("dist build _build bin lib obj out output target public static")
 	unbuiltDirs  = strings.Fields("test tests testdata __tests__ e2e spec doc docs examples node_modules")
 	unbuiltNames = strings.Fields("*.md *.rst *.adoc readme* license* changelog* *_test.* test_* *.test.* *.spec.* *.log")
