@@ -30,13 +30,17 @@ const (
 	// Remedy: Check again, with `--pid`.
 	ProcessChanged Code = "process-changed"
 
-	// No such process runs, or nothing listens on the port.
+	// No such process runs, none has the name, or nothing listens on the port.
 	// Remedy: Find the current one.
 	ProcessGone Code = "process-gone"
 
 	// *Warning.* `PYTHONPATH` is set, and changes nothing that was asked about.
 	// Remedy: Unset it, or pass `--allow`.
 	PythonpathHarmless Code = "pythonpath-harmless"
+
+	// *Unknown.* The process only starts others, as a supervisor, a launcher or a wrapping shell does.
+	// Remedy: Check the child that the hint names.
+	Supervisor Code = "supervisor"
 
 	// *Unknown.* This operating system does not reveal it, or `/proc` is not mounted.
 	// Remedy: Check on Linux, with `/proc` mounted.

@@ -43,3 +43,19 @@ func (p *Process) mayDescendFrom(s stat) bool {
 	sameExec := p.execMark != "" && s.execMark() == p.execMark
 	return sameExec && s.flags&flagForkedNoExec == 0 && int64(s.startTicks) <= p.birth
 }
+
+// ControlGroup returns the path that systemd keeps the process under, or "". gopsutil has no call for it.
+func (p *Process) ControlGroup() string {
+	text, _ := readProc(p.PID, "cgroup") // without it, no unit is named
+	var unified string
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimSpace(line)
+		if _, path, found := strings.Cut(line, ":name=systemd:"); found {
+			return path
+		}
+		if path, found := strings.CutPrefix(line, "0::"); found {
+			unified = path
+		}
+	}
+	return unified
+}

@@ -100,3 +100,13 @@ func (p *Process) founder() *Process { return nil }
 
 // OpenFiles returns nothing. Only Linux tells.
 func (p *Process) OpenFiles() []string { return nil }
+
+// CommandLine returns the arguments alone. It is nil when they cannot be read.
+// The kernel hands over the environment with them, which is dropped.
+func (p *Process) CommandLine() []string { return p.procArgs().args }
+
+// SameUser reports whether both processes belong to one user.
+func (p *Process) SameUser(other *Process) bool { return p.UID == other.UID }
+
+// ControlGroup returns "", since control groups belong to Linux.
+func (p *Process) ControlGroup() string { return "" }

@@ -156,7 +156,7 @@ func (p *Process) describe() error {
 	}
 	p.Foreign = p.differsIn("ns/mnt") || p.differsIn("root")
 
-	p.Args, _ = handle(p.PID).CmdlineSliceWithContext(ownProc())
+	p.Args = p.CommandLine()
 	// The kernel follows a title past the end of the arguments, into the environment.
 	titleSpilled := s.argEnd > s.argStart && uint64(len(strings.Join(p.Args, " "))) >= s.argEnd-s.argStart
 	switch entries, err := handle(p.PID).EnvironWithContext(ownProc()); {
@@ -218,3 +218,12 @@ func (p *Process) exePath() string {
 	path, _, _ := p.exeLink()
 	return path
 }
+
+// CommandLine returns the arguments alone, without a look at the environment. It is nil when they cannot be read.
+func (p *Process) CommandLine() []string {
+	args, _ := handle(p.PID).CmdlineSliceWithContext(ownProc())
+	return args
+}
+
+// SameUser reports whether both processes belong to one user.
+func (p *Process) SameUser(other *Process) bool { return p.UID == other.UID }

@@ -49,11 +49,26 @@ func (p *Process) describe() error {
 	if pairs, err := found.Environ(); err == nil && len(pairs) > 0 {
 		p.Env, p.EnvErr = host.ParseEnv(pairs), nil
 	}
-	// CmdlineSlice would split a quoted argument at its spaces.
-	if line, err := found.Cmdline(); err == nil && line != "" {
-		p.Args, _ = windows.DecomposeCommandLine(line)
-	}
+	p.Args = p.CommandLine()
 	return nil
+}
+
+// CommandLine returns the arguments alone, without a look at the environment. It is nil when they cannot be read.
+func (p *Process) CommandLine() []string {
+	// CmdlineSlice would split a quoted argument at its spaces.
+	line, err := handle(p.PID).Cmdline()
+	if err != nil || line == "" {
+		return nil
+	}
+	args, _ := windows.DecomposeCommandLine(line)
+	return args
+}
+
+// SameUser reports whether both processes belong to one user.
+func (p *Process) SameUser(other *Process) bool {
+	one, oneErr := handle(p.PID).Username()
+	another, anotherErr := handle(other.PID).Username()
+	return oneErr == nil && anotherErr == nil && one == another
 }
 
 func (p *Process) runsAnotherFile() bool { return false }
@@ -104,3 +119,6 @@ func (p *Process) founder() *Process { return nil }
 func (p *Process) OpenFiles() []string { return nil }
 
 func timesAt(string) fileTimes { return fileTimes{} }
+
+// ControlGroup returns "", since control groups belong to Linux.
+func (p *Process) ControlGroup() string { return "" }

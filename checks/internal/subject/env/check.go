@@ -9,7 +9,6 @@ import (
 	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/envfile"
 	"selfcheck/checks/internal/subject/process"
-	"selfcheck/internal/host"
 	"selfcheck/redact"
 	"selfcheck/report"
 )
@@ -48,12 +47,12 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 			return core.Halt(finding.Unreadable(report.Say("The variables are not known"), err))
 		}
 		r.Hide(redact.SecretValues(variables)...)
-		q.checkGates(pack, variables)
+		q.checkGates(pack, process.Environment{Env: variables})
 	case q.Processes.Any():
 		return process.Each(r, pack, q.Processes, q.examine)
 	default:
 		pack.Show(process.ShowEnvironmentSource(process.ReadOwnEnvironment(r))...)
-		q.checkGates(pack, r.Host.Env)
+		q.checkGates(pack, process.ReadOwnEnvironment(r))
 	}
 	return nil
 }
@@ -63,16 +62,18 @@ func (q Question) examine(r *core.Readers, pack *core.Draft, p *process.Process)
 	if environment.Err != nil {
 		return process.FollowUp{}, core.Halt(process.JudgeEnvironment(p, environment.Err))
 	}
+	environment.Manager = process.ReadManager(r, environment)
 	pack.Show(process.ShowEnvironmentSource(environment)...)
-	q.checkGates(pack, environment.Env)
+	q.checkGates(pack, environment)
 	return process.FollowUp{}, nil
 }
 
-func (q Question) checkGates(pack *core.Draft, variables host.Env) {
+func (q Question) checkGates(pack *core.Draft, environment process.Environment) {
 	var held, all int
 	for _, g := range q.gates() {
 		for _, name := range g.names {
-			v := StateOf(variables, name, q.File != "")
+			v := StateOf(environment.Env, name, q.File != "")
+			v.Of, v.Manager = environment.Of, environment.Manager
 			findings := JudgeGate(v, g.wanted)
 			all++
 			if findings == nil {

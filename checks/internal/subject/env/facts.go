@@ -1,11 +1,16 @@
 package env
 
+import "selfcheck/checks/internal/subject/process"
+
 // A Variable is what may be said of one: its state, and never its value.
 type Variable struct {
 	Name  string
 	State VariableState
 	// InFile reports that it comes from an env file, and not from a process.
 	InFile bool
+	// Of is the process that has it, or nil, and Manager is what gave that process its variables, or nil.
+	Of      *process.Process
+	Manager *process.Manager
 	// Composed reports that a file builds the value from other variables.
 	Composed bool
 	// Within is a variable whose line in a file goes on to assign this one, as a shell or systemd would read it.

@@ -4,6 +4,7 @@ import (
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/subject/process"
 	"selfcheck/report"
 )
 
@@ -13,6 +14,8 @@ func JudgeGate(v Variable, wanted VariableState) finding.List {
 	where := report.Say("where that environment is defined, and start the process again")
 	if v.InFile {
 		where = report.Say("in that file")
+	} else if v.Of != nil {
+		where = process.DescribeWhereSet(v.Of, v.Manager)
 	}
 	switch {
 	case v.Within != "":
@@ -22,7 +25,7 @@ func JudgeGate(v Variable, wanted VariableState) finding.List {
 	case v.State == Referring, v.Composed && v.State == Set && wanted == Pinned:
 		return catalogue.NothingToCompare.Unknown(
 			report.Say("The file builds %s from other variables, so its value depends on who loads the file.", subject),
-			report.Say("check the running process instead, with --pid"))
+			report.Say("check the running process instead, with --pid or --name"))
 	case wanted == Unset && !blank:
 		return catalogue.VariableSet.Fail(report.Say("%s is set, and must not be.", subject), report.Say("remove it %s", where))
 	case wanted != Unset && blank:

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"path/filepath"
 	"time"
 
@@ -19,6 +20,9 @@ type Process struct {
 	Err error
 	// Parents starts with the nearest, and has at most MaxParents.
 	Parents []Ancestor
+	// Master is the process that started this one as its worker, by fork or
+	// through multiprocessing, or 0. It is set for the processes that Each examines.
+	Master int
 	// Interpreter is its Python, as far as that is known, or "".
 	Interpreter string
 	// Memory is nil until it is read, and stays so when MemoryErr says why.
@@ -45,6 +49,9 @@ func (p *Process) AsAncestor() Ancestor {
 	return Ancestor{p.PID, filepath.Base(p.Exe)}
 }
 
+// RestartTarget returns the process to restart so that this one starts afresh: its master, or else itself.
+func (p *Process) RestartTarget() int { return cmp.Or(p.Master, p.PID) }
+
 // An Environment is the variables of a process, or of selfcheck itself.
 type Environment struct {
 	// Env is nil when Err says why it is not known.
@@ -56,7 +63,28 @@ type Environment struct {
 	FromMemory bool
 	// Cwd is what relative entries start from.
 	Cwd string
+	// Manager is nil until ReadManager is asked, and where no service manager started the process.
+	Manager *Manager
 }
+
+// A Manager is a service manager, with its own name for the process.
+type Manager struct {
+	Kind ManagerKind
+	// Unit is what the manager's commands take: a unit, a program, a label or an id.
+	Unit string
+}
+
+// ManagerKind is worded as the pack shows it.
+type ManagerKind string
+
+// The service managers that can be told.
+const (
+	Systemd     ManagerKind = "systemd"
+	SystemdUser ManagerKind = "systemd --user"
+	Supervisord ManagerKind = "supervisord"
+	Launchd     ManagerKind = "launchd"
+	PM2         ManagerKind = "pm2"
+)
 
 // A Pidfile is a file that names a process.
 type Pidfile struct {

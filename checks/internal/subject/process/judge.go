@@ -18,16 +18,16 @@ import (
 func Judge(pid int, err error) finding.List {
 	switch {
 	case errors.Is(err, procinfo.ErrGone):
-		return catalogue.ProcessGone.Fail(report.Say("No process has the id %s; it may have just ended.", report.Number(pid)),
-			report.Say("find the current id with ps or pgrep, or select it with --port"))
+		return catalogue.ProcessGone.Fail(report.Say("No process has the id %s; it may have just ended.", report.PID(pid)),
+			report.Say("find the current id with ps or pgrep, or select it with --name or --port"))
 	case errors.Is(err, procinfo.ErrZombie):
-		return catalogue.ProcessGone.Fail(report.Say("Process %s has exited, and only waits for its parent to notice.", report.Number(pid)),
+		return catalogue.ProcessGone.Fail(report.Say("Process %s has exited, and only waits for its parent to notice.", report.PID(pid)),
 			report.Say("start it again, and check the new process"))
 	case errors.Is(err, procinfo.ErrReplaced):
 		return catalogue.ProcessChanged.Unknown(
-			report.Say("Process %s started another program while it was being checked.", report.Number(pid)), report.Say("check it again"))
+			report.Say("Process %s started another program while it was being checked.", report.PID(pid)), report.Say("check it again"))
 	}
-	return Unseen(report.Say("Process %s cannot be examined", report.Number(pid)), err)
+	return Unseen(report.Say("Process %s cannot be examined", report.PID(pid)), err)
 }
 
 // IsBystander reports whether the findings say only that their process has
@@ -40,7 +40,7 @@ func IsBystander(findings finding.List) bool {
 
 // JudgeWorkersGone is the answer about a master when none of its workers gives one.
 func JudgeWorkersGone(p *Process) finding.List {
-	return catalogue.ProcessChanged.Unknown(report.Say("The workers of process %s ended while it was being checked.", report.Number(p.PID)),
+	return catalogue.ProcessChanged.Unknown(report.Say("The workers of process %s ended while it was being checked.", report.PID(p.PID)),
 		report.Say("check it again"))
 }
 
@@ -52,8 +52,8 @@ func JudgePidfile(f Pidfile) finding.List {
 	}
 	return catalogue.ProcessChanged.Unknown(
 		report.Say("%s was written at %s, before process %s started, so its id has most likely gone to another process.",
-			report.Path(f.Path), report.Time(f.Written), report.Number(f.PID)),
-		report.Say("start the service; if it does run, select it with --pid or --port"))
+			report.Path(f.Path), report.Time(f.Written), report.PID(f.PID)),
+		report.Say("start the service; if it does run, select it with --pid, --name or --port"))
 }
 
 // Unseen is the finding for something about a process that could not be read.
@@ -77,7 +77,7 @@ func JudgePort(port int, err error) finding.List {
 // JudgeEnvironment says why a process's variables are not known.
 func JudgeEnvironment(p *Process, err error) finding.List {
 	if !errors.Is(err, procinfo.ErrWiped) {
-		return Unseen(report.Say("The environment of process %s cannot be read", report.Number(p.PID)), err)
+		return Unseen(report.Say("The environment of process %s cannot be read", report.PID(p.PID)), err)
 	}
 	next := report.Say("start it with no title, or with SPT_NOENV=1 if it uses setproctitle")
 	if errors.Is(p.MemoryErr, fs.ErrPermission) {
@@ -85,7 +85,7 @@ func JudgeEnvironment(p *Process, err error) finding.List {
 	}
 	return catalogue.EnvironmentWiped.Unknown(
 		report.Say("Process %s has overwritten its environment with a title, and its memory cannot be read instead: %s.",
-			report.Number(p.PID), DescribeNoMemory(p.MemoryErr)), next)
+			report.PID(p.PID), DescribeNoMemory(p.MemoryErr)), next)
 }
 
 // JudgeProcessLaunch says why it cannot be told how a process's Python was started.
@@ -93,7 +93,7 @@ func JudgeProcessLaunch(p *Process, err error) finding.List {
 	switch {
 	case errors.Is(err, ErrNotPython):
 		return catalogue.NotPython.Unknown(
-			report.Say("Process %s runs %s, which is not Python, so it has no modules.", report.Number(p.PID), report.Path(p.Exe)),
+			report.Say("Process %s runs %s, which is not Python, so it has no modules.", report.PID(p.PID), report.Path(p.Exe)),
 			report.Say("select the Python process; it may be a child of this one"))
 	case errors.Is(err, ErrForeignMounts):
 		return OtherFilesystem(p)
@@ -103,17 +103,17 @@ func JudgeProcessLaunch(p *Process, err error) finding.List {
 			next = report.Say("%s; or %s", next, DescribeMemoryAccess(p))
 		}
 		return catalogue.InterpreterUnknown.Unknown(
-			report.Say("It cannot be told which environment process %s runs in.", report.Number(p.PID)), next)
+			report.Say("It cannot be told which environment process %s runs in.", report.PID(p.PID)), next)
 	case errors.Is(err, procinfo.ErrWiped):
 		return JudgeEnvironment(p, err)
 	}
-	return Unseen(report.Say("It cannot be told how process %s was started", report.Number(p.PID)), err)
+	return Unseen(report.Say("It cannot be told how process %s was started", report.PID(p.PID)), err)
 }
 
 // OtherFilesystem is the finding for a process whose paths lead to other files than ours.
 func OtherFilesystem(p *Process) finding.List {
 	return catalogue.OtherMounts.Unknown(
-		report.Say("Process %s sees another file system, as in a container, so its paths mean nothing here.", report.Number(p.PID)),
+		report.Say("Process %s sees another file system, as in a container, so its paths mean nothing here.", report.PID(p.PID)),
 		report.Say("run selfcheck inside that container"))
 }
 
@@ -129,6 +129,6 @@ func NoMemory(p *Process, what report.Message) finding.List {
 		next = report.Say("memory can be read for CPython 3.8 to 3.15 on 64-bit Linux; elsewhere, prove a refresh with --fingerprint")
 	}
 	return catalogue.MemoryUnreadable.Unknown(
-		report.Say("%s, since the memory of process %s cannot be read: %s.", what, report.Number(p.PID), DescribeNoMemory(p.MemoryErr)),
+		report.Say("%s, since the memory of process %s cannot be read: %s.", what, report.PID(p.PID), DescribeNoMemory(p.MemoryErr)),
 		next)
 }

@@ -15,7 +15,7 @@ type ranking struct {
 	answer *report.Pack
 	// master has no finding, and leaves the matter to its workers.
 	master *report.Pack
-	// bystander is the first that has ended, has changed or is not Python.
+	// bystander is the first that has ended, has changed, is not Python, or only started one of the others.
 	bystander *report.Pack
 }
 
@@ -23,13 +23,16 @@ type ranking struct {
 func (r *ranking) add(one *report.Pack, delegates bool) {
 	switch {
 	case IsBystander(one.Anomalies):
-		r.bystander = cmp.Or(r.bystander, one)
+		r.addBystander(one)
 	case delegates && len(one.Anomalies) == 0:
 		r.master = one
 	default:
 		r.answer = core.Worse(r.answer, one)
 	}
 }
+
+// addBystander takes in a pack that counts only if there is no other.
+func (r *ranking) addBystander(one *report.Pack) { r.bystander = cmp.Or(r.bystander, one) }
 
 // settled reports that no further process could change the result.
 func (r *ranking) settled() bool { return r.answer != nil && r.answer.Verdict() == report.Fail }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"strings"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/procinfo"
@@ -17,7 +18,7 @@ func ReadOwnEnvironment(r *core.Readers) Environment {
 func ReadEnvironment(r *core.Readers, p *Process, names ...string) Environment {
 	env := Environment{Env: p.Env, Err: p.EnvErr, Of: p, Cwd: p.Cwd}
 	if errors.Is(p.EnvErr, procinfo.ErrWiped) {
-		ReadMemory(r, p, pymem.Query{Variables: names})
+		ReadMemory(r, p, pymem.Query{Variables: append(strings.Fields(managerVariables), names...)})
 		if p.Memory != nil && p.Memory.HasEnviron {
 			env.Env, env.Err, env.FromMemory = p.Memory.Environ, nil, true
 		}

@@ -15,12 +15,14 @@ func Show(p *Process) []report.Evidence {
 		parents = append(parents, DescribeAncestor(parent))
 	}
 	return []report.Evidence{
-		report.Fact("pid", report.Number(p.PID)),
+		report.Fact("pid", report.PID(p.PID)),
 		report.Fact("started", report.Time(p.Start)),
 		report.Fact("program", orReason(report.Path(p.Exe), p.ExeErr)),
 		report.Fact("interpreter", report.Path(p.Interpreter)),
 		report.Fact("cwd", orReason(report.Dir(p.Cwd), p.CwdErr)),
 		report.Fact("parents", report.List[report.Name](parents)),
+		report.Fact("worker of", phrase.When(p.Master != 0, report.Say("process %s", report.PID(p.Master)))),
+		report.Fact("notebook", report.File(p.notebook())),
 	}
 }
 
@@ -62,7 +64,7 @@ func ShowEnvironmentSource(env Environment) []report.Evidence {
 	} else if env.FromMemory {
 		source = report.Say("os.environ, read from memory, since a title has wiped the original")
 	}
-	return []report.Evidence{report.Fact("environment", source)}
+	return []report.Evidence{report.Fact("environment", source), report.Fact("service", describeManager(env.Manager))}
 }
 
 // DescribeNoMemory says why a process's memory told nothing.
