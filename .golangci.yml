@@ -19,6 +19,8 @@ linters:
       forbid:
         - pattern: ^(os|syscall|unix)\.(Open\w*|Create\w*|Read(File|Dir|link)|L?[sS]tatx?|Access|DirFS)$
           msg: read through a files.FS
+        - pattern: ^os\.(WriteFile|Remove\w*|Mkdir\w*|Rename|Link|Symlink|Truncate|Ch(mod|own|times|dir))$
+          msg: selfcheck changes nothing
         - pattern: ^filepath\.(Walk|WalkDir|Glob|EvalSymlinks|Abs)$
           msg: read through a files.FS
         - pattern: ^files\.Host$

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -68,12 +69,8 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 // would misread: a setting that is ignored may be an expectation.
 func (c *Check) complete(req Request) (Request, error) {
 	for key, setting := range req.Settings {
-		declared := key == SubjectKey && c.Subject != "" || slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Name == key })
-		if !declared && setting.Origin == (Origin{}) {
-			return req, core.Usage(report.Say(`%s has no setting "%s"`, report.Name(c.Name), report.Prose(key)), report.Say("the keys are SubjectKey and the names of its flags"))
-		}
-		if len(setting.Values) > 1 && setting.Origin == (Origin{}) && c.takesOneValue(key) {
-			return req, core.Usage(report.Say(`the setting "%s" takes one value`, report.Prose(key)), report.Say("run the check once for each"))
+		if err := c.refusal(key, setting.Values); err != nil && setting.Origin == (Origin{}) {
+			return req, err
 		}
 	}
 	isSet := func(key string) bool { return len(req.Settings[key].Values) > 0 }
@@ -92,8 +89,27 @@ func (c *Check) complete(req Request) (Request, error) {
 	return req, nil
 }
 
-func (c *Check) takesOneValue(key string) bool {
-	return key == SubjectKey || slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Name == key && !f.Repeats })
+// refusal holds a caller's setting to what the command line would have allowed.
+func (c *Check) refusal(key string, values []string) error {
+	declared, name := c.Flags, report.Prose(key)
+	if c.Subject != "" {
+		declared = append([]Flag{{Name: SubjectKey, Arg: c.Subject}}, declared...)
+	}
+	i := slices.IndexFunc(declared, func(f Flag) bool { return f.Name == key })
+	if i < 0 {
+		return core.Usage(report.Say(`%s has no setting "%s"`, report.Name(c.Name), name), report.Say("the keys are SubjectKey and the names of its flags"))
+	}
+	f := declared[i]
+	isNoChoice := func(value string) bool { return !slices.Contains(f.Choices, value) }
+	switch {
+	case len(values) > 1 && !f.Repeats:
+		return core.Usage(report.Say(`the setting "%s" takes one value`, name), report.Say("run the check once for each"))
+	case f.Arg != "" && !f.Verbatim && slices.Contains(values, ""):
+		return core.Usage(report.Say(`the setting "%s" is empty`, name), report.Say("give it a value, or leave it out"))
+	case f.Choices != nil && slices.ContainsFunc(values, isNoChoice):
+		return core.Usage(report.Say(`the setting "%s" has a value that is not known`, name), report.Say("use one of: %s", report.Name(strings.Join(f.Choices, ", "))))
+	}
+	return nil
 }
 
 func (c *Check) execute(r *core.Readers, draft *core.Draft, s settings) (err error) {

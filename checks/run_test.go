@@ -91,8 +91,9 @@ func TestARequestWithOnlySettingsIsSafeToShow(t *testing.T) {
 
 func TestARequestThatWouldBeMisreadIsRefused(t *testing.T) {
 	for title, given := range map[string]map[string]Setting{
-		"no subject":      nil,
-		"a mistyped flag": {SubjectKey: {Values: []string{"json"}}, "expect-verison": {Values: []string{"1"}}},
+		"an empty subject": {SubjectKey: {Values: []string{""}}},
+		"no subject":       nil,
+		"a mistyped flag":  {SubjectKey: {Values: []string{"json"}}, "expect-verison": {Values: []string{"1"}}},
 	} {
 		_, err := Named("import").Run(t.Context(), Request{Settings: given})
 		if _, isUsage := errors.AsType[*report.UsageError](err); !isUsage {

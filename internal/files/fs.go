@@ -34,6 +34,9 @@ func Empty() *FS { return Host().Rooted(os.DevNull) }
 func (f *FS) Rooted(dir string) *FS {
 	rooted := *f
 	rooted.root = filepath.Join(f.root, dir)
+	if f.root != "" {
+		rooted.root = filepath.Join(f.root, filepath.Clean("/"+f.Real(dir)))
+	}
 	return &rooted
 }
 

@@ -13,7 +13,13 @@ import (
 func (f *FS) List(dir string) ([]fs.DirEntry, error) { return onTarget(f, dir, os.ReadDir) }
 
 // OpenListed opens what List has just shown to be a regular file.
-func (f *FS) OpenListed(path string) (io.ReadCloser, error) { return onTarget(f, path, openListed) }
+func (f *FS) OpenListed(path string) (io.ReadCloser, error) {
+	file, err := onTarget(f, path, openListed)
+	if err != nil {
+		return nil, err
+	}
+	return watched{file, f.calls, path}, nil
+}
 
 // Names returns the names in a directory, or none when it cannot be listed.
 func (f *FS) Names(dir string) []string {
@@ -75,5 +81,8 @@ func (s subtree) ReadDir(name string) ([]fs.DirEntry, error) { return s.view.Lis
 
 func (s subtree) Open(name string) (fs.File, error) {
 	file, _, err := s.view.Open(s.path(name))
-	return file, err
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }

@@ -22,7 +22,7 @@ var (
 )
 
 // Open opens a regular file for reading.
-func (f *FS) Open(path string) (*os.File, fs.FileInfo, error) {
+func (f *FS) Open(path string) (*File, fs.FileInfo, error) {
 	// Merely opening some devices has an effect, so look first. O_NONBLOCK
 	// covers a FIFO that is swapped in after the look.
 	info, err := f.Stat(path)
@@ -33,7 +33,10 @@ func (f *FS) Open(path string) (*os.File, fs.FileInfo, error) {
 		return nil, nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
 	}
 	file, err := onTarget(f, path, openWithoutWaiting)
-	return file, info, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return &File{watched{file, f.calls, path}, file}, info, nil
 }
 
 func openWithoutWaiting(hostPath string) (*os.File, error) {
@@ -59,8 +62,6 @@ func (f *FS) Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	f.calls.begin(path)
-	defer f.calls.end(path)
 	tooLarge := &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	if info.Size() > maxSize {
 		return nil, tooLarge
@@ -97,8 +98,6 @@ func (f *FS) Head(path string, n int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	f.calls.begin(path)
-	defer f.calls.end(path)
 	return io.ReadAll(io.LimitReader(file, n))
 }
 

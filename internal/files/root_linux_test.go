@@ -101,3 +101,12 @@ func TestWaitingNamesTheCallThatHangs(t *testing.T) {
 		t.Errorf("it waits for %v during the call, and for %v after it", during, after)
 	}
 }
+
+func TestARootWithinARootStaysInside(t *testing.T) {
+	view, _ := jail(t)
+	for _, dir := range []string{"/..", "/etc/top", "/down/../.."} {
+		if text, err := view.Rooted(dir).ReadText("/secret"); text != "inside" {
+			t.Errorf("below %s, the file holds %q (%v)", dir, text, err)
+		}
+	}
+}
