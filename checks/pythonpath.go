@@ -14,11 +14,13 @@ var pythonpathCheck = &Check{
 	Symptom: "it works in my shell, not in the daemon",
 	Doc: `Reads PYTHONPATH of a process, or of selfcheck's own environment, and fails
 unless every entry is allowed. With --module it fails only when that module
-resolves differently with and without it.`,
+resolves differently with and without it. It also lists the paths in
+LD_LIBRARY_PATH, LD_PRELOAD, DYLD_*, NODE_PATH and NODE_OPTIONS, and warns of
+one that does not exist or that hides a system library.`,
 	Flags: declare(processFlags, flagSet{affectedModuleFlag, allowFlag}, interpreterFlags),
 	Examples: []string{
 		"selfcheck pythonpath",
-		"selfcheck pythonpath --pid 4242 --module acme",
+		"selfcheck pythonpath --name acme.worker --module acme",
 		"selfcheck pythonpath --pidfile acme.pid --allow /opt/acme/plugins",
 	},
 	run: runPythonPath,

@@ -10,6 +10,10 @@ const (
 	// Remedy: Pass `--python`.
 	InterpreterUnknown Code = "interpreter-unknown"
 
+	// *Warning.* A variable that loads code, such as `LD_PRELOAD` or `NODE_PATH`, names what does not exist.
+	// Remedy: Correct or remove the entry, or pass `--allow`.
+	LoadPathUnresolved Code = "load-path-unresolved"
+
 	// *Unknown.* The answer needs the process's memory.
 	// Remedy: See [live.md](live.md).
 	MemoryUnreadable Code = "memory-unreadable"
@@ -41,6 +45,10 @@ const (
 	// *Unknown.* The process only starts others, as a supervisor, a launcher or a wrapping shell does.
 	// Remedy: Check the child that the hint names.
 	Supervisor Code = "supervisor"
+
+	// *Warning.* `LD_LIBRARY_PATH` puts another library before one of the system's.
+	// Remedy: Remove the entry, or pass `--allow`.
+	SystemLibraryHidden Code = "system-library-hidden"
 
 	// *Unknown.* This operating system does not reveal it, or `/proc` is not mounted.
 	// Remedy: Check on Linux, with `/proc` mounted.

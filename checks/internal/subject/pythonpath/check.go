@@ -36,10 +36,11 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 		return q.checkEnvironment(r, pack, process.ReadOwnEnvironment(r))
 	}
 	return process.Each(r, pack, q.Processes, func(r *core.Readers, pack *core.Draft, p *process.Process) (process.FollowUp, error) {
-		env := process.ReadEnvironment(r, p)
+		env := process.ReadEnvironment(r, p, loaderNames()...)
 		if env.Err != nil {
 			return process.FollowUp{}, core.Halt(process.JudgeEnvironment(p, env.Err))
 		}
+		env.Manager = process.ReadManager(r, env)
 		return process.FollowUp{}, q.checkEnvironment(r, pack, env)
 	})
 }
@@ -47,24 +48,30 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 func (q Question) checkEnvironment(r *core.Readers, pack *core.Draft, env process.Environment) error {
 	pack.Observe(report.Say("PYTHONPATH is not set"))
 	pack.Show(process.ShowEnvironment(env)...)
-	if env.Env["PYTHONPATH"] == "" && !q.LaunchTyped {
-		return nil
+	if env.Env["PYTHONPATH"] != "" || q.LaunchTyped {
+		l, noInterpreter, err := q.launchIn(r, env)
+		if err != nil {
+			return err
+		}
+		if l.Kernel {
+			env.Env = l.Env
+		}
+		q.checkPythonPath(r, pack, env, l, noInterpreter)
 	}
-	l, noInterpreter, err := q.launchIn(r, env)
-	if err != nil {
-		return err
-	}
-	if l.Kernel {
-		env.Env = l.Env
-	}
+	loaders := ReadLoaders(r, env, q.Allowed)
+	pack.Show(ShowLoaders(loaders)...)
+	pack.Flag(JudgeLoaders(env, loaders)...)
+	return nil
+}
+
+func (q Question) checkPythonPath(r *core.Readers, pack *core.Draft, env process.Environment, l python.Launch, noInterpreter finding.List) {
 	if env.Env["PYTHONPATH"] == "" {
-		return nil
+		return
 	}
 	pollution := Read(r, env, l, noInterpreter == nil, q.Allowed, q.Module)
 	pack.Observe(report.Say("PYTHONPATH is %s", report.List[report.Dir](pollution.Dirs(false))))
 	pack.Show(Show(pollution)...)
 	pack.Flag(Judge(pollution, noInterpreter)...)
-	return nil
 }
 
 // launchIn allows for there being no interpreter, since the entries can still be listed and judged.

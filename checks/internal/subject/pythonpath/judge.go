@@ -20,7 +20,7 @@ func Judge(p *Pollution, noInterpreter finding.List) finding.List {
 	}
 	whose := report.Say("This environment")
 	if p.Of != nil {
-		whose = report.Say("Process %s", report.Number(p.Of.PID))
+		whose = report.Say("Process %s", report.PID(p.Of.PID))
 	}
 	has, next := report.Say("%s has PYTHONPATH with %s", whose, report.List[report.Dir](unwanted)), relaunch(p)
 	tidy := report.Say("unset it before the next start, or pass --allow for an entry that is meant")
@@ -62,8 +62,14 @@ func relaunch(p *Pollution) report.Message {
 	if p.Of == nil {
 		return report.Say("unset PYTHONPATH, and remove it from your shell's start-up files; or pass --allow for an entry that is meant")
 	}
+	if p.Manager != nil {
+		return report.Say("remove PYTHONPATH %s", process.DescribeWhereSet(p.Of, p.Manager))
+	}
+	if p.Of.Master != 0 {
+		return report.Say("%s, with env -u PYTHONPATH in front; new workers alone would inherit it again", process.DescribeRestart(p.Of))
+	}
 	steps := report.Say("confirm that PID %s, started at %s, is the process you mean; stop it gracefully; start it with env -u PYTHONPATH in front; check again",
-		report.Number(p.Of.PID), report.Time(p.Of.Start))
+		report.PID(p.Of.PID), report.Time(p.Of.Start))
 	if len(p.Heirs) == 0 {
 		return steps
 	}
