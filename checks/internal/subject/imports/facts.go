@@ -58,8 +58,6 @@ type CurrentProject struct {
 	Git *git.Status
 	// Venv is its own .venv, if the import does not use that.
 	Venv string
-	// ByUV reports that the project has a uv.lock.
-	ByUV bool
 }
 
 // Deciding returns the level that settles whose code the module is: the first

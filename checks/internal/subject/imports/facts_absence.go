@@ -13,6 +13,8 @@ type Absence struct {
 	ForeignBuild string
 	// OldSite is a site directory for another Python version in the same environment.
 	OldSite string
+	// OffPath is an egg or a site directory that has the module, and is not on the path.
+	OffPath string
 	// Recorded is a file that an installer wrote and that is gone.
 	Recorded *Recorded
 	// Stashed is where an interrupted upgrade left the old files.

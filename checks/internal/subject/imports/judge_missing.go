@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"path/filepath"
 	"slices"
 
 	"selfcheck/checks/internal/catalogue"
@@ -46,13 +47,12 @@ func missing(im *Import, here *CurrentProject) finding.List {
 		}
 		return catalogue.VenvBaseChanged.Fail(
 			report.Say("%s is missing: the venv %s was made for Python %s, but its interpreter is now %s.",
-				subject, report.Dir(im.Venv.Root), report.Name(made), report.Name(im.Version)),
-			interpreter.HintRecreateVenv(im.Venv))
+				subject, report.Dir(im.Venv.Root), report.Version(made), report.Version(im.Version)),
+			interpreter.HintRecreate(im.Interpreter))
 	case a.Stashed != "":
 		return catalogue.InterruptedUpgrade.Fail(
 			report.Say("%s is missing: an interrupted upgrade left its files in %s.", subject, report.Path(a.Stashed)),
-			report.Say("delete the names that start with ~ there, then install it again with %s",
-				installer.Pip(im.Interpreter, nil, "install")))
+			report.Say("delete the names that start with ~ there, then %s", installer.InstallUnknown(im.Interpreter)))
 	case a.Recorded != nil:
 		return recordedGone(im, a.Recorded)
 	case a.Stranded != nil && (a.Stranded.Claims(im.Module) || len(a.Elsewhere) == 0):
@@ -64,6 +64,8 @@ func missing(im *Import, here *CurrentProject) finding.List {
 			report.Say("%s is in the checkout as %s, but the editable install of %s does not lead to it.",
 				subject, report.Path(a.Source), report.Name(a.Unmapped.Name)),
 			installer.Reinstall(im.Interpreter, a.Unmapped))
+	case here == nil && onlyOffPath(a):
+		return offPath(im)
 	case raised != "":
 		return catalogue.FinderFailed.Unknown(
 			report.Say("An import hook raised %s while looking for %s. It may want to write or run a program, which selfcheck forbids.",
@@ -92,18 +94,21 @@ func venvBaseChanged(im *Import) bool {
 func plainlyMissing(im *Import, here *CurrentProject) finding.List {
 	a := im.Absence
 	what := report.Say("%s cannot import %s.", report.Path(im.Launch.Interpreter), report.Module(im.Module))
-	next := report.Say("install its distribution: %s NAME", installer.Pip(im.Interpreter, nil, "install"))
-	switch {
+	next := installer.InstallUnknown(im.Interpreter)
+	switch local := im.Managed.LocalNamed(a.Name); {
 	case a.Parent != nil:
 		parent := report.Join(" ", DescribeWhere(a.Parent), phrase.Parenthesised(phrase.Release(a.Parent.Owner)))
 		what = report.Say("%s %s has no %s.", what, parent, report.Module(a.Name))
 		next = report.Say("check the name, and that this is the version you meant")
 	case a.Namesake != nil && len(a.Namesake.Modules()) > 0:
 		what = report.Say("%s The distribution %s is installed, but its modules have other names.", what, report.Name(a.Namesake.Name))
-		next = report.Say("selfcheck import %s", report.Module(a.Namesake.Modules()[0]))
+		next = report.Command("selfcheck import %s", report.Module(a.Namesake.Modules()[0]))
 	case here != nil:
 		what = report.Say("%s Its source is in %s, but it is not installed.", what, report.Path(here.Source))
 		next = HintInstallCurrentProject(im.Interpreter, here)
+	case local != "" && a.Namesake == nil:
+		what = report.Say("%s The project of that name in %s is not installed.", what, report.Dir(local))
+		next = installer.InstallEditable(im.Interpreter, nil, local)
 	}
 	if line := a.DeadLine; line != nil {
 		what = report.Say("%s %s leads to %s, which is gone.", what, phrase.Line(line.File, line.Number), report.Dir(line.Dir))
@@ -115,6 +120,24 @@ func plainlyMissing(im *Import, here *CurrentProject) finding.List {
 	return catalogue.WrongInterpreter.Fail(
 		report.Say("%s %s has it, in %s.", what, report.Path(other.Interpreter), report.Path(other.Origin)),
 		report.Say("launch with %s, or %s", report.Quoted(report.Path(other.Interpreter)), next))
+}
+
+// onlyOffPath leaves a site directory that belongs to a nearby interpreter to the finding that names that interpreter.
+func onlyOffPath(a *Absence) bool {
+	return isEgg(a.OffPath) || a.OffPath != "" && len(a.Elsewhere) == 0
+}
+
+func isEgg(place string) bool { return filepath.Ext(place) == ".egg" }
+
+func offPath(im *Import) finding.List {
+	place := im.Absence.OffPath
+	next := report.Say("use the Python that it was installed for, with its site directories on; or %s", installer.InstallUnknown(im.Interpreter))
+	if isEgg(place) {
+		next = report.Say("add the line ./%s to %s",
+			report.Name(filepath.Base(place)), report.File(filepath.Join(filepath.Dir(place), "easy-install.pth")))
+	}
+	return catalogue.InstalledOffPath.Fail(
+		report.Say("%s is installed in %s, which is not on the import path.", report.Module(im.Absence.Name), report.Path(place)), next)
 }
 
 func recordedGone(im *Import, gone *Recorded) finding.List {

@@ -77,7 +77,7 @@ func JudgeVersionConflicts(in *interpreter.Interpreter, owner *dist.Dist, others
 		}
 		findings = append(findings, catalogue.VersionConflict.FailUnless(other.Site != owner.Site,
 			report.Say("%s says that %s is %s, and %s says %s.",
-				report.Path(owner.Dir), report.Name(owner.Name), report.Name(owner.Version), report.Path(other.Dir), report.Name(other.Version)), next)...)
+				report.Path(owner.Dir), report.Name(owner.Name), report.Version(owner.Version), report.Path(other.Dir), report.Version(other.Version)), next)...)
 	}
 	return findings
 }

@@ -52,6 +52,7 @@ func readAbsence(r *core.Readers, im *Import, related []*dist.Dist) *Absence {
 	a.readInstalls(r.Files, related, im.Module)
 	if a.Parent == nil {
 		a.DeadLine = deadLine(r.Files, im, related)
+		a.OffPath = findOffPath(r, im, a.Name)
 	}
 	for _, sighting := range elsewhere {
 		if found := sighting(); found.Origin != "" {

@@ -44,7 +44,7 @@ func readCurrentProject(r *core.Readers, im *Import) *CurrentProject {
 	if source == "" || project.IsNamespace(r.Files, source) {
 		return nil
 	}
-	here := &CurrentProject{Root: checkout.ReadPlace(r, root), Source: source, ByUV: r.Files.Nearest(root, "uv.lock") != ""}
+	here := &CurrentProject{Root: checkout.ReadPlace(r, root), Source: source}
 	here.Venv = interpreter.UnusedVenv(r.Files, root, im.Interpreter)
 	if deciding.Loads != nil && deciding.Loads.At.Checkout != nil {
 		here.Git = checkout.ReadStatus(r, here.Root)

@@ -33,20 +33,18 @@ func remedy(c *Copy) report.Message {
 
 // HintInstallFromNewPlace is the hint for an editable install whose checkout has moved.
 func HintInstallFromNewPlace(in *interpreter.Interpreter, d *dist.Dist) report.Message {
+	if dir := in.Managed.LocalNamed(d.Name); dir != "" && dir != d.Source {
+		return installer.InstallEditable(in, d, dir)
+	}
 	return report.Say("install it from where the checkout is now: %s -e CHECKOUT", installer.Pip(in, d, "install"))
 }
 
 // HintInstallCurrentProject is the hint to install the project that the user is in. The system's Python would refuse it.
 func HintInstallCurrentProject(in *interpreter.Interpreter, here *CurrentProject) report.Message {
-	switch root := report.Quoted(report.Dir(here.Root.Path)); {
-	case in.Isolated:
+	if in.Isolated {
 		return installer.InstallEditable(in, nil, here.Root.Path)
-	case here.ByUV:
-		return report.Say("uv sync --project %s", root)
-	default:
-		return report.Say("make a venv with %s -m venv .venv, then .venv/bin/python -m pip install -e %s",
-			report.Quoted(report.Path(in.Launch.Interpreter)), root)
 	}
+	return installer.OwnEnvironment(in, here.Root.Path)
 }
 
 // HintRunHookYourself is the hint for a start-up hook that was not run.

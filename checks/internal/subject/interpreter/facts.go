@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/reader/python"
 )
 
@@ -20,6 +21,28 @@ type Interpreter struct {
 	Err error
 	// Customizer is a start-up hook on a foreign PYTHONPATH, which was not run.
 	Customizer string
+	Managed    Management
+	// Shell is nil unless the user's shell starts another Python.
+	Shell *ShellPython
+}
+
+// Management is what decides the wording of a repair.
+type Management struct {
+	manager.Environment
+	// LacksPip reports that python -m pip would fail, and UVAtHand that uv is on PATH in its place.
+	LacksPip, UVAtHand bool
+	// External reports a Python that its distributor has closed to installers, as Debian and Homebrew do.
+	External bool
+	// Cwd is the real directory in which a hint will be run, and Superuser reports that root will run it.
+	Cwd       string
+	Superuser bool
+}
+
+// A ShellPython is what the command python or python3 starts.
+type ShellPython struct {
+	Command, Path string
+	// Overtakes reports that it comes before the active environment on PATH.
+	Overtakes bool
 }
 
 // Why no interpreter was chosen.

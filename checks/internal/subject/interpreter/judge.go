@@ -21,7 +21,7 @@ func JudgeNoInterpreter(choice python.Choice, err error) finding.List {
 	if errors.Is(err, ErrPoetry) {
 		return catalogue.PoetryEnvironment.Unknown(
 			report.Say("%s is a Poetry project, and its environment is not at hand.", report.Path(choice.File)),
-			report.Say("run the same command as: poetry run selfcheck ..."))
+			report.Say("make it with poetry install, or run the same command as: poetry run selfcheck ..."))
 	}
 	if broken, ok := errors.AsType[*BrokenPythonError](err); ok {
 		return command.JudgeCannotStart(broken.Program)
@@ -37,7 +37,7 @@ func Judge(in *Interpreter) finding.List {
 	program := report.Path(l.Interpreter)
 	if old, ok := errors.AsType[*python.TooOldError](in.Err); ok {
 		return catalogue.PythonTooOld.Unknown(
-			report.Say("%s is Python %s, and selfcheck can examine only 3.8 and later.", program, report.Name(old.Version)),
+			report.Say("%s is Python %s, and selfcheck can examine only 3.8 and later.", program, report.Version(old.Version)),
 			report.Say("name a newer interpreter with --python"))
 	}
 	switch err := in.Err; {
@@ -54,8 +54,8 @@ func Judge(in *Interpreter) finding.List {
 	case errors.Is(err, python.ErrBaseGone):
 		return catalogue.VenvBaseGone.Fail(
 			report.Say("The venv %s was made from Python %s in %s, which is gone.",
-				report.Dir(in.Venv.Root), report.Name(in.Venv.Version), report.Dir(in.Venv.Home)),
-			HintRecreateVenv(in.Venv))
+				report.Dir(in.Venv.Root), report.Version(in.Venv.Version), report.Dir(in.Venv.Home)),
+			HintRecreate(in))
 	case errors.Is(err, python.ErrBadHome):
 		return catalogue.BadPythonHome.Fail(
 			report.Say("PYTHONHOME is %s, which has no standard library for %s, so Python cannot start.", pythonHome(l), program),
@@ -81,6 +81,17 @@ func Judge(in *Interpreter) finding.List {
 	return catalogue.ProbeFailed.Unknown(
 		report.Say("%s could not be started: %s.", program, phrase.Reason(in.Err)),
 		report.Say("check that %s -c pass works for you", report.Quoted(program)))
+}
+
+// JudgeShell warns when the user's own python is not the active environment's.
+func JudgeShell(in *Interpreter) finding.List {
+	if in.Shell == nil || !in.Shell.Overtakes {
+		return nil
+	}
+	return catalogue.OtherPythonFirst.Warn(
+		report.Say("%s is active and was checked, but the command %s starts %s, which comes first on PATH.",
+			report.Dir(in.Managed.Prefix), report.Name(in.Shell.Command), report.Path(in.Shell.Path)),
+		report.Say("activate the environment again, after whatever changes PATH"))
 }
 
 // JudgeOpaqueScript reports a Python script whose shebang names a runner, such as uv.

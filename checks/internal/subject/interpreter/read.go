@@ -10,9 +10,11 @@ import (
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // StartUpFiles returns the files in the site directories that Python reads as it starts.
@@ -26,21 +28,17 @@ func (in *Interpreter) StartUpFiles(fsys *files.FS) []string {
 	return found
 }
 
+const byPath = "PATH"
+
 // Default picks the interpreter that a user in cwd most likely means.
 func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
-	env := r.Host.Env
-	if venv := env["VIRTUAL_ENV"]; venv != "" {
-		return python.InterpreterIn(r.Files, r.Host.Abs(venv)), python.Choice{By: "VIRTUAL_ENV"}, nil
+	if prefix, variable := manager.Activated(r.Host); prefix != "" {
+		return python.InterpreterIn(r.Files, prefix), python.Choice{By: variable}, nil
 	}
-	// Only the base environment has conda itself in it.
-	prefix := r.Host.Abs(env["CONDA_PREFIX"])
-	if prefix != "" && env["CONDA_DEFAULT_ENV"] != "base" && !r.Files.Exists(filepath.Join(prefix, "condabin")) {
-		return python.InterpreterIn(r.Files, prefix), python.Choice{By: "CONDA_PREFIX"}, nil
+	if prefix, by := nearestEnvironment(r, cwd); prefix != "" {
+		return python.InterpreterIn(r.Files, prefix), python.Choice{By: by, Unasked: true}, nil
 	}
-	if venv := nearestVenv(r.Files, cwd); venv != "" {
-		return python.InterpreterIn(r.Files, venv), python.Choice{By: "the nearest .venv", Unasked: true}, nil
-	}
-	shell := executable.Finder{Files: r.Files, Env: env, Cwd: cwd}
+	shell := r.Finder(r.Host.Env, cwd)
 	var broken error
 	for _, name := range []string{"python3", "python"} {
 		hit := shell.Find(name).First()
@@ -52,21 +50,37 @@ func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
 			broken = cmp.Or(broken, error(&BrokenPythonError{program}))
 			continue
 		}
-		if p := project.Find(r.Files, cwd); p != nil && p.Poetry && python.VenvOf(r.Files, program.Path()) == nil {
+		if p := project.Find(r.Files, cwd); needsPoetrysEnvironment(r, p) && python.VenvOf(r.Files, program.Path()) == nil {
 			return "", python.Choice{File: p.File()}, ErrPoetry
 		}
-		return program.Path(), python.Choice{By: "PATH"}, nil
+		return program.Path(), python.Choice{By: byPath}, nil
 	}
 	return "", python.Choice{}, cmp.Or(broken, ErrNoPython)
 }
 
-func nearestVenv(fsys *files.FS, cwd string) string {
+func needsPoetrysEnvironment(r *core.Readers, p *project.Python) bool {
+	return p != nil && p.Poetry && manager.PoetryMakesEnvironments(r.Host, p.Dir)
+}
+
+// nearestEnvironment returns the environment of the nearest directory that has one, and the rule that found it.
+func nearestEnvironment(r *core.Readers, cwd string) (prefix, by string) {
 	for dir := range files.Upwards(cwd) {
-		if venv := filepath.Join(dir, ".venv"); python.IsEnvironment(fsys, venv) {
-			return venv
+		if venv := filepath.Join(dir, ".venv"); python.IsEnvironment(r.Files, venv) {
+			return venv, "the nearest .venv"
+		}
+		// In a home directory, .pixi has the environments of global tools.
+		isProject := r.Files.Exists(filepath.Join(dir, "pyproject.toml")) || r.Files.Exists(filepath.Join(dir, "pixi.toml"))
+		if !isProject {
+			continue
+		}
+		if prefix := manager.PixiEnvironment(r.Files, dir); prefix != "" && r.Files.Exists(python.InterpreterIn(r.Files, prefix)) {
+			return prefix, "the project's pixi environment"
+		}
+		if prefix := manager.PoetryEnvironment(r.Host, dir); prefix != "" {
+			return prefix, "the project's Poetry environment"
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // Read runs the probe, once for each question, unless selfcheck found
@@ -78,14 +92,19 @@ func Read(r *core.Readers, l python.Launch, modules ...string) *Interpreter {
 func probe(r *core.Readers, l python.Launch, modules []string) *Interpreter {
 	in := &Interpreter{Launch: l, Venv: python.VenvOf(r.Files, l.Interpreter)}
 	in.Isolated = python.IsEnvironment(r.Files, python.PrefixOf(l.Interpreter))
+	management := parallel.Start(func() Management { return readManagement(r, l) })
+	shell := parallel.Start(func() *ShellPython { return readShell(r, l) })
 	if l.Choice.Unasked && r.Files.Exists(l.Interpreter) {
 		in.Err = r.Distrust(l.Interpreter)
 	}
 	if in.Err == nil {
 		in.Resolution, in.Err = python.Resolve(r.Ctx, r.Runner, l, modules...)
 	}
+	in.Managed, in.Shell = management(), shell()
 	if in.Err != nil {
 		in.Resolution = nil
+	} else {
+		in.readInstallers(r)
 	}
 	if l.Foreign {
 		in.Customizer = l.Customizer(r.Files)
@@ -96,7 +115,9 @@ func probe(r *core.Readers, l python.Launch, modules []string) *Interpreter {
 // Nearby returns the other interpreters that a user may have installed into.
 func Nearby(r *core.Readers, l python.Launch) []string {
 	var candidates []string
-	for _, venv := range []string{nearestVenv(r.Files, l.Cwd), nearestVenv(r.Files, r.Host.Cwd), r.Host.Abs(r.Host.Env["VIRTUAL_ENV"])} {
+	launched, _ := nearestEnvironment(r, l.Cwd)
+	current, _ := nearestEnvironment(r, r.Host.Cwd)
+	for _, venv := range []string{launched, current, r.Host.Abs(r.Host.Env["VIRTUAL_ENV"])} {
 		if venv != "" {
 			candidates = append(candidates, python.InterpreterIn(r.Files, venv))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/report"
 )
@@ -19,6 +20,9 @@ func Show(in *Interpreter) []report.Evidence {
 	shown := []report.Evidence{
 		report.Fact("python", report.Say("%s (%s)", report.Path(l.Interpreter), about)),
 		report.Fact("script", phrase.When(l.Script != "", report.Say("%s", report.Path(l.Script)))),
+	}
+	if shell := in.Shell; shell != nil && !shell.Overtakes {
+		shown = append(shown, report.Fact("shell", report.Say("%s is %s, which was not checked", report.Name(shell.Command), report.Path(shell.Path))))
 	}
 	if in.Resolution != nil && len(in.Refused) > 0 {
 		shown = append(shown,
@@ -38,7 +42,7 @@ func DescribePython(r *python.Resolution) report.Message {
 	if !known {
 		implementation = r.Implementation
 	}
-	return report.Say("%s %s", report.Name(implementation), report.Name(r.Version))
+	return report.Say("%s %s", report.Name(implementation), report.Version(r.Version))
 }
 
 // pythonHome may be a prefix and an exec prefix, each of which is redacted by itself.
@@ -46,10 +50,24 @@ func pythonHome(l python.Launch) report.Message {
 	return report.List[report.Dir](l.Env.List("PYTHONHOME"))
 }
 
-// HintRecreateVenv is the hint to make a venv anew.
-func HintRecreateVenv(v *python.Venv) report.Message {
+// hintRecreateVenv is the hint to make a venv anew, where no project's tool does that.
+func hintRecreateVenv(v *python.Venv) report.Message {
 	if v.ByUV {
 		return report.Say("uv venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
 	}
 	return report.Say("python3 -m venv --clear %s, then install its packages again", report.Quoted(report.Dir(v.Root)))
+}
+
+// HintRecreate is the hint for a venv whose Python has gone or changed.
+func HintRecreate(in *Interpreter) report.Message {
+	switch owner := in.Managed.Owner; owner.Tool {
+	case manager.UV:
+		return report.Join(" && ", report.Command("uv venv --clear %s --project %s", report.Dir(in.Venv.Root), report.Dir(owner.Root)),
+			report.Command("uv sync --project %s", report.Dir(owner.Root)))
+	case manager.Poetry:
+		return report.Say("delete %s, then %s", report.Quoted(report.Dir(in.Venv.Root)), report.Command("poetry install -C %s", report.Dir(owner.Root)))
+	case manager.Tox, manager.Nox:
+		return report.Say("delete %s, which the next run of the tests makes again", report.Quoted(report.Dir(in.Venv.Root)))
+	}
+	return hintRecreateVenv(in.Venv)
 }

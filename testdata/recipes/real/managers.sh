@@ -1,0 +1,1 @@
+environment managers python=3.13 pixi tox nox micromamba
