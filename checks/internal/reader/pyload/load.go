@@ -40,6 +40,23 @@ func Script(file string) Target { return Target{"script", file} }
 // ImportsOf runs only the import statements at the top level of a script.
 func ImportsOf(file string) Target { return Target{"imports", file} }
 
+// Module returns the module that a target names, or "".
+func (t Target) Module() string {
+	if t.verb != "module" && t.verb != "main" {
+		return ""
+	}
+	module, _, _ := strings.Cut(t.argument, ":")
+	return module
+}
+
+// Script returns the file that a target runs in full, or "".
+func (t Target) Script() string {
+	if t.verb != "script" {
+		return ""
+	}
+	return t.argument
+}
+
 // Load loads the targets in order, until one fails. The interpreter is the one that gave the resolution,
 // and env is all that it gets. After a time-out the result is what was known by then; after any other error it is nil.
 func Load(ctx context.Context, runner *sandbox.Runner, resolved *python.Resolution, env host.Env, targets ...Target) (*Result, error) {

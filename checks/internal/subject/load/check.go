@@ -15,7 +15,7 @@ func CheckModules(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter
 	if len(modules) == 0 {
 		return
 	}
-	q := PythonQuestion{Interpreter: in, Judged: modules, Module: modules[0]}
+	q := PythonQuestion{Interpreter: in, Judged: modules}
 	if script := in.Launch.Script; r.Files.IsFile(script) {
 		q.Targets = []pyload.Target{pyload.ImportsOf(script)}
 	}

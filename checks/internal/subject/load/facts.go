@@ -15,8 +15,6 @@ type PythonQuestion struct {
 	Targets []pyload.Target
 	// Judged are the modules whose places the caller has judged itself.
 	Judged []string
-	// Module or Script is what a hint tells the user to load by hand.
-	Module, Script string
 	// Server reports that the code is a server's, which may raise only because it lacks its secrets.
 	Server bool
 }

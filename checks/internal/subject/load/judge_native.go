@@ -13,8 +13,8 @@ import (
 func judgeNative(native Native) finding.List {
 	var findings finding.List
 	for _, replacement := range native.Replacements[:min(len(native.Replacements), report.ListLimit)] {
-		if replacement.File == native.Lacking.File {
-			continue // the failure names it
+		if native.Lacking.File != "" {
+			break // the failure names the one that matters
 		}
 		installed := report.Join(" ", report.File(replacement.Installed), phrase.Parenthesised(phrase.Release(replacement.By)))
 		findings = append(findings, catalogue.OutsideLibrary.Warn(

@@ -151,8 +151,13 @@ func hintRebuild(l *PythonLoad, f *pyload.Failure) report.Message {
 // hintLoadByHand shows the exception's text, which a pack never has.
 func hintLoadByHand(l *PythonLoad) report.Message {
 	python := report.Quoted(report.Path(l.Interpreter.Launch.Interpreter))
-	if l.Module == "" {
-		return report.Say("if you trust it, see for yourself: %s %s </dev/null 2>&1 | selfcheck redact", python, report.Quoted(report.File(l.Script)))
+	var modules []report.Value
+	for _, target := range l.Targets {
+		if script := target.Script(); script != "" {
+			return report.Say("if you trust it, see for yourself: %s %s </dev/null 2>&1 | selfcheck redact", python, report.Quoted(report.File(script)))
+		} else if module := target.Module(); module != "" {
+			modules = append(modules, report.Module(module))
+		}
 	}
-	return report.Say(`if you trust it, see for yourself: %s -c "import %s" 2>&1 | selfcheck redact`, python, report.Module(l.Module))
+	return report.Say(`if you trust it, see for yourself: %s -c "import %s" 2>&1 | selfcheck redact`, python, report.Join(", ", modules...))
 }
