@@ -6,6 +6,7 @@ import (
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/load"
+	"selfcheck/checks/internal/subject/requirements"
 	"selfcheck/report"
 )
 
@@ -49,6 +50,7 @@ func runImport(r *core.Readers, pack *core.Draft, s settings) error {
 	if err != nil {
 		return err
 	}
+	requirements.CheckImport(r, pack, im)
 	if s.typed(loadFlag) {
 		load.CheckModules(r, pack, im.Interpreter, module)
 	} else {

@@ -7,6 +7,7 @@ import (
 	"selfcheck/checks/internal/reader/mcpconfig"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/mcp"
+	"selfcheck/checks/internal/subject/requirements"
 	"selfcheck/report"
 )
 
@@ -70,6 +71,9 @@ func runMCPModule(r *core.Readers, pack *core.Draft, s settings, expected string
 	if err != nil {
 		return err
 	}
-	_, err = imports.Check(r, pack, imports.Question{Module: module, Python: selection, Expect: expected})
+	im, err := imports.Check(r, pack, imports.Question{Module: module, Python: selection, Expect: expected})
+	if err == nil {
+		requirements.CheckImport(r, pack, im)
+	}
 	return err
 }

@@ -34,14 +34,12 @@ func CheckPython(r *core.Readers, pack *core.Draft, q PythonQuestion) {
 	l := ReadPython(r, q)
 	pack.Show(ShowPython(l)...)
 	pack.LeaveUnchecked(showCutShort(l)...)
-	flagAfterStatic(pack, JudgePython(l))
-}
-
-// flagAfterStatic adds what a load found. A failure that is known already is its likely cause, and hides it.
-func flagAfterStatic(pack *core.Draft, findings finding.List) {
-	if !finding.Failed(pack.Pack().Anomalies) {
-		pack.Flag(findings...)
+	known := pack.Pack().Anomalies
+	if finding.Failed(known) {
+		return // that is the likely cause of whatever the load ran into, and hides it
 	}
+	pack.Confirm(JudgeExplanations(l, known)...)
+	pack.Flag(JudgePython(l)...)
 }
 
 // Offer says, if the check has passed, that nothing was loaded.

@@ -5,6 +5,7 @@ import (
 	"selfcheck/checks/internal/reader/pyload"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/checks/internal/subject/requirements"
 )
 
 // A PythonQuestion says what to load, and in which Python.
@@ -32,9 +33,32 @@ type PythonLoad struct {
 	Arrivals []Arrival
 	// Missing is what the plain probe says of the module that the failure names, or nil.
 	Missing *imports.Import
+	// Requirements are those of the first distribution in a failure's chain, or nil.
+	Requirements *requirements.Closure
 	// Doubles are the source files that were loaded under several names.
 	Doubles []Double
 	Native
+}
+
+// involved returns the distributions that have a part in a failure, the outermost importer's first.
+func (l *PythonLoad) involved() []*dist.Dist {
+	var paths []string
+	for _, m := range l.Loading {
+		paths = append(paths, m.File)
+	}
+	if f := l.Failure; f != nil {
+		for _, at := range f.Chain {
+			paths = append(paths, at.File)
+		}
+		paths = append(paths, f.Needer, f.Provider)
+	}
+	var dists []*dist.Dist
+	for _, path := range paths {
+		if owner := l.Owners[path]; owner != nil {
+			dists = append(dists, owner)
+		}
+	}
+	return dists
 }
 
 // An Arrival is a loaded module, beside the copy that the launch's path leads to.

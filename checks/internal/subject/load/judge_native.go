@@ -12,10 +12,7 @@ import (
 
 func judgeNative(native Native) finding.List {
 	var findings finding.List
-	for _, replacement := range native.Replacements[:min(len(native.Replacements), report.ListLimit)] {
-		if native.Lacking.File != "" {
-			break // the failure names the one that matters
-		}
+	for _, replacement := range worthReporting(native) {
 		installed := report.Join(" ", report.File(replacement.Installed), phrase.Parenthesised(phrase.Release(replacement.By)))
 		findings = append(findings, catalogue.OutsideLibrary.Warn(
 			report.Say("%s is loaded in place of the installed %s.", describeLibrary(replacement.ChosenLibrary), installed),
@@ -27,4 +24,16 @@ func judgeNative(native Native) finding.List {
 			report.Say("install the packages that need it from one source"))...)
 	}
 	return findings
+}
+
+// worthReporting leaves out the replacements that another one has most likely pulled in.
+func worthReporting(native Native) []Replacement {
+	if native.Lacking.File != "" {
+		return nil // the failure names the one that matters
+	}
+	replacements := slices.DeleteFunc(slices.Clone(native.Replacements), func(r Replacement) bool { return r.Variable == "" })
+	if len(replacements) == 0 {
+		replacements = native.Replacements
+	}
+	return replacements[:min(len(replacements), report.ListLimit)]
 }

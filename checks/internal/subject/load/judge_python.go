@@ -21,10 +21,7 @@ func JudgePython(l *PythonLoad) finding.List {
 	if l.Err != nil {
 		return judgeNoAnswer(l)
 	}
-	var causes finding.List
-	for _, arrival := range l.Arrivals {
-		causes = append(causes, judgeArrival(l, arrival)...)
-	}
+	causes := judgeArrivals(l)
 	for _, double := range l.Doubles {
 		causes = append(causes, catalogue.LoadedTwice.Warn(
 			report.Say("%s is loaded more than once, as %s, and each has its own classes and state.",
@@ -52,6 +49,14 @@ func judgeNoAnswer(l *PythonLoad) finding.List {
 			report.Say("%s ended before it loaded anything.", report.Path(l.Interpreter.Launch.Interpreter)), hintLoadByHand(l))
 	}
 	return catalogue.ProbeFailed.Unknown(report.Say("The load could not be examined: %s.", phrase.Reason(l.Err)), hintLoadByHand(l))
+}
+
+func judgeArrivals(l *PythonLoad) finding.List {
+	var findings finding.List
+	for _, arrival := range l.Arrivals {
+		findings = append(findings, judgeArrival(l, arrival)...)
+	}
+	return findings
 }
 
 // judgeArrival applies the rules of import to a loaded module.

@@ -11,6 +11,7 @@ import (
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/imports"
+	"selfcheck/checks/internal/subject/requirements"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
@@ -34,6 +35,9 @@ func ReadPython(r *core.Readers, q PythonQuestion) *PythonLoad {
 	readArrivals(r, l, modules)
 	l.Doubles = readDoubles(r.Files, modules)
 	l.Native = readNative(r.Files, l)
+	if involved := l.involved(); len(involved) > 0 {
+		l.Requirements = requirements.ReadClosure(r, q.Interpreter, involved[0].Release())
+	}
 	return l
 }
 
