@@ -15,7 +15,8 @@ var editableCheck = &Check{
 	Symptom: "my edit has no effect",
 	Doc: `Checks that the install's record, its hook and the import of each top-level
 package agree on one checkout: --expect, else the current one if it is this
-project, else the recorded one. NAME is a distribution or an import name.`,
+project, else the recorded one. NAME is a distribution or an import name. With
+no NAME, at the root of a uv workspace, it checks each member.`,
 	Subject: "NAME",
 	Covers:  coversDistribution,
 	Flags:   declare(flagSet{editableExpectFlag}, interpreterFlags),
@@ -37,6 +38,9 @@ func runEditable(r *core.Readers, pack *core.Draft, s settings) error {
 	target, err := s.distribution(pack)
 	if err != nil {
 		return err
+	}
+	if workspace := s.workspace(r); workspace != nil {
+		return install.CheckEditableWorkspace(r, pack, workspace, target.Python, expected)
 	}
 	return install.CheckEditable(r, pack, target, expected)
 }

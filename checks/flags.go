@@ -57,7 +57,7 @@ var (
 
 // Several assertions share these.
 var (
-	expectVersionFlag = textFlag{Name: "expect-version", Arg: "VERSION", Usage: "the version it should have, a leading v aside", InProfile: true}
+	expectVersionFlag = textFlag{Name: "expect-version", Arg: "VERSION", Usage: "the version it should have, or a range such as '>=2'", InProfile: true}
 	expectCommitFlag  = textFlag{Name: "expect-commit", Arg: "REV", Usage: "the commit it should be at", InProfile: true}
 	searchPathFlag    = textFlag{Name: "search-path", Arg: "LIST", Usage: "another launcher's PATH, in place of this one"}
 )

@@ -15,10 +15,11 @@ var freshCheck = &Check{
 	Summary: "an installed copy equals its source",
 	Symptom: "I reinstalled, and old code still runs",
 	Doc: `Compares the installed files of NAME with their source and with RECORD, by
-content, never by version or date. The source is --source, else the directory
+content. Only extensions are dated. The source is --source, else the directory
 that the installer recorded, else the current checkout. Anywhere in another
 worktree or clone than the recorded one, it is the project in that checkout,
-even if the project lies in a subdirectory.
+even if the project lies in a subdirectory. With no NAME, at the root of a uv
+workspace, it checks each member.
 
 With --copy it compares any two trees. With --built it fails when a source
 file is newer than a build output.`,
@@ -58,10 +59,15 @@ func runFresh(r *core.Readers, pack *core.Draft, s settings) error {
 	if err != nil {
 		return err
 	}
-	return install.CheckFresh(r, pack, install.FreshQuestion{
+	question := install.FreshQuestion{
 		Target: target, Source: source, SourceTyped: s.typed(freshSourceFlag), SourceInferred: s.origin(freshSourceFlag).Inferred,
 		ExpectCommit: s.text(expectCommitFlag), Stamp: stamp, VenvStamps: s.VenvStamps,
-	})
+	}
+	// A stamp holds the identity of one project.
+	if workspace := s.workspace(r); workspace != nil && stamp == "" {
+		return install.CheckFreshWorkspace(r, pack, workspace, question)
+	}
+	return install.CheckFresh(r, pack, question)
 }
 
 // runFreshArtifact is fresh for a tree or a file that no installer made.

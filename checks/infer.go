@@ -8,6 +8,7 @@ import (
 	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/subject/install"
 	"selfcheck/internal/host"
 	"selfcheck/report"
 )
@@ -48,7 +49,30 @@ func inferModule(h *host.Host, subject string) (Defaults, error) {
 	if p == nil {
 		return Defaults{}, err
 	}
-	return onlyOne(p.Main(), p.Marker(), false)
+	members := p.Members()
+	if len(members) == 0 || p.Name != "" && !p.IsApplication() {
+		return onlyOne(p.Main(), p.Marker(), false)
+	}
+	// The root of this workspace is no package, so its members' are meant.
+	var modules []string
+	for _, member := range members {
+		if !member.IsApplication() {
+			modules = append(modules, member.Main()...)
+		}
+	}
+	if len(modules) > 1 {
+		return Defaults{}, core.Usage(report.Say("%s is a workspace with several packages: %s", report.Path(p.Marker()), report.List[report.Module](modules)),
+			report.Say("name one, as in selfcheck import %s; selfcheck editable checks them all", report.Module(modules[0])))
+	}
+	return onlyOne(modules, p.Marker(), false)
+}
+
+// workspace returns the uv workspace at whose root a check was run with no subject, or nil.
+func (s settings) workspace(r *core.Readers) *install.Workspace {
+	if origin := s.origin(subject); origin.Inferred {
+		return install.ReadWorkspace(r, filepath.Dir(origin.File))
+	}
+	return nil
 }
 
 func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, error) {
@@ -57,10 +81,10 @@ func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, erro
 		switch {
 		case p == nil:
 			return Defaults{}, err
-		case p.Name == "":
+		case p.Name == "" && len(p.Members()) == 0 && !p.IsApplication():
 			return onlyOne(p.Main(), p.Marker(), withSource)
 		}
-		return inferred(p.Marker(), p.Name, withSource), nil
+		return inferred(p.Marker(), p.Label(), withSource), nil
 	}
 }
 

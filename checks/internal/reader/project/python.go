@@ -20,6 +20,10 @@ type Python struct {
 	Name, Version string
 	// Requirements and Extras are PEP 508 strings.
 	Requirements, Extras []string
+	// Conditional are those of Requirements that Poetry's own table gives with more than a version, such as a platform.
+	Conditional []string
+	// RequiresPython is a specifier, or "".
+	RequiresPython string
 	// Scripts are the commands, and EntryPoints maps each to its module:function.
 	Scripts     []string
 	EntryPoints map[string]string
@@ -29,8 +33,6 @@ type Python struct {
 	Poetry bool
 	// Virtual reports a project that is never installed: one of settings or dependencies alone.
 	Virtual bool
-	// NoPackage reports that its manager installs only its dependencies, as for an application of uv or Poetry.
-	NoPackage bool
 	// Err says why pyproject.toml could not be read.
 	Err error
 
@@ -84,7 +86,6 @@ func Read(fsys *files.FS, dir string) *Python {
 	optedOut := doc.Table("tool", "uv")["package"] == false || doc.Table("tool", "poetry")["package-mode"] == false
 	p.Virtual = optedOut || p.Name == "" && doc.Table("build-system") == nil
 	p.workspace = doc.Table("tool", "uv", "workspace")
-	p.NoPackage = optedOut || p.isUVApplication(doc)
 	p.readLayout(doc.Table("tool"))
 	p.readSelection(doc)
 	p.readContents(doc.Table("tool"))
@@ -92,6 +93,7 @@ func Read(fsys *files.FS, dir string) *Python {
 }
 
 func (p *Python) readRequirements(doc tomlfile.Table) {
+	p.RequiresPython = doc.String("project", "requires-python")
 	p.Requirements = doc.Strings("project", "dependencies")
 	for _, extra := range doc.Keys("project", "optional-dependencies") {
 		p.Extras = append(p.Extras, doc.Strings("project", "optional-dependencies", extra)...)
@@ -110,6 +112,7 @@ func (p *Python) readRequirements(doc tomlfile.Table) {
 		return name == "python" || slices.ContainsFunc(inExtras, func(extra string) bool { return pyname.Same(extra, name) }) ||
 			slices.ContainsFunc(poetry.Tables("dependencies", name), func(t tomlfile.Table) bool { return t["optional"] == true })
 	})
+	p.Conditional = slices.DeleteFunc(slices.Clone(p.Requirements), func(name string) bool { return poetry.String("dependencies", name) != "" })
 }
 
 func (p *Python) readScripts(doc tomlfile.Table) {
@@ -136,6 +139,14 @@ func (p *Python) Marker() string {
 		}
 	}
 	return p.File()
+}
+
+// Label is the project's name, or a word in its place: a workspace's root and an application need none.
+func (p *Python) Label() string {
+	if p.workspace != nil {
+		return cmp.Or(p.Name, "workspace")
+	}
+	return cmp.Or(p.Name, "application")
 }
 
 // IsNamed reports whether the project builds the distribution of that name.

@@ -4,19 +4,32 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"selfcheck/internal/files"
 	"selfcheck/internal/tomlfile"
 )
 
-// isUVApplication reports whether uv manages the project, and has no reason to build it.
-func (p *Python) isUVApplication(doc tomlfile.Table) bool {
+// IsApplication reports whether uv or Poetry installs only the project's dependencies, since it is no package.
+func (p *Python) IsApplication() bool {
+	doc, _ := tomlfile.Read(p.Files, p.File()) // Err has the fault
 	uv := doc.Table("tool", "uv")
+	if uv["package"] == false || doc.Table("tool", "poetry")["package-mode"] == false {
+		return true
+	}
 	if doc.Table("build-system") != nil || uv["package"] == true {
 		return false
 	}
-	if p.workspace != nil || p.Files.Exists(filepath.Join(p.Dir, "uv.lock")) {
+	if lock, err := p.Files.ReadText(filepath.Join(p.Dir, "uv.lock")); err == nil {
+		return !strings.Contains(lock, `source = { editable = "." }`) // an early uv built every project
+	}
+	if p.workspace != nil {
 		return true
+	}
+	// A member has the lock of its root, which says how uv took it.
+	if root := p.Files.Nearest(p.Dir, "uv.lock"); root != "" {
+		lock, _ := p.Files.ReadText(filepath.Join(root, "uv.lock"))
+		return strings.Contains(lock, `source = { virtual = "`+files.Rel(root, p.Dir)+`" }`)
 	}
 	return uv != nil && !p.Files.Exists(filepath.Join(p.Dir, "setup.py"))
 }

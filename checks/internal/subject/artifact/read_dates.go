@@ -116,6 +116,9 @@ func ReadOutput(r *core.Readers, file, source string) *Output {
 	o.Built = info.ModTime()
 	place := checkout.ReadPlace(r, source)
 	sources, err := SourceFiles(r, place.Real, r.Files.Real(file), checkout.ReadStatus(r, place), false)
+	if IsExtension(file) {
+		sources = slices.DeleteFunc(sources, func(source string) bool { return !feedsExtension(file, source) })
+	}
 	o.Dated, o.Newer, o.Err = len(sources), NewerThan(r.Files, o.Built, sources), err
 	return o
 }

@@ -5,25 +5,9 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
-	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/git"
 	"selfcheck/report"
 )
-
-// JudgeVersion holds the version of what was found, which may be empty, against the wanted one.
-func JudgeVersion(subject report.Message, version, wanted string) finding.List {
-	switch {
-	case wanted == "" || executable.Equals(version, wanted):
-		return nil
-	case version == "":
-		return catalogue.VersionUnknown.Unknown(
-			report.Say("Nothing states the version of %s, so it cannot be held against %s.", subject, report.Name(wanted)),
-			report.Say("check the place with --expect instead"))
-	}
-	return catalogue.VersionMismatch.Fail(
-		report.Say("%s is version %s, not %s.", subject, report.Name(version), report.Name(wanted)),
-		report.Say("install %s there, or correct --expect-version", report.Name(wanted)))
-}
 
 // JudgeCommit holds the commit of what was found, which may be empty, against the wanted one.
 func JudgeCommit(subject report.Message, found string, wanted Revision, next report.Message) finding.List {
@@ -59,5 +43,5 @@ func JudgeHead(subject report.Message, s *git.Status, wanted Revision) finding.L
 		return finding.Unreadable(report.Say("The commit of %s cannot be read", report.Dir(s.Root)), s.Err)
 	}
 	return JudgeCommit(report.Say("%s in %s", subject, report.Dir(s.Root)),
-		s.Head, wanted, report.Say("git -C %s checkout %s", report.Quoted(report.Dir(s.Root)), report.Commit(wanted.Given)))
+		s.Head, wanted, report.Command("git -C %s checkout %s", report.Dir(s.Root), report.Commit(wanted.Given)))
 }

@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/subject/artifact"
 	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/checks/internal/subject/requirements"
 )
 
 // A FreshQuestion is what fresh was asked. All but the target may be empty.
@@ -27,8 +28,25 @@ type FreshQuestion struct {
 
 // CheckFresh checks that an install equals its source.
 func CheckFresh(r *core.Readers, pack *core.Draft, q FreshQuestion) error {
-	d, err := find(r, pack, q.Target)
+	d, err := find(r, q.Target)
 	if err != nil {
+		return err
+	}
+	if d.isApplication() {
+		otherSource := q.Source != "" && !r.Files.Same(q.Source, d.Local.Dir)
+		if otherSource && !q.SourceInferred || q.ExpectCommit+q.Stamp != "" {
+			return core.Halt(judgeApplicationElsewhere(d, cmp.Or(q.Source, d.Local.Dir)))
+		}
+	}
+	return checkFresh(r, pack, q, d)
+}
+
+func checkFresh(r *core.Readers, pack *core.Draft, q FreshQuestion, d *Distribution) error {
+	if d.isApplication() {
+		checkApplication(r, pack, d)
+		return nil
+	}
+	if err := checkInstalled(pack, d); err != nil {
 		if isDamagedCopy(d) {
 			checkDamagedCopy(r, pack, q, d)
 		}
@@ -48,6 +66,7 @@ func CheckFresh(r *core.Readers, pack *core.Draft, q FreshQuestion) error {
 		checkFreshEditable(r, pack, q, d, s)
 	} else {
 		checkFreshCopy(r, pack, q, d, s)
+		checkCopyNeeds(r, pack, d, s)
 	}
 	if file := cmp.Or(q.Stamp, venvStamp(r, q.VenvStamps, d)); file != "" {
 		stamp := ReadStamp(r.Files, file)
@@ -80,6 +99,22 @@ func checkFreshEditable(r *core.Readers, pack *core.Draft, q FreshQuestion, d *D
 	if q.ExpectCommit != "" {
 		pack.Flag(judgeEditableCommit(e, checkout.ReadRevision(r, e.Recorded.Checkout, q.ExpectCommit))...)
 	}
+	if !finding.Decisive(pack.Pack().Anomalies) {
+		checkEditableNeeds(r, pack, e)
+	}
+}
+
+// checkCopyNeeds looks past a copy that is not known to be stale, at what it pulls in. s may be nil.
+func checkCopyNeeds(r *core.Readers, pack *core.Draft, d *Distribution, s *Source) {
+	if finding.Failed(pack.Pack().Anomalies) {
+		return
+	}
+	source := ""
+	if s != nil && !s.Gone && d.Dist.Kind != dist.FromGit {
+		source = s.Path
+	}
+	requirements.CheckCopy(r, pack, d.Interpreter, d.Dist, source)
+	pack.Flag(JudgeEntries(d, ReadUnfoundEntries(r, d))...)
 }
 
 // checkFreshCopy holds a copy against its RECORD, and then against a commit or the content of s, which may be nil.
@@ -106,4 +141,7 @@ func checkFreshCopy(r *core.Readers, pack *core.Draft, q FreshQuestion, d *Distr
 	comparison := ReadComparison(r, d.Dist, s)
 	pack.Observe(describeCompared(d.Dist, comparison))
 	pack.Flag(judgeAuditedCopy(d, s, comparison, audit)...)
+	if comparison.Compiled > 0 && !finding.Decisive(pack.Pack().Anomalies) {
+		pack.LeaveUnchecked(showUncheckedCompiled(d, s, comparison.Compiled))
+	}
 }

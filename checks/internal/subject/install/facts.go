@@ -27,6 +27,25 @@ type Distribution struct {
 	Import *imports.Import
 	// Denied names an unreadable place that may hold the install, when none was found.
 	Denied error
+	// Local is the project of that name around the user, or in the same workspace, when none was found.
+	Local *project.Python
+	// NoPackage reports that Local is an application, which its manager never installs.
+	NoPackage bool
+}
+
+// isAbsent reports whether it is certain that nothing of the name is installed.
+func (d *Distribution) isAbsent() bool {
+	nothingFound := d.Dist == nil && len(d.Sharers) == 0
+	return nothingFound && d.Interpreter.Err == nil && d.Denied == nil
+}
+
+// isApplication reports whether the name is that of a project which is not installed because it is no package.
+func (d *Distribution) isApplication() bool { return d.isAbsent() && d.NoPackage }
+
+// An UnfoundEntry is an entry point, and the search that did not find its module.
+type UnfoundEntry struct {
+	dist.Entry
+	Import *imports.Import
 }
 
 // An Editable is the three things that must agree on one checkout: the

@@ -41,6 +41,8 @@ func JudgeInstalled(d *Distribution) finding.List {
 	}
 	if here := d.Import.Current; here != nil {
 		next = imports.HintInstallCurrentProject(d.Interpreter, here)
+	} else if d.Local != nil {
+		next = installer.InstallEditable(d.Interpreter, nil, d.Local.Dir)
 	}
 	return catalogue.DistributionMissing.Fail(what, next)
 }

@@ -12,6 +12,7 @@ import (
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/checks/internal/subject/requirements"
 	"selfcheck/internal/files"
 	"selfcheck/internal/parallel"
 )
@@ -26,6 +27,10 @@ func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distributi
 		parallel.Prefetch(func() { checkout.ReadStatus(r, checkout.ReadPlace(r, guess[0].Source)) })
 		modules = slices.Concat(modules, editableModules(guess[0]), frozenModules(r, guess[0]))
 	}
+	if len(guess) > 0 {
+		modules = append(modules, entryModules(guess[0])...)
+	}
+	parallel.Prefetch(func() { requirements.Anticipate(r, l, name) })
 	d := &Distribution{Name: name, Interpreter: interpreter.Read(r, l, modules...)}
 	if d.Interpreter.Err != nil {
 		return d
@@ -44,6 +49,8 @@ func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distributi
 	}
 	if len(found) == 0 {
 		d.Denied = imports.DeniedOnPath(r.Files, d.Interpreter)
+		d.Local = localProject(r, l.Cwd, name)
+		d.NoPackage = d.Local != nil && d.Local.IsApplication()
 	}
 	d.Current = currentProject(r, l.Cwd, d.Dist)
 	return d

@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/subject/artifact"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
+	"selfcheck/checks/internal/subject/installer"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/report"
 )
@@ -136,4 +137,16 @@ func ShowAudit(a *Audit) []report.Evidence {
 // ShowStamp shows what a stamp holds.
 func ShowStamp(s *Stamp) []report.Evidence {
 	return []report.Evidence{report.Fact("stamp", report.Join(": ", report.Path(s.File), report.List[report.Name](s.Identities)))}
+}
+
+// showUncheckedCompiled owns up to the files that have no source to be compared with. Only a new build settles those.
+func showUncheckedCompiled(d *Distribution, s *Source, count int) report.Unchecked {
+	return report.Unchecked{
+		What: report.Say("the content of compiled files (%s), which cannot be compared with source", report.Number(count)),
+		Hint: report.Say("to be sure, build them anew: %s", installer.InstallCopy(d.Interpreter, d.Dist, s.Path)),
+	}
+}
+
+func showUncheckedApplication(module string) report.Unchecked {
+	return report.Unchecked{What: report.Say("where its modules load from"), Hint: report.Command("selfcheck import %s", report.Module(module))}
 }

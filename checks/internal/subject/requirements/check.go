@@ -6,6 +6,7 @@ import (
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/report"
@@ -24,7 +25,7 @@ func CheckImport(r *core.Readers, pack *core.Draft, im *imports.Import) {
 		}
 	}
 	if owner != nil && owner.Kind != dist.Leftover {
-		checkClosure(r, pack, im.Interpreter, owner)
+		checkClosure(r, pack, im.Interpreter, owner.Release())
 	}
 	projectDir := ""
 	if im.Found.Editable() {
@@ -37,7 +38,7 @@ func CheckImport(r *core.Readers, pack *core.Draft, im *imports.Import) {
 
 // CheckEditable does the same for an editable install, given the imports of its packages.
 func CheckEditable(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, d *dist.Dist, packages []*imports.Import) {
-	checkClosure(r, pack, in, d)
+	checkClosure(r, pack, in, d.Release())
 	paths := recordedExtensions(d, "")
 	for _, im := range packages {
 		if im.Found != nil {
@@ -49,12 +50,17 @@ func CheckEditable(r *core.Readers, pack *core.Draft, in *interpreter.Interprete
 
 // CheckCopy does the same for an installed copy of a source directory, which may be "".
 func CheckCopy(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, d *dist.Dist, source string) {
-	checkClosure(r, pack, in, d)
+	checkClosure(r, pack, in, d.Release())
 	checkExtensions(pack, ReadExtensions(r, in, d, source, recordedExtensions(d, "")))
 }
 
-func checkClosure(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, d *dist.Dist) {
-	closure := ReadClosure(r, in, d.Release())
+// CheckProject checks the requirements of a project that is never installed.
+func CheckProject(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, p *project.Python) {
+	checkClosure(r, pack, in, releaseOf(p))
+}
+
+func checkClosure(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, subject *dist.Release) {
+	closure := ReadClosure(r, in, subject)
 	pack.Show(ShowClosure(closure)...)
 	pack.Flag(JudgeClosure(closure)...)
 	pack.LeaveUnchecked(showUnchecked(closure)...)

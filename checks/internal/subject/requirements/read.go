@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"runtime"
+	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/core"
@@ -86,6 +87,18 @@ func (c *Closure) add(by *dist.Release, requirement dist.Requirement, installed 
 		need.BySystem = installed == nil || need.isPython() || installed.Load().BySystem()
 	}
 	c.Needs = append(c.Needs, need)
+}
+
+// releaseOf lets a project stand where its distribution would.
+func releaseOf(p *project.Python) *dist.Release {
+	d := &dist.Dist{Files: p.Files, Name: p.Label(), Version: p.Version, Source: p.Dir}
+	d.Needs.Python = p.RequiresPython
+	for _, line := range p.Requirements {
+		if !slices.Contains(p.Conditional, line) {
+			d.Needs.Requirements = append(d.Needs.Requirements, dist.ParseRequirement(line))
+		}
+	}
+	return d.Release()
 }
 
 func readLock(r *core.Readers) *lockfile.Lock {

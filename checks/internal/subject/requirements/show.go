@@ -56,7 +56,7 @@ func describeNeeds(needs []Need) report.Message {
 		} else if n.Installed == "" {
 			there = report.Say("which is not installed")
 		}
-		described = append(described, report.Say("%s %s requires %s, %s", report.Name(n.By.Name), report.Version(n.By.Version),
+		described = append(described, report.Say("%s requires %s, %s", report.Join(" ", report.Name(n.By.Name), report.Version(n.By.Version)),
 			report.Join(" ", wanted, report.Version(n.Specifier)), there))
 	}
 	return firstFew(described)
