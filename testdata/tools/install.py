@@ -30,6 +30,7 @@ parser.add_argument("--commit", help="record a git install")
 parser.add_argument("--installer", default="pip")
 parser.add_argument("--absolute", action="store_true", help="write absolute paths into RECORD")
 parser.add_argument("--requires", action="append", default=[])
+parser.add_argument("--requires-python")
 parser.add_argument("--script", action="append", default=[], metavar="NAME=MODULE")
 args = parser.parse_args()
 
@@ -53,6 +54,8 @@ content[f"{info}/INSTALLER"] = args.installer
 content[f"{info}/METADATA"] = f"Metadata-Version: 2.1\nName: {args.name}\nVersion: {args.version}\n" + "".join(
     f"Requires-Dist: {requirement}\n" for requirement in args.requires
 )
+if args.requires_python:
+    content[f"{info}/METADATA"] += f"Requires-Python: {args.requires_python}\n"
 if args.project or args.editable or args.commit:
     direct = {"url": (args.project or source).absolute().as_uri(), "dir_info": {"editable": bool(args.editable)}}
     if args.commit:

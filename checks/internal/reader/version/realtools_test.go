@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -82,4 +83,46 @@ console.log(JSON.stringify({
 		t.Fatal(err)
 	}
 	holdAgainst(t, NPM, versions, ranges, exec.Command("node", "-e", program, npm))
+}
+
+func TestRealMarkers(t *testing.T) {
+	const program = `
+import json, sys
+from pip._vendor.packaging.markers import Marker
+environments, markers = json.load(sys.stdin)
+json.dump([[Marker(m).evaluate(e) for m in markers] for e in environments], sys.stdout)`
+	environments := []Environment{
+		{"python_version": "3.9", "python_full_version": "3.9.18", "sys_platform": "linux", "os_name": "posix",
+			"platform_machine": "x86_64", "platform_python_implementation": "CPython", "extra": ""},
+		{"python_version": "3.13", "python_full_version": "3.13.0", "sys_platform": "win32", "os_name": "nt",
+			"platform_machine": "AMD64", "platform_python_implementation": "PyPy", "extra": "test"},
+	}
+	terms := strings.Split(`python_version<"3.10";python_version >= '3.9';'3.10' <= python_version;python_version ~= "3.10";`+
+		`python_full_version == '3.13.*';python_full_version != "3.9.*";python_version > "3";python_version=="3.9.0";`+
+		`python_full_version < '3.13.0a1';python_version === "3.9";python_version in "3.8 3.9";python_version not in '2.7, 3.13';`+
+		`sys_platform == "win32";sys.platform != 'linux';"lin" in sys_platform;platform_machine  not  in "x86_64 aarch64";`+
+		`os_name=="a (or) b";python_implementation == "PyPy";platform_python_implementation != "cpython";extra == "test"`, ";")
+	markers := slices.Clone(terms)
+	for i, a := range terms {
+		for _, b := range terms {
+			c := terms[(i+7)%len(terms)]
+			markers = append(markers, a+" or "+b+" and "+c, "("+a+" or "+b+")and("+c+")", a+" and "+b+" or (("+c+"))")
+		}
+	}
+	question, _ := json.Marshal([]any{environments, markers})
+	real := exec.Command(tool(t, "python-3.13/bin/python"), "-IBc", program)
+	real.Stdin, real.Stderr, real.Env = bytes.NewReader(question), os.Stderr, []string{"HOME=" + t.TempDir()}
+	out, err := real.Output()
+	var holds [][]bool
+	if err != nil || json.Unmarshal(out, &holds) != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	for i, environment := range environments {
+		for j, marker := range markers {
+			if got, err := environment.Evaluate(marker); err != nil || got != truthOf(holds[i][j]) {
+				t.Errorf("%s in %v: got %v, %v", marker, environment, got, err)
+			}
+		}
+	}
+	t.Logf("%d verdicts", len(environments)*len(markers))
 }
