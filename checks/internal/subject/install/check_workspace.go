@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/internal/files"
@@ -46,6 +47,7 @@ func checkMembers(r *core.Readers, pack *core.Draft, w *Workspace, python interp
 		return err
 	}
 	var rows []memberRow
+	var warnings finding.List
 	for _, m := range w.Members {
 		if m.Name == "" {
 			pack.Flag(judgeNamelessMember(m)...)
@@ -70,14 +72,19 @@ func checkMembers(r *core.Readers, pack *core.Draft, w *Workspace, python interp
 			})
 			row.observed, row.faulty = part.Observed, len(part.Anomalies) > 0
 			// Members share an environment, so several may find the same.
-			pack.Flag(notAmong(pack.Pack().Anomalies, part.Anomalies)...)
+			if finding.Decisive(part.Anomalies) {
+				pack.Flag(notAmong(pack.Pack().Anomalies, part.Anomalies)...)
+			} else {
+				warnings = append(warnings, notAmong(warnings, part.Anomalies)...)
+			}
 			pack.LeaveUnchecked(notAmong(pack.Pack().Unchecked, part.Unchecked)...)
 		}
 		rows = append(rows, row)
 	}
+	pack.Flag(withoutSymptoms(warnings, pack.Pack().Anomalies)...)
 	pack.Observe(describeMembers(rows))
 	pack.Show(phrase.Few(faultyFirst(rows), showMember)...)
-	if len(pack.Pack().Anomalies) == 0 && !slices.ContainsFunc(rows, func(row memberRow) bool { return row.installed }) {
+	if !finding.Decisive(pack.Pack().Anomalies) && !slices.ContainsFunc(rows, func(row memberRow) bool { return row.installed }) {
 		pack.Flag(judgeNoMemberInstalled(w)...)
 	}
 	return nil

@@ -30,3 +30,11 @@ func judgeApplicationElsewhere(d *Distribution, expected string) finding.List {
 		report.Say("%s is no package, so there is no install to hold against what is expected.", report.Dir(d.Local.Dir)),
 		report.Say("name the module: selfcheck import MODULE --expect %s", report.Quoted(report.Dir(expected))))
 }
+
+// withoutSymptoms drops what the members say of their requirements while one of them is missing.
+func withoutSymptoms(warnings, failures finding.List) finding.List {
+	if slices.ContainsFunc(failures, catalogue.DistributionMissing.Is) {
+		return slices.DeleteFunc(slices.Clone(warnings), catalogue.RequirementUnmet.Is)
+	}
+	return warnings
+}

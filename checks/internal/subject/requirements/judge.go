@@ -1,14 +1,12 @@
 package requirements
 
 import (
-	"path/filepath"
 	"slices"
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/version"
-	"selfcheck/checks/internal/subject/installer"
 	"selfcheck/report"
 )
 
@@ -58,7 +56,7 @@ func judgeLock(c *Closure) finding.List {
 		return nil
 	}
 	return catalogue.LockMismatch.Warn(report.Say("The environment differs from %s: %s.", report.File(c.Lock.File), firstFew(differences)),
-		installer.Sync(c.Interpreter, filepath.Dir(c.Lock.File)))
+		hintFollowLock(c))
 }
 
 // isAmong lets a local build such as 2.1+cpu stand for 2.1, as installers do.

@@ -72,7 +72,7 @@ func firstFew(items []report.Value) report.Message {
 // hintMeet asks for a version that suits all that require it, so that the repair breaks nothing else.
 func hintMeet(c *Closure, unmet Need) report.Message {
 	if c.Lock.Has(unmet.Name) {
-		return installer.Sync(c.Interpreter, filepath.Dir(c.Lock.File))
+		return hintFollowLock(c)
 	}
 	if unmet.Direct {
 		return report.Say("install %s from the address that %s gives for it", report.Name(unmet.Name), report.Name(unmet.By.Name))
@@ -87,6 +87,13 @@ func hintMeet(c *Closure, unmet Need) report.Message {
 		}
 	}
 	return installer.Requirement(c.Interpreter, unmet.Name, strings.Join(specifiers, ","))
+}
+
+func hintFollowLock(c *Closure) report.Message {
+	if filepath.Base(c.Lock.File) == "pylock.toml" { // no manager owns it
+		return report.Command("%s -r %s", installer.Pip(c.Interpreter, nil, "install"), report.File(c.Lock.File))
+	}
+	return installer.Sync(c.Interpreter, filepath.Dir(c.Lock.File))
 }
 
 func hintRebuild(e *Extensions) report.Message {
