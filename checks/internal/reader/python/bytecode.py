@@ -4,6 +4,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from probe import source_of
+
+judged: "dict[str, str]" = {}
+
 
 def outline(value: "Any", instructions: bool) -> object:
     """Describe code without its positions, which a new comment shifts."""
@@ -31,3 +35,10 @@ def staleness(spec: "Any", source: bytes) -> str:
         return ""
     # Another patch release may compile the same source to other instructions.
     return "differs" if outline(cached, False) == outline(fresh, False) else "stale"
+
+
+def judge(spec: "Any") -> str:
+    if spec.name not in judged:
+        source = source_of(spec)
+        judged[spec.name] = staleness(spec, source) if source else ""
+    return judged[spec.name]

@@ -2,7 +2,8 @@
 
 Fed on stdin to `python -B -S -`, after a line that sets REQUEST. Every module
 imported here is one that start-up loads anyway, so the answer is not disturbed.
-It is compiled on every run: what Go can do is left to Go.
+It is compiled on every run, which is most of its cost: what Go can do is left to
+Go, and what few runs need is left to a part. compact.go says how to write these files.
 """
 
 import sys
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from typing import Any
 
+    Found = tuple[ModuleSpec | None, list[str] | None]
     REQUEST: "dict[str, list[str]]" = {}
 
 REFUSED = set(
@@ -30,7 +32,6 @@ WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 answer = bytearray(b"\0selfcheck\0")
 starting = True
 parts: "dict[str, dict[str, Any]]" = {}
-judged: "dict[str, str]" = {}
 
 
 def say(*fields: object) -> None:
@@ -38,11 +39,11 @@ def say(*fields: object) -> None:
         answer.extend(os.fsencode(str(field or "")).replace(b"\0", b"") + b"\0")
 
 
-def part(name: str) -> "dict[str, Any]":
-    """Compile a part of the probe that few runs need."""
+def part(name: str, function: str) -> "Any":
+    """Compile a part of the probe that few runs need. It sees the names of this file."""
     if name not in parts:
-        exec(REQUEST[name][0], parts.setdefault(name, {}))
-    return parts[name]
+        exec(REQUEST[name + ".py"][0], parts.setdefault(name, dict(globals())))
+    return parts[name][function]
 
 
 def mark(hook: str) -> None:
@@ -62,40 +63,26 @@ def audit(event: str, args: "tuple[Any, ...]") -> None:
         mark(args[0].decode(errors="replace"))
 
 
-def add_pythonpath(stdlib: "list[str]") -> None:
-    entries = REQUEST["pythonpath"]
-    at = next(i for i, entry in enumerate([*sys.path, ""]) if entry in stdlib or i == len(sys.path))
-    sys.path[at:] = entries + [entry for entry in sys.path[at:] if entry not in entries]
-
-
-class EntryPoints:
-    """Stands in for the pkgutil with which site finds what a .start file names."""
-
-    def resolve_name(self, name: str, **options: bool) -> object:
-        mark(name)
-        return __import__("pkgutil").resolve_name(name, **options)
-
-
 def start_up(stdlib: "list[str]") -> None:
     """Run site on the clean path, so that no hook imports from PYTHONPATH."""
     customize = site.execsitecustomize
 
     def marked_customize() -> None:
         if REQUEST["customize"]:
-            add_pythonpath(stdlib)
+            part("pythonpath", "add_pythonpath")(stdlib)
         mark("sitecustomize")
         customize()
 
     site.execsitecustomize = marked_customize
     if sys.version_info >= (3, 15):
-        vars(site)["pkgutil"] = EntryPoints()
+        vars(site)["pkgutil"] = part("hooks", "EntryPoints")()
     for base in REQUEST["userbase"]:
         site.USER_BASE = base
     if not REQUEST["nosite"]:
         site.main()
     mark("")
-    if not REQUEST["customize"]:
-        add_pythonpath(stdlib)
+    if REQUEST["pythonpath"] and not REQUEST["customize"]:
+        part("pythonpath", "add_pythonpath")(stdlib)
 
 
 class Guard:
@@ -114,16 +101,6 @@ class Guard:
 
 
 guard = Guard()
-
-
-def ask(finder: "Any", name: str, path: "list[str] | None") -> "ModuleSpec | None":
-    spec: "ModuleSpec | None" = None
-    if hasattr(finder, "find_spec"):
-        spec = finder.find_spec(name, path, None)
-    elif sys.version_info < (3, 12):
-        loader = finder.find_module(name, path)
-        spec = loader and sys.modules["_frozen_importlib"].spec_from_loader(name, loader)
-    return spec
 
 
 def source_of(spec: "ModuleSpec") -> bytes:
@@ -145,27 +122,17 @@ def report(spec: "ModuleSpec", entry: str = "", finder: object = None) -> "list[
     return dirs
 
 
-def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[str] | None]":
+def find(name: str, path: "list[str] | None") -> "Found":
     """Report every copy of one name, the winner first, and return that one."""
     say("level", name)
-    if REQUEST["search path"]:  # it never joins sys.path, so nothing can be imported from it
-        spec = machinery.PathFinder.find_spec(name.rpartition(".")[2], path)
-        return spec, report(spec) if spec else None
+    if REQUEST["search path"]:
+        return part("lookups", "in_search_path")(name, path)  # type: ignore[no-any-return]
     guard.asked = name
-    found = []
-    loaded = getattr(sys.modules.get(name), "__dict__", {})
-    if loaded.get("__spec__"):
-        # It was loaded before the first path entry was added, but after PYTHONPATH was.
-        early = None if path or loaded["__spec__"].origin in ("built-in", "frozen") else REQUEST["pythonpath"]
-        spec = machinery.PathFinder.find_spec(name, early or [])
-        if not (spec and spec.loader):
-            dirs = report(loaded["__spec__"])
-            found.append((loaded["__spec__"], list(loaded["__path__"]) if "__path__" in loaded else dirs))
-        else:
-            found.append((spec, report(spec)))
+    found: "list[Found]" = part("lookups", "already_loaded")(name, path) if name in sys.modules else []
     for finder in sys.meta_path if path is None or path else ():
         try:
-            spec = ask(finder, name, path)
+            modern = hasattr(finder, "find_spec")
+            spec = finder.find_spec(name, path, None) if modern else part("lookups", "ask_legacy")(finder, name, path)
             if spec and finder is not machinery.PathFinder:
                 found.append((spec, report(spec, finder=finder)))
                 if type(finder).__name__ == "DistutilsMetaFinder":
@@ -182,13 +149,6 @@ def find(name: str, path: "list[str] | None") -> "tuple[ModuleSpec | None, list[
                 if spec and spec.loader:
                     report(spec, entry)
     return found[0] if found else (None, None)
-
-
-def staleness(spec: "ModuleSpec", source: bytes) -> str:
-    guard.asked = ""
-    if spec.name not in judged:
-        judged[spec.name] = part("bytecode")["staleness"](spec, source)
-    return judged[spec.name]
 
 
 def denied(directory: str) -> bool:
@@ -208,32 +168,18 @@ def walk(module: str) -> None:
         spec, dirs = find(name, path)
         if not spec:
             break
-        source = source_of(spec) if spec.cached else b""
-        if dirs is not None and name != module and (b"extend_path(" in source or b"declare_namespace(" in source):
-            portions = [os.path.join(entry, word) for entry in path or sys.path]
-            dirs += [portion for portion in portions if portion not in dirs and os.path.isdir(portion)]
-            say("shared")
-        if source and os.path.exists(spec.cached or ""):
-            say("cached", spec.cached, staleness(spec, source))
+        if spec.cached and dirs is not None and name != module:
+            part("packages", "add_portions")(spec, word, dirs, path)
+        if spec.cached and os.path.exists(spec.cached):
+            guard.asked = ""
+            say("cached", spec.cached, part("bytecode", "judge")(spec))
         path = dirs or []
         for directory in filter(denied, path):
             say("closed", directory)
-        if name not in sys.modules:  # the path of a nested namespace is looked up in its parent
-            stubs.append(name)
-            sys.modules[name] = type(sys)(name)
-            vars(sys.modules[name]).update(__path__=path)
+        if name != module and name not in sys.modules:
+            stubs.append(part("packages", "stand_in")(name, path))
     for name in stubs:
         del sys.modules[name]
-
-
-def stems(entries: "list[str]") -> "set[str]":
-    names: "set[str]" = set()
-    for entry in entries:
-        try:
-            names.update(name.partition(".")[0] for name in os.listdir(entry))
-        except OSError:
-            pass
-    return names
 
 
 def main() -> None:
@@ -248,8 +194,8 @@ def main() -> None:
     sys.meta_path.insert(0, guard)
     if not (REQUEST["safe path"] and sys.version_info >= (3, 11)):
         sys.path[:0] = REQUEST["first"]
-    for entry in REQUEST["after stdlib"]:
-        sys.path.insert(max(map(sys.path.index, stdlib)) + 1, entry)
+    if REQUEST["after stdlib"]:
+        part("pythonpath", "add_after_stdlib")(stdlib)
     version = "%d.%d.%d" % sys.version_info[:3]
     say("python", sys.implementation.name, version, sys.executable, sys.prefix, sys.base_prefix, site.USER_SITE)
     say("suffixes", *machinery.EXTENSION_SUFFIXES)
@@ -260,13 +206,9 @@ def main() -> None:
     say("denied", *filter(denied, dict.fromkeys(REQUEST["before"] + sys.path + sites)))
     for finder in sys.meta_path:
         if finder is not guard and not isinstance(finder, type):
-            part("finders")["disarm"](finder)
-    ahead = sys.path[: max(i for i, entry in enumerate(sys.path) if entry in stdlib or not i)]
-    rivals = stems([entry for entry in ahead if entry not in stdlib])
-    rivals = {name for name in rivals and rivals & stems(stdlib) if name.isidentifier() and name[:2] != "__" or name == "__future__"}
-    # A test runner has imported the standard modules that it needs by now, so its entries hold no rivals.
+            part("finders", "disarm")(finder)
     sys.path[:] = REQUEST["before"] + sys.path + REQUEST["after"]
-    for module in (*REQUEST["modules"], *sorted(rivals - {"sitecustomize", "test"})):
+    for module in REQUEST["modules"]:
         walk(module)
     say("end")
     while answer:

@@ -2,25 +2,16 @@ package python
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/sandbox"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
-)
-
-var (
-	//go:embed probe.py
-	probeSource string
-	//go:embed bytecode.py
-	bytecodeSource string
-	//go:embed finders.py
-	findersSource string
 )
 
 // Why an interpreter gave no resolution. Its own words are dropped, since a
@@ -38,7 +29,7 @@ type TooOldError struct{ Version string }
 
 func (e *TooOldError) Error() string { return "Python " + e.Version + " is too old" }
 
-// Resolve runs the probe once for all the modules.
+// Resolve runs the probe once for all the modules, and again in the rare case that a standard module has a rival.
 func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...string) (*Resolution, error) {
 	if len(l.SearchPath) > 0 {
 		l.Options += "IS" // the path that site and the environment would build is not searched
@@ -53,6 +44,11 @@ func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...s
 	}
 	home := l.variable("PYTHONHOME")
 	r, err := probe(ctx, runner, l, modules, !l.Foreign)
+	if err == nil {
+		if rivals := r.unaskedRivals(runner.Files()); len(rivals) > 0 {
+			r, err = probe(ctx, runner, l, slices.Concat(modules, rivals), !l.Foreign)
+		}
+	}
 	switch {
 	case err == nil && l.Foreign && home != "":
 		return r, r.checkForeignHome(runner.Files(), home)
@@ -84,6 +80,7 @@ func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []stri
 	if !l.Foreign {
 		env = l.Env.Without("PYTHONPATH", "PYTHONHOME", "PYTHONINSPECT", "PYTHONSTARTUP", "PYTHONVERBOSE", "PYTHON_PERF_JIT_SUPPORT", "PYTHONPERFSUPPORT")
 		env["HOME"] = runner.Account().Home
+		delete(env, "PYTHONUNBUFFERED") // Python would read the probe with one system call for each byte
 	}
 	for _, name := range []string{"PYTHONNOUSERSITE", "PYTHONOPTIMIZE", "PYTHONPYCACHEPREFIX"} {
 		env[name] = l.variable(name)
@@ -130,7 +127,6 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	request := map[string][]string{
 		"modules": modules, "pythonpath": l.pythonPath(), "search path": l.SearchPath,
 		"before": dirsOf(l.Added.Before), "after": dirsOf(l.Added.After),
-		"bytecode": {bytecodeSource}, "finders": {findersSource},
 	}
 	if first := l.first(fsys); first != "" && l.Kernel {
 		request["after stdlib"] = []string{first}
@@ -159,7 +155,7 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	text.WriteString("import sys\nif sys.version_info < (3, 8):\n sys.stdout.write('" + tooOld + "%d.%d.%d' % sys.version_info[:3]); sys.exit()\n")
 	text.WriteString("REQUEST = {")
 	for _, key := range []string{
-		"modules", "pythonpath", "search path", "bytecode", "finders", "first", "after stdlib",
+		"modules", "pythonpath", "search path", "first", "after stdlib",
 		"safe path", "nosite", "customize", "userbase", "untrusted", "before", "after",
 	} {
 		fmt.Fprintf(&text, "%q: [", key)
@@ -168,7 +164,10 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 		}
 		text.WriteString("],")
 	}
-	text.WriteString("}\nexec(" + literal(probeSource) + ")\n")
+	for _, part := range probeParts {
+		fmt.Fprintf(&text, "%q: [%s],", part+".py", sourceLiteral(part))
+	}
+	text.WriteString("}\nexec(" + sourceLiteral("probe") + ")\n")
 	return text.String()
 }
 
