@@ -53,7 +53,8 @@ func programName(path string) string { return strings.TrimSuffix(filepath.Base(p
 // followVia returns the name of the script or module that --via runs, and its arguments.
 func followVia(r *core.Readers, s Selection, l *python.Launch) (runs string, args []string, err error) {
 	line, err := shellwords.Split(s.Via)
-	needsShell := err != nil || strings.ContainsAny(s.Via, "$~") || len(line) > 0 && strings.Contains(line[0], "=")
+	assigns := len(line) > 0 && strings.Contains(line[0], "=")
+	needsShell := err != nil || assigns || strings.ContainsAny(s.Via, "$~")
 	switch {
 	case ReadScript(r, *l, s.Via) != nil:
 		line = []string{s.Via} // a path may hold spaces, quotes and backslashes
