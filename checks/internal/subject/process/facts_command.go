@@ -161,6 +161,8 @@ func (p *Process) notebook() string {
 // isWrapper reports a launcher or a shell that runs a given command, unlike one that is typed into.
 func (c Command) isWrapper() bool {
 	name, kind := c.tool()
-	runsCommand := c.script() != "" || slices.Contains(c.Args, "-c")
-	return kind == launcher && !words.In(name, "tmux screen") || kind == shell && runsCommand
+	if kind == shell {
+		return c.script() != "" || slices.Contains(c.Args, "-c")
+	}
+	return kind == launcher && !words.In(name, "tmux screen")
 }

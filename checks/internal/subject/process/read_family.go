@@ -57,7 +57,8 @@ func (t *processTable) applicationsBelow(pid, depth int) []Ancestor {
 		if kind != application && kind != utility {
 			below = t.applicationsBelow(child.PID, depth+1)
 		}
-		runsOwnScript := kind == shell && command.script() != "" && !child.Forked && !t.above[child.PID]
+		subshellOrCaller := child.Forked || t.above[child.PID]
+		runsOwnScript := kind == shell && command.script() != "" && !subshellOrCaller
 		if len(below) == 0 && (kind == application || runsOwnScript) {
 			below = []Ancestor{{child.PID, child.Program()}}
 		}
