@@ -89,11 +89,14 @@ func (db *database) parseConda(manifest string) Record {
 	if data, _ := db.fsys.Read(manifest); json.Unmarshal(data, &pkg) != nil {
 		return nil
 	}
-	record := Record{}
+	record, inSite := make(Record, len(pkg.Data.Paths)), files.Rel(db.root, db.site)+"/"
 	for _, file := range pkg.Data.Paths {
 		// conda itself keeps the paths of a noarch package as they were packed.
-		rel, noarch := strings.CutPrefix(file.Path, "site-packages/")
-		if !noarch {
+		rel, found := strings.CutPrefix(file.Path, "site-packages/")
+		if !found {
+			rel, found = strings.CutPrefix(file.Path, inSite) // spares key's work for thousands of files
+		}
+		if !found {
 			rel = db.key(file.Path)
 		}
 		switch {

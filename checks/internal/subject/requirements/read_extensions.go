@@ -79,9 +79,10 @@ func ReadExtensions(r *core.Readers, in *interpreter.Interpreter, d *dist.Dist, 
 	}
 	place := checkout.ReadPlace(r, projectDir)
 	status := checkout.ReadStatus(r, place)
+	gitAnswered := status != nil && status.Err == nil
 	e.Built = dated(r.Files, slices.DeleteFunc(loading, func(path string) bool {
 		// The date of a committed file is that of the checkout.
-		committed := status != nil && status.Err == nil && files.Within(path, place.Path) && status.Tracks(r.Files.Real(path))
+		committed := gitAnswered && files.Within(path, place.Path) && status.Tracks(r.Files.Real(path))
 		return committed || isHidden(r.Files, path, in.Suffixes)
 	}))
 	sources, err := artifact.NativeSources(r, place)
