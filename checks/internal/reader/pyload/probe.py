@@ -13,6 +13,7 @@ if sys.path[:1] == [""]:
 import _ast
 import _frozen_importlib
 import _imp
+import gc
 import os
 
 TYPE_CHECKING = False
@@ -195,6 +196,7 @@ def main() -> None:
     os.dup2(2, 1)  # what the code prints must not mix with the answer
     variables = dict(os.environ)
     loaders = {"module": load_module, "main": load_main, "script": load_script, "imports": load_imports_of}
+    gc.set_threshold(100_000)  # loading makes many objects and little garbage
     watch_imports()
     sys.argv[:] = ["-c"]
     say("started")

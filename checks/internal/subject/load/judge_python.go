@@ -109,6 +109,9 @@ func judgeEnd(l *PythonLoad) finding.List {
 }
 
 func judgeFailure(l *PythonLoad, f *pyload.Failure) finding.List {
+	if causes := judgeAbsence(l.Missing); len(causes) > 0 {
+		return causes
+	}
 	place, needer := describePlace(l, f), describeNeeder(l, f)
 	switch f.Kind {
 	case pyload.MissingModule:
@@ -144,14 +147,20 @@ func judgeFailure(l *PythonLoad, f *pyload.Failure) finding.List {
 	return catalogue.LoadRaised.Fail(report.Say("%s.", describeEnd(l)), hintLoadByHand(l))
 }
 
+// judgeAbsence returns the cause that the rules of import know for a missing module, which may be nil.
+func judgeAbsence(missing *imports.Import) finding.List {
+	if missing == nil {
+		return nil
+	}
+	return slices.DeleteFunc(finding.Proven(imports.JudgeMissing(missing)), func(a report.Anomaly) bool {
+		return catalogue.ModuleMissing.Is(a) || catalogue.WrongInterpreter.Is(a)
+	})
+}
+
 func judgeMissingModule(l *PythonLoad, f *pyload.Failure) finding.List {
 	what := report.Say("%s imports %s, which is missing.", describePlace(l, f), describeModule(f.Module))
 	next := report.Say("install the distribution that has it, or check that the importer is the one you meant")
 	if l.Missing != nil {
-		plain := func(a report.Anomaly) bool { return catalogue.ModuleMissing.Is(a) || catalogue.WrongInterpreter.Is(a) }
-		if causes := slices.DeleteFunc(finding.Proven(imports.JudgeMissing(l.Missing)), plain); len(causes) > 0 {
-			return causes
-		}
 		if parent := l.Missing.Absence.Parent; parent != nil && parent.Owner != nil {
 			what = report.Say("%s The installed %s has no such module.", what, phrase.Release(parent.Owner))
 			next = report.Say("install the version of %s that the importer was written for", report.Name(parent.Owner.Name))
