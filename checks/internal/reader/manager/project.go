@@ -37,6 +37,8 @@ type Project struct {
 	Locals []Local
 	// Workspace reports that uv has members besides the root.
 	Workspace bool
+	// StandardLock is the project's pylock.toml, which belongs to no one tool, or "".
+	StandardLock string
 
 	locked []string
 }
@@ -100,6 +102,9 @@ func readProject(fsys *files.FS, root string, tool Tool) Project {
 		tool = toolOf(fsys, root, doc)
 	}
 	p := Project{Tool: tool, Root: root, Name: nameIn(doc), Checkout: fsys.Nearest(root, ".git")}
+	if lock := filepath.Join(root, "pylock.toml"); fsys.Exists(lock) {
+		p.StandardLock = lock
+	}
 	if tool != Pixi {
 		p.Locals = []Local{{p.Name, root}}
 	}

@@ -16,6 +16,9 @@ func Sync(in *interpreter.Interpreter, projectDir string) report.Message {
 	switch activeVenv := m.Active && in.Venv != nil; {
 	case m.Owner.Tool != manager.None && covers(m.Owner, projectDir):
 		return syncOwner(m)
+	case p.Tool == manager.None && p.StandardLock != "" && in.Isolated:
+		// Few releases of pip can install from one.
+		return report.Command("uv pip install --python %s -r %s", python(in), report.File(p.StandardLock))
 	case p.Tool == manager.None:
 		return InstallEditable(in, nil, projectDir)
 	case m.Owner.Root != "" && m.Owner.Root != p.Root:
