@@ -81,3 +81,67 @@ func (h heap) keySlots(keys uint64) (first, stride, count uint64) {
 	}
 	return keys + 40 + size*width + 8, 24, h.count(keys+32, maxEntries)
 }
+
+// hashedItem is item for a name that is sought in many dicts. The first key
+// that matches gives away the name's hash, which is kept in hashes. From then
+// on a search reads one or two keys, as Python's own does.
+func (h heap) hashedItem(dict object, name string, hashes map[string]uint64) object {
+	t := h.tableOf(dict)
+	if t.keys == 0 || t.values != 0 {
+		return h.find(t, name)
+	}
+	hash, known := hashes[name]
+	if known {
+		return h.probe(t.keys, name, hash)
+	}
+	for key, value := range h.entries(t) {
+		if h.isText(key, name) {
+			if hash := h.word(key, strHash); hash != 0 && int64(hash) != -1 {
+				hashes[name] = hash
+			}
+			return value
+		}
+	}
+	return 0
+}
+
+func (h heap) isText(o object, want string) bool {
+	if h.word(o, objectSize) != uint64(utf8.RuneCountInString(want)) {
+		return false
+	}
+	text, ok := h.text(o)
+	return ok && text == want
+}
+
+// probe follows the sequence of places in which a dict keeps a hash.
+func (h heap) probe(keys uint64, name string, hash uint64) object {
+	const maxSteps, unused = 1024, -1
+	first, stride, count := h.keySlots(keys)
+	index, size := keys+40, h.u64(keys+8)
+	if h.logSizedKeys {
+		index, size = keys+32, 1<<h.u8(keys+8)
+	}
+	place, perturb := hash, hash
+	for step := 0; step < maxSteps && h.err == nil; step++ {
+		place &= size - 1
+		var entry int64
+		switch {
+		case size <= 0xff:
+			entry = int64(int8(h.u8(index + place)))
+		case size <= 0xffff:
+			entry = int64(int16(h.u16(index + 2*place)))
+		default:
+			entry = int64(int32(h.u32(index + 4*place)))
+		}
+		if entry == unused {
+			return 0
+		}
+		if at := first + uint64(entry)*stride; uint64(entry) < count && h.isText(object(h.u64(at)), name) {
+			return object(h.u64(at + 8))
+		}
+		perturb >>= 5
+		place = place*5 + perturb + 1
+	}
+	h.fail(ErrUnstable)
+	return 0
+}

@@ -63,6 +63,7 @@ const (
 	listItems        = 24
 	intDigits        = 24
 	bytesData        = 32
+	strHash          = 24
 	strState         = 32
 	dictKeys         = 32
 	dictValues       = 40

@@ -121,22 +121,31 @@ func (h heap) text(o object) (text string, ok bool) {
 	if !h.is(o, isStr) || length > maxText {
 		return "", false
 	}
+	units, width, ascii := h.codePoints(o, length)
+	if ascii || width == 0 {
+		return string(units), ascii
+	}
+	return encode(units, width), true
+}
+
+// codePoints returns the storage of a str. The width of a character is 0 if o is none.
+func (h heap) codePoints(o object, length uint64) (units []byte, width int, isASCII bool) {
 	kindBit := uint64(2)
 	if h.freeThreaded {
 		kindBit = h.threadedStrKind
 	}
 	state := h.u32(h.field(o, strState)) >> kindBit
-	width, compact, ascii := state&7, state&8 != 0, state&16 != 0
+	kind, compact, ascii := state&7, state&8 != 0, state&16 != 0
 	data := h.field(o, h.otherData)
 	switch {
-	case width != 1 && width != 2 && width != 4:
-		return "", false
+	case kind != 1 && kind != 2 && kind != 4:
+		return nil, 0, false
 	case compact && ascii:
-		return string(h.bytes(h.field(o, h.asciiData), length)), true
+		return h.bytes(h.field(o, h.asciiData), length), 1, true
 	case !compact:
 		data = h.u64(data)
 	}
-	return encode(h.bytes(data, length*width), int(width)), true
+	return h.bytes(data, length*kind), int(kind), false
 }
 
 // encode turns code points of a fixed width into UTF-8.
@@ -152,4 +161,13 @@ func encode(data []byte, width int) string {
 		}
 	}
 	return string(text)
+}
+
+// intShape returns the sign of an int and the number of its 30-bit digits.
+func (h heap) intShape(o object) (negative bool, digits uint64) {
+	size := h.word(o, objectSize)
+	if h.minor >= 12 {
+		return size&3 == 2, size >> 3
+	}
+	return int64(size) < 0, uint64(max(int64(size), -int64(size)))
 }

@@ -29,6 +29,8 @@ var (
 // Query says what to read besides the interpreter's own paths.
 type Query struct {
 	Modules []string
+	// AllModules asks for every entry of sys.modules.
+	AllModules bool
 	// Objects are written MODULE:ATTR.PATH. A part of the path names an
 	// attribute or, failing that, a key of a dict.
 	Objects   []string
@@ -43,11 +45,17 @@ type Snapshot struct {
 	Executable, Prefix string
 	// Path is sys.path, where "" stands for the current directory.
 	Path []string
+	// AbsentEntries are the entries of Path that sys.path_importer_cache holds as
+	// None. Imports pass over them, even if they exist by now.
+	AbsentEntries []string
+	// Optimize is sys.flags.optimize: 1 for -O and 2 for -OO.
+	Optimize int
 	// MainFile is __main__.__file__. It may be relative to a directory that the
 	// process has since left.
 	MainFile string
 	// Modules holds the entries of sys.modules for each queried name, its
-	// parents and its submodules.
+	// parents and its submodules. With AllModules it holds them all, but for a
+	// few that came or went during the reading.
 	Modules map[string]Module
 	// Objects has an entry for each queried object.
 	Objects map[string]Object
@@ -118,7 +126,11 @@ func readProcess(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 		return nil, err
 	}
 	exists := func(relative string) bool { return files.Host().Exists(dir + "/cwd/" + relative) }
-	return agree(ctx, func() (*Snapshot, error) { return python.snapshot(m.forget(), q, exists) })
+	take := func() (*Snapshot, error) { return python.snapshot(m.forget(), q, exists) }
+	if q.AllModules {
+		take = withoutPassingModules(take, q.Modules)
+	}
+	return agree(ctx, take)
 }
 
 // agree returns the first result that take gives three times in a row. The

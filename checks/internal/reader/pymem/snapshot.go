@@ -14,10 +14,11 @@ type reading struct {
 	heap
 	sysModules object
 	exists     func(relative string) bool
+	hashes     map[string]uint64
 }
 
 func (c *cpython) snapshot(m *memory, q Query, exists func(relative string) bool) (*Snapshot, error) {
-	r := reading{heap: heap{m, c}, exists: exists}
+	r := reading{heap: heap{m, c}, exists: exists, hashes: map[string]uint64{}}
 	sys, err := r.findSys()
 	if err != nil {
 		return nil, err
@@ -30,9 +31,11 @@ func (c *cpython) snapshot(m *memory, q Query, exists func(relative string) bool
 		Prefix:       r.path(r.item(sys, "prefix")),
 		Path:         r.paths(r.item(sys, "path")),
 		MainFile:     r.path(r.attribute(r.item(r.sysModules, "__main__"), "__file__")),
-		Modules:      r.modules(q.Modules),
+		Modules:      r.modules(q),
+		Optimize:     r.optimize(sys),
 		Objects:      map[string]Object{},
 	}
+	s.AbsentEntries = r.absentEntries(sys, s.Path)
 	for _, query := range q.Objects {
 		s.Objects[query] = r.follow(query)
 	}
@@ -61,9 +64,9 @@ func (r reading) paths(list object) (paths []string) {
 
 func (r reading) typeName(o object) string { return plainTypeName(r.nameOf(r.typeOf(o))) }
 
-func (r reading) modules(queried []string) map[string]Module {
+func (r reading) modules(q Query) map[string]Module {
 	modules := map[string]Module{}
-	if len(queried) == 0 {
+	if len(q.Modules) == 0 && !q.AllModules {
 		return modules
 	}
 	var notBefore time.Time
@@ -72,7 +75,8 @@ func (r reading) modules(queried []string) map[string]Module {
 		related := func(query string) bool {
 			return pyname.Within(query, name) || pyname.Within(name, query) && looksLikeModuleName(name)
 		}
-		if ok && slices.ContainsFunc(queried, related) {
+		wanted := q.AllModules && looksLikeModuleName(name) || slices.ContainsFunc(q.Modules, related)
+		if ok && wanted {
 			modules[name] = r.module(entry, notBefore)
 		}
 		if name == "logging" {
@@ -83,12 +87,41 @@ func (r reading) modules(queried []string) map[string]Module {
 }
 
 func (r reading) module(entry object, notBefore time.Time) Module {
-	module := Module{Type: r.typeName(entry), IsModule: r.isModule(entry), File: r.path(r.attribute(entry, "__file__")), NotBefore: notBefore}
-	if version, _ := r.text(r.attribute(entry, "__version__")); looksLikeVersion(version) {
+	module := Module{Type: "module", IsModule: true, NotBefore: notBefore}
+	stored := func(name string) object { return r.hashedItem(r.pointer(entry, moduleDict), name, r.hashes) }
+	if !r.isBuiltin(r.typeOf(entry), "module") {
+		module.Type, module.IsModule = r.typeName(entry), r.isModule(entry)
+		stored = func(name string) object { return r.attribute(entry, name) }
+	}
+	module.File, module.Path = r.path(stored("__file__")), r.paths(stored("__path__"))
+	if version, _ := r.text(stored("__version__")); looksLikeVersion(version) {
 		module.Version = version
 	}
-	module.Path = r.paths(r.attribute(entry, "__path__"))
 	return module
+}
+
+func (r reading) absentEntries(sys object, path []string) (absent []string) {
+	for key, finder := range r.entries(r.tableOf(r.item(sys, "path_importer_cache"))) {
+		if !r.isBuiltin(r.typeOf(finder), "NoneType") {
+			continue
+		}
+		if entry, ok := r.text(key); ok && slices.Contains(path, entry) {
+			absent = append(absent, entry)
+		}
+	}
+	return absent
+}
+
+func (h heap) optimize(sys object) int {
+	const place, highest = 3, 2
+	flags := h.elements(h.item(sys, "flags"))
+	if len(flags) <= place || !h.is(flags[place], isInt) {
+		return 0
+	}
+	if _, digits := h.intShape(flags[place]); digits == 0 {
+		return 0
+	}
+	return int(min(h.u32(h.field(flags[place], intDigits)), highest))
 }
 
 func (r reading) follow(query string) Object {
