@@ -88,6 +88,12 @@ func compareWithOwnReport(t *testing.T, python string) {
 	if !reflect.DeepEqual(*got, want) {
 		t.Errorf("got  %+v\nwant %+v", *got, want)
 	}
+	all := must(Read(t.Context(), pid, Query{AllModules: true})).Modules
+	for name, module := range want.Modules {
+		if !reflect.DeepEqual(all[name], module) || all["os"].File == "" {
+			t.Errorf("%s, among all modules: got %+v, want %+v", name, all[name], module)
+		}
+	}
 }
 
 func TestAgreesWithTheProcess(t *testing.T) { compareWithOwnReport(t, python3()) }
@@ -211,5 +217,21 @@ func BenchmarkRead(b *testing.B) {
 	pid := startCode(b, "import asyncio, json, logging, unittest")
 	for b.Loop() {
 		must(Read(b.Context(), pid, Query{Modules: []string{"json"}, Variables: []string{"HOME"}}))
+	}
+}
+
+func TestAllModulesOfAProcessThatKeepsImporting(t *testing.T) {
+	pid := startCode(t, `import threading, time
+for i in range(14000):
+    module = sys.modules[f"m{i}"] = type(sys)("m")
+    module.__file__ = f"/m{i}.py"
+def churn():
+    for i in range(10**6):
+        sys.modules[f"late{i}"] = sys
+        time.sleep(0.2)
+threading.Thread(target=churn, daemon=True).start()`, "-OO")
+	got := must(Read(t.Context(), pid, Query{AllModules: true}))
+	if len(got.Modules) < 14000 || got.Modules["m13999"].File != "/m13999.py" || got.Optimize != 2 {
+		t.Errorf("%d modules, at level %d", len(got.Modules), got.Optimize)
 	}
 }

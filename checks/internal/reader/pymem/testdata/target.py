@@ -161,6 +161,7 @@ print(
                 FreeThreaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
                 Executable=sys.executable,
                 Prefix=sys.prefix,
+                AbsentEntries=[e for e, finder in sys.path_importer_cache.items() if finder is None and e in path],
                 MainFile=__file__,
                 Modules={name: describe(name) for name in loaded.split()},
                 Objects=objects,
