@@ -79,7 +79,7 @@ def jump_target(op: int, arg: int, offset: int) -> int:
         return distance
     if "BACKWARD" in dis.opname[op]:
         return 0
-    caches: int = CACHES.get(dis.opname[op], 0) if isinstance(CACHES, dict) else CACHES[op]
+    caches: int = CACHES[op] if isinstance(CACHES, list) else CACHES.get(dis.opname[op], 0)
     return offset + 2 + 2 * caches + distance
 
 
@@ -244,12 +244,15 @@ def describe(path: str, optimize: int, started: float) -> dict[str, Any]:
     functions: list[Any] = []
     digest(code, "", scope, functions)
     once = {name: value for name, value in scope.certain.items() if scope.stores[name] == 1}
+    defined = [n for n, v in once.items() if type(v) is CodeType and v.co_name == n != "__annotate__"]
     unbinds = any(word in source for word in (b"globals()", b"vars()", b"locals()", b"delattr", b"sys.modules"))
+    # From 3.11 a try leaves no jump, though an exception may skip a definition.
+    may_lack_names = unbinds or getattr(code, "co_exceptiontable", b"")
     return {
         "Functions": [dict(zip(("N", "S", "W", "L", "D"), function)) for function in functions],
         # None is a placeholder, which a program is expected to fill.
         "Constants": {n: crc32(spell(v)) for n, v in once.items() if v is not None and n != "__doc__" and is_literal(v)},
-        "Defined": [] if unbinds else [n for n, v in once.items() if type(v) is CodeType and v.co_name == n != "__annotate__"],
+        "Defined": [] if may_lack_names else defined,
         "Bound": list(scope.stores) if any(function[0] == "<lambda>" for function in functions) else [],
         **examine_cache(path, code, optimize, started),
     }

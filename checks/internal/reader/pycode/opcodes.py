@@ -12,7 +12,7 @@ if sys.version_info >= (3, 11):
         plain = tables["deoptmap"].get(name, name).replace("INSTRUMENTED_", "")
         if number < 256 and plain in dis.opmap and plain not in ("ENTER_EXECUTOR", "TRACE_RECORD", "CACHE"):
             base[number] = dis.opmap[plain]
-            caches[base[number]] = sizes.get(plain, 0) if isinstance(sizes, dict) else sizes[base[number]]
+            caches[base[number]] = sizes[base[number]] if isinstance(sizes, list) else sizes.get(plain, 0)
 
 level = {"alpha": "a", "beta": "b", "candidate": "rc"}.get(sys.version_info[3])
 version = ".".join(map(str, sys.version_info[:3])) + (level + str(sys.version_info[4]) if level else "")

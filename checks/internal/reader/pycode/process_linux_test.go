@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,10 +42,16 @@ type process struct {
 	output      *bufio.Reader
 }
 
+// withJIT is an option that Python ignores. It has start turn the JIT on, where there is one.
+const withJIT = "-Xtest_jit"
+
 func start(t *testing.T, interpreter, dir string, flags ...string) *process {
 	const serve = "import sys, json\nfor line in sys.stdin: answer = None; exec(json.loads(line)); print(json.dumps(answer), flush=True)"
 	cmd := exec.Command(interpreter, append(flags, "-W", "ignore", "-c", serve)...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + dir, "PYTHONPATH=" + dir, "PYTHON_JIT=1"}, os.Stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + dir, "PYTHONPATH=" + dir}, os.Stderr
+	if slices.Contains(flags, withJIT) {
+		cmd.Env = append(cmd.Env, "PYTHON_JIT=1")
+	}
 	input, output := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
 	started := time.Now()
 	check(cmd.Start())

@@ -81,6 +81,7 @@ func checkEdits(t *testing.T, python string, flags ...string) {
 		{"", "", fmt.Sprintf(monitor, "LINE"), equal},
 		{"", "", fmt.Sprintf(monitor, "INSTRUCTION"), equal},
 		{"", "", fmt.Sprintf(monitor, "CALL | s.events.PY_START | s.events.PY_RETURN | s.events.JUMP | s.events.BRANCH"), equal},
+		{"def spare", "try:\n    import absent\n    def skipped(): pass\nexcept ImportError: pass\ndef spare", "", equal},
 		{"a + b", "a - b", reload, equal},
 		{"def spare(): return 24\n", "", reload, equal},
 		{"a + b", "a - b", "", body("plain")},

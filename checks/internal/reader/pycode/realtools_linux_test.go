@@ -50,7 +50,7 @@ answer = {n: f for n, f in ((n, change(p)) for n, p in held.items()) if f}
 `
 
 func checkRealPackages(t *testing.T, python string) {
-	p := start(t, python, t.TempDir(), "-B")
+	p := start(t, python, t.TempDir(), "-B", withJIT)
 	var modules []Loaded
 	check(json.Unmarshal(p.run(loadPackages), &modules))
 	var functions, named int
