@@ -160,7 +160,6 @@ func (r *CodeReader) appendLiteral(data []byte, o object, depth int) (_ []byte, 
 	if depth > maxNesting {
 		kind = ""
 	}
-	isLiteral = true
 	var items []object
 	switch kind {
 	case "NoneType", "ellipsis":
