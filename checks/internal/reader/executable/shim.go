@@ -75,7 +75,24 @@ func (f Finder) toolVersions(s *Shim, installs, shims, name string) *Shim {
 	return s
 }
 
-var miseFiles = []string{"mise.local.toml", ".mise.local.toml", "mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml"}
+// miseFiles returns the configs that mise reads in one directory, the highest first.
+func (f Finder) miseFiles(dir string) []string {
+	var suffixes []string
+	for _, name := range slices.Backward(strings.Split(f.Env["MISE_ENV"], ",")) {
+		if isVersionName(name) {
+			suffixes = append(suffixes, "."+name+".local", "."+name)
+		}
+	}
+	var paths []string
+	for _, suffix := range append(suffixes, ".local", "") {
+		for _, stem := range []string{".mise", "mise", "mise/config", ".mise/config", ".config/mise", ".config/mise/config"} {
+			paths = append(paths, filepath.Join(dir, stem+suffix+".toml"))
+		}
+	}
+	fragments := f.Files.Glob(dir, ".config/mise/conf.d/*.toml")
+	slices.Reverse(fragments)
+	return append(paths, fragments...)
+}
 
 func toolVariable(manager, tool string) string {
 	return strings.ToUpper(manager + "_" + strings.ReplaceAll(tool, "-", "_") + "_VERSION")
@@ -88,14 +105,15 @@ func (f Finder) selection(manager, tool string) (versions []string, by string) {
 	}
 	aliases := []string{tool, map[string]string{"node": "nodejs", "go": "golang"}[tool]}
 	for _, dir := range append(slices.Collect(files.Upwards(f.Cwd)), f.Env["HOME"]) {
-		for _, name := range miseFiles {
-			if manager != "mise" {
-				break
-			}
-			config, _ := tomlfile.Read(f.Files, filepath.Join(dir, name)) // mise itself reports one that is broken
+		var configs []string
+		if manager == "mise" {
+			configs = f.miseFiles(dir)
+		}
+		for _, file := range configs {
+			config, _ := tomlfile.Read(f.Files, file) // mise itself reports one that is broken
 			for _, key := range config.Keys("tools") {
 				if slices.Contains(aliases, strings.NewReplacer(":", "-", "/", "-", "@", "").Replace(key)) {
-					return append(config.Strings("tools", key), config.Strings("tools", key, "version")...), filepath.Join(dir, name)
+					return append(config.Strings("tools", key), config.Strings("tools", key, "version")...), file
 				}
 			}
 		}

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/host"
 	"selfcheck/internal/tomlfile"
 )
 
@@ -21,7 +23,8 @@ const uvValued = `--directory --project --cache-dir --config-file --color --allo
 	--extra --no-extra --group --no-group --only-group --index --default-index -i --index-url --extra-index-url -f --find-links
 	--index-strategy --keyring-provider --resolution --prerelease --fork-strategy --exclude-newer --exclude-newer-package --link-mode
 	-P --upgrade-package --reinstall-package --refresh-package -C --config-setting --config-settings-package --no-build-package
-	--no-binary-package --no-build-isolation-package -c --constraints -b --build-constraints --overrides --torch-backend`
+	--no-binary-package --no-build-isolation-package -c --constraints -b --build-constraints --overrides --torch-backend
+	--no-editable-package --no-sources-package --prerelease-package --upgrade-group`
 
 func (w *walk) uv(_ string, c Call, _ *executable.Program) Kind {
 	o := options{}
@@ -40,6 +43,7 @@ func (w *walk) uv(_ string, c Call, _ *executable.Program) Kind {
 
 // uvCall applies the flags that change where and with what a command starts.
 func (w *walk) uvCall(o options, c Call) Call {
+	addUVVariables(o, c.Env)
 	c.Cwd = w.Files.Join(c.Cwd, cmp.Or(o.last("--directory"), c.Env["UV_WORKING_DIR"]))
 	for _, file := range slices.Backward(o.all("--env-file")) {
 		loaded, _ := envfile.Read(w.Files, w.Files.Join(c.Cwd, file)) // it only adds what is not set yet
@@ -47,6 +51,22 @@ func (w *walk) uvCall(o options, c Call) Call {
 		c.Env = loaded.With(c.Env)
 	}
 	return c
+}
+
+// addUVVariables adds the flags that variables stand for.
+func addUVVariables(o options, env host.Env) {
+	for variable, flag := range map[string]string{
+		"UV_ISOLATED": "--isolated", "UV_NO_PROJECT": "--no-project", "UV_NO_EDITABLE": "--no-editable", "UV_NO_ENV_FILE": "--no-env-file",
+	} {
+		if isOn(env[variable]) {
+			o[flag] = []string{""}
+		}
+	}
+	if o.has("--no-env-file") {
+		delete(o, "--env-file")
+	} else if !o.has("--env-file") {
+		o["--env-file"] = strings.Fields(env["UV_ENV_FILE"])
+	}
 }
 
 func (w *walk) uvRun(o options, c Call) Kind {
@@ -89,7 +109,7 @@ func (w *walk) uvRun(o options, c Call) Kind {
 	syncs := root != "" && !o.has("--no-sync") && !isOn(c.Env["UV_NO_SYNC"])
 	behind := false
 	if syncs {
-		behind = w.sync(o, root, venv, next.Name)
+		behind = w.sync(o, root, venv, next.Name) || wantsOtherPython(w.Files, o, c, venv)
 	}
 	if behind || !python.IsEnvironment(w.Files, venv) {
 		w.Package = nil
@@ -103,11 +123,11 @@ func (w *walk) uvRun(o options, c Call) Kind {
 // Only a script that uv is handed itself has its inline metadata read.
 func uvCommand(fsys *files.FS, o options, c Call) (next Call, script string, inline bool) {
 	next = Call{c.Args[0], c.Args[1:], c.Env, c.Cwd}
-	switch path := fsys.Join(c.Cwd, next.Name); {
+	switch target := fsys.Join(c.Cwd, next.Name); {
 	case o.has("-m", "--module"):
 		return Call{"python", append([]string{"-m"}, c.Args...), c.Env, c.Cwd}, "", false
-	case o.has("-s", "--script"), strings.HasSuffix(next.Name, ".py"), fsys.IsFile(filepath.Join(path, "__main__.py")):
-		return Call{"python", c.Args, c.Env, c.Cwd}, next.Name, declaresDependencies(fsys, path)
+	case o.has("-s", "--script"), strings.HasSuffix(next.Name, ".py"), fsys.IsFile(filepath.Join(target, "__main__.py")):
+		return Call{"python", c.Args, c.Env, c.Cwd}, next.Name, declaresDependencies(fsys, target)
 	case executable.IsPython(next.Name):
 		return next, python.ParseArgs(next.Args).Script, false
 	}
@@ -149,7 +169,22 @@ func uvEnvironment(fsys *files.FS, o options, c Call, start string) (root, venv 
 func isUVProject(fsys *files.FS, dir string) bool {
 	settings, err := tomlfile.Read(fsys, filepath.Join(dir, "pyproject.toml"))
 	declares := settings["project"] != nil || settings["dependency-groups"] != nil
+	if settings.Table("tool", "uv")["managed"] == false {
+		return false
+	}
 	return err != nil || declares || settings.Table("tool", "uv", "workspace") != nil
+}
+
+// wantsOtherPython reports whether the call names a version, such as 3.12, that the venv lacks. uv then replaces the venv.
+func wantsOtherPython(fsys *files.FS, o options, c Call, venv string) bool {
+	wanted := strings.TrimPrefix(cmp.Or(o.last("-p", "--python"), c.Env["UV_PYTHON"]), "python")
+	present := python.VenvOf(fsys, python.InterpreterIn(fsys, venv))
+	isVersion := strings.HasPrefix(wanted, "3.") && strings.Trim(wanted, "0123456789.") == ""
+	if !isVersion || present == nil || present.Version == "" {
+		return false
+	}
+	// Either may leave out the patch level.
+	return !strings.HasPrefix(present.Version+".", wanted+".") && !strings.HasPrefix(wanted, present.Version+".")
 }
 
 // workspaceOf returns the root of the workspace that a project is a member of, or the project.
@@ -161,13 +196,32 @@ func workspaceOf(fsys *files.FS, member string) string {
 	settings, _ := tomlfile.Read(fsys, filepath.Join(root, "pyproject.toml")) // a broken one declares no members
 	lists := func(key string) bool {
 		return slices.ContainsFunc(settings.Strings("tool", "uv", "workspace", key), func(pattern string) bool {
-			return slices.Contains(fsys.Glob(root, pattern), member)
+			return matchesSteps(strings.Split(path.Clean(pattern), "/"), strings.Split(files.Rel(root, member), "/"))
 		})
 	}
 	if lists("members") && !lists("exclude") {
 		return root
 	}
 	return member
+}
+
+// matchesSteps matches a path against a pattern in which ** stands for any number of directories.
+func matchesSteps(pattern, steps []string) bool {
+	// reached[i] says that the pattern so far matches the first i steps.
+	reached := make([]bool, len(steps)+1)
+	reached[0] = true
+	for _, part := range pattern {
+		next := make([]bool, len(reached))
+		for i := range next {
+			if part == "**" {
+				next[i] = slices.Contains(reached[:i+1], true)
+			} else if i > 0 && reached[i-1] {
+				next[i], _ = path.Match(part, steps[i-1]) // a bad pattern matches nothing
+			}
+		}
+		reached = next
+	}
+	return reached[len(steps)]
 }
 
 // declaresDependencies reports whether a script has inline metadata, and so an environment of its own.
