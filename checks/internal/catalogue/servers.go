@@ -54,7 +54,7 @@ const (
 	// Remedy: Check the name, or pass `--config`.
 	ServerMissing Code = "server-missing"
 
-	// The client rejects the file or entry, or never reads it.
+	// The client rejects the file or entry, or never reads it. *Unknown* while the project awaits trust.
 	// Remedy: Follow the hint.
 	ServerNotLoaded Code = "server-not-loaded"
 

@@ -19,6 +19,8 @@ type client struct {
 	byNameField bool
 	// merges combines definitions key by key. Otherwise one is taken whole.
 	merges bool
+	// mergesBundle lays the winning entry over that of an extension.
+	mergesBundle bool
 	// perDirectory keeps the definitions of different directories apart.
 	perDirectory       bool
 	precedenceVerified bool
@@ -29,7 +31,8 @@ type client struct {
 	badFileIsFatal bool
 	schema         schema
 	switches       []toggle
-	trust          *trustRule
+	// trust says why the user's decision on the project keeps a definition from being loaded, if it does.
+	trust func(*search, *client, *definition) *Off
 
 	dialect dialect
 	env     envRule
@@ -48,6 +51,12 @@ type source struct {
 	scope string
 	// path is a template; see locate.
 	path string
+	// bundles takes the place of path, and finds the plugins or extensions that have the name.
+	bundles func(*search, *client) []*bundle
+	// tied ranks a source with the one before it, directory by directory: the nearest first, unless outerFirst is set.
+	tied, outerFirst bool
+	// skipped says why the client passes over the file, if it does.
+	skipped func(*search, location) *Off
 	// key replaces the client's. "." is the top of the file, and the step
 	// {project} is a project's directory.
 	key string
@@ -86,6 +95,8 @@ type schema struct {
 	// builtin lists signs of a server that needs no command: "field" or "field=value".
 	builtin   []string
 	forbidden string
+	// fatal describes what in an entry makes the client refuse its whole config, or returns "".
+	fatal func(fields map[string]any) string
 	// stringsOnly rejects other values in args and env.
 	stringsOnly certainty
 	// verified covers the key, the field names and the switch.
@@ -115,19 +126,13 @@ const (
 	isFalse
 )
 
-// trustRule finds the user's decision on a project. No decision counts as trust.
-type trustRule struct {
-	path, key, refusal string
-	// allScopes turns off every server there, and not only the project's.
-	allScopes bool
-	verified  bool
-}
-
 // dialect says which references a client expands, and where.
 type dialect struct {
 	expands []expansion
 	// literalVerified are the fields where it is verified that nothing else expands.
 	literalVerified field
+	// dropsDollarEnv are the fields where ${env:NAME}, which the client does not know, turns into nothing.
+	dropsDollarEnv field
 	// instead is the form to use in a variable, and insteadElsewhere that for
 	// other fields when it differs.
 	instead, insteadElsewhere string
@@ -182,6 +187,8 @@ type envRule struct {
 	settings []string
 	// dropped are words that keep a variable from being inherited.
 	dropped []string
+	// droppedNames are whole names that do.
+	droppedNames []string
 	// added are set by the client. {name} and {dir} stand for the server's name
 	// and its project or agent.
 	added map[string]string

@@ -2,9 +2,19 @@ package mcpconfig
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"selfcheck/checks/internal/reader/audit"
+)
+
+// The templates that code outside the table needs too.
+const (
+	codexUser            = "$CODEX_HOME/config.toml | ~/.codex/config.toml"
+	copilotUser          = "$COPILOT_HOME/%s | ~/.copilot/%s"
+	geminiUser           = "$GEMINI_CLI_HOME/.gemini/%s | ~/.gemini/%s"
+	geminiSystem         = "darwin:/Library/Application Support/GeminiCli/%s | windows:/ProgramData/gemini-cli/%s | /etc/gemini-cli/%s"
+	geminiSystemSettings = "$GEMINI_CLI_SYSTEM_SETTINGS_PATH | " + geminiSystem
 )
 
 // clients is the table. docs/mcp-clients.md says the same in words.
@@ -19,10 +29,9 @@ var clients = sync.OnceValue(func() []*client {
 		claudeUser    = "$CLAUDE_CONFIG_DIR/settings.json | ~/.claude/settings.json"
 		claudeProject = "{project}/.claude/settings.json"
 		claudeLocal   = "{project}/.claude/settings.local.json"
-		codexUser     = "$CODEX_HOME/config.toml | ~/.codex/config.toml"
-		geminiSystem  = "darwin:/Library/Application Support/GeminiCli/%s | windows:/ProgramData/gemini-cli/%s | /etc/gemini-cli/%s"
 		opencodeRoot  = "darwin:/Library/Application Support/opencode/%s | windows:/ProgramData/opencode/%s | /etc/opencode/%s"
 	)
+	copilotSigns := []string{named(copilotUser, "config.json")}
 	continueDialect := dialect{
 		expands:         []expansion{{syntax: audit.DoubleBraced, in: allFields, verified: true}},
 		instead:         "${{ secrets.NAME }}",
@@ -43,6 +52,7 @@ var clients = sync.OnceValue(func() []*client {
 			{scope: "project", path: "{ancestor}/.mcp.json"},
 			{scope: "user", path: claudeState},
 			{scope: "project", path: "{project}/.mcp.json", key: ".", signs: []string{"{project}/.claude-plugin"}},
+			{scope: "plugin", bundles: claudePlugins},
 			{scope: "project", path: claudeLocal, unread: true},
 			{scope: "project", path: claudeProject, unread: true},
 			{scope: "user", path: claudeUser, unread: true},
@@ -73,6 +83,7 @@ var clients = sync.OnceValue(func() []*client {
 		sources: []source{
 			{scope: "user", path: "windows:{local}/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"},
 			{scope: "user", path: "{app}/Claude/claude_desktop_config.json"},
+			{scope: "extension", bundles: desktopExtensions},
 		},
 		fileNames: []string{"claude_desktop_config.json"},
 		rejects:   map[quirk]certainty{comment: unverified, trailingComma: unverified},
@@ -153,9 +164,9 @@ var clients = sync.OnceValue(func() []*client {
 		schema: schema{
 			headers: []string{"http_headers"}, forward: "env_vars",
 			bearerVariable: "bearer_token_env_var", headerVariables: "env_http_headers",
-			onSwitch: "enabled", forbidden: "bearer_token", stringsOnly: verified, verified: true,
+			onSwitch: "enabled", forbidden: "bearer_token", fatal: commandAndURL, stringsOnly: verified, verified: true,
 		},
-		trust: &trustRule{path: codexUser, key: "projects.{project}.trust_level", refusal: "untrusted", verified: true},
+		trust: codexTrust,
 		dialect: dialect{
 			literalVerified: knownFields,
 			instead:         "env_vars", insteadElsewhere: "env_vars, bearer_token_env_var or env_http_headers",
@@ -164,40 +175,67 @@ var clients = sync.OnceValue(func() []*client {
 			only:        slices.Concat(sdk, []string{"LANG", "LC_ALL", "TMPDIR", "TZ", "__CF_USER_TEXT_ENCODING"}),
 			onlyWindows: sdkWindows, verified: true,
 		},
-		cwd: cwdRule{honoured: true, fieldVerified: true},
+		cwd: cwdRule{honoured: true, fieldVerified: true, fallbackVerified: true},
+	}, {
+		name: "copilot",
+		key:  "mcpServers",
+		sources: []source{
+			{scope: "project", path: "{project}/.mcp.json", signs: copilotSigns},
+			{scope: "project", path: "{project}/.mcp.json", key: ".", signs: copilotSigns, tied: true},
+			{scope: "project", path: "{project}/.github/mcp.json", skipped: ifDotMCPIsThere, tied: true},
+			{scope: "project", path: "{project}/.github/mcp.json", key: ".", skipped: ifDotMCPIsThere, tied: true},
+			{scope: "user", path: named(copilotUser, "mcp-config.json")},
+		},
+		fileNames:          []string{"mcp-config.json"},
+		precedenceVerified: true,
+		switches:           []toggle{{paths: []string{named(copilotUser, "settings.json")}, key: "disabledMcpServers", verified: true}},
+		trust:              copilotTrust,
+		dialect: dialect{
+			expands: []expansion{{syntax: audit.Bare | audit.Braced | audit.Defaulted, in: knownFields}},
+			instead: "${NAME}",
+		},
+		cwd: cwdRule{honoured: true},
 	}, {
 		name: "gemini",
 		key:  "mcpServers",
 		sources: []source{
-			{scope: "system", path: "$GEMINI_CLI_SYSTEM_SETTINGS_PATH | " + named(geminiSystem, "settings.json")},
-			{scope: "project", path: "{project}/.gemini/settings.json"},
-			{scope: "user", path: "~/.gemini/settings.json"},
+			{scope: "system", path: named(geminiSystemSettings, "settings.json")},
+			{scope: "project", path: "{project}/.gemini/settings.json", skipped: unlessStartedThere},
+			{scope: "user", path: named(geminiUser, "settings.json")},
 			{scope: "system", path: named(geminiSystem, "system-defaults.json")},
+			{scope: "extension", bundles: geminiExtensions},
 		},
 		precedenceVerified: true,
+		mergesBundle:       true,
 		rejects:            map[quirk]certainty{trailingComma: verified},
 		badFileIsFatal:     true,
 		schema:             schema{url: []string{"httpUrl", "url"}, verified: true},
 		switches: []toggle{
 			{key: "mcp.excluded", foldCase: true, verified: true},
 			{key: "mcp.allowed", when: notListed, foldCase: true, verified: true},
-			{paths: []string{"~/.gemini/mcp-server-enablement.json"}, key: "{name}.enabled", when: isFalse, foldCase: true, verified: true},
+			{paths: []string{named(geminiUser, "mcp-server-enablement.json")}, key: "{name}.enabled", when: isFalse, foldCase: true, verified: true},
 		},
-		// A setting or the editor can overrule this file, hence not verified.
-		trust: &trustRule{path: "~/.gemini/trustedFolders.json", key: "{project}", refusal: "DO_NOT_TRUST", allScopes: true},
+		trust: geminiTrust,
 		dialect: dialect{
 			expands: []expansion{
 				{syntax: audit.Bare | audit.Braced | audit.Defaulted | audit.Percent, in: envField, blankIfUnset: true, verified: true},
 				{syntax: audit.Bare | audit.Braced | audit.Defaulted, in: allFields, verified: true},
 			},
-			literalVerified: knownFields, instead: "${NAME}",
+			literalVerified: knownFields, dropsDollarEnv: envField, instead: "${NAME}",
 			envFiles: []string{"{project}/.gemini/.env", "{project}/.env", "~/.gemini/.env", "~/.env"},
 		},
 		env: envRule{
-			dropped:  []string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH", "CREDENTIAL", "CREDS", "PRIVATE", "CERT"},
+			dropped: []string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH", "CREDENTIAL", "CREDS", "PRIVATE", "CERT"},
+			droppedNames: strings.Fields(`CLIENT_ID DB_URI CONNECTION_STRING AWS_DEFAULT_REGION AZURE_CLIENT_ID AZURE_TENANT_ID
+				SLACK_WEBHOOK_URL TWILIO_ACCOUNT_SID DATABASE_URL GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_ACCOUNT FIREBASE_PROJECT_ID`),
+			refused: strings.Fields(`NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH
+				PYTHONSTARTUP RUBYOPT RUBYLIB PERL5OPT PERL5LIB PERL5DB LD_PRELOAD LD_AUDIT LD_DEBUG LD_PROFILE LD_LIBRARY_PATH
+				DYLD_INSERT_LIBRARIES DYLD_FORCE_FLAT_NAMESPACE DYLD_LIBRARY_PATH DYLD_FRAMEWORK_PATH DYLD_FALLBACK_LIBRARY_PATH
+				DYLD_FALLBACK_FRAMEWORK_PATH BASH_ENV ENV JAVA_TOOL_OPTIONS _JAVA_OPTIONS CLASSPATH DOTNET_STARTUP_HOOKS
+				CORECLR_PROFILER_PATH CORECLR_ENABLE_PROFILING`),
 			verified: true,
 		},
-		cwd: cwdRule{honoured: true, fieldVerified: true},
+		cwd: cwdRule{honoured: true, fieldVerified: true, fallbackVerified: true},
 	}, {
 		name: "zed",
 		gui:  true,
@@ -221,29 +259,37 @@ var clients = sync.OnceValue(func() []*client {
 			{scope: "managed", path: named(opencodeRoot, "opencode.jsonc")},
 			{scope: "managed", path: named(opencodeRoot, "opencode.json")},
 			{scope: "user", path: "=OPENCODE_CONFIG_CONTENT"},
-			{scope: "project", path: "{project}/.opencode/opencode.jsonc"},
-			{scope: "project", path: "{project}/.opencode/opencode.json"},
-			{scope: "project", path: "{project}/opencode.jsonc"},
-			{scope: "project", path: "{project}/opencode.json"},
+			{scope: "user", path: "$OPENCODE_CONFIG_DIR/opencode.jsonc"},
+			{scope: "user", path: "$OPENCODE_CONFIG_DIR/opencode.json"},
+			{scope: "user", path: "~/.opencode/opencode.jsonc"},
+			{scope: "user", path: "~/.opencode/opencode.json"},
+			{scope: "project", path: "{project}/.opencode/opencode.jsonc", skipped: ifProjectConfigIsDisabled},
+			{scope: "project", path: "{project}/.opencode/opencode.json", skipped: ifProjectConfigIsDisabled, tied: true, outerFirst: true},
+			{scope: "project", path: "{project}/opencode.jsonc", skipped: ifProjectConfigIsDisabled},
+			{scope: "project", path: "{project}/opencode.json", skipped: ifProjectConfigIsDisabled, tied: true},
 			{scope: "user", path: "$OPENCODE_CONFIG"},
 			{scope: "user", path: "{xdg}/opencode/opencode.jsonc"},
 			{scope: "user", path: "{xdg}/opencode/opencode.json"},
+			{scope: "user", path: "{xdg}/opencode/config.json"},
 		},
 		merges: true, precedenceVerified: true,
-		schema: schema{commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", stringsOnly: unverified, verified: true},
+		schema: schema{
+			commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", fatal: lackOfType,
+			stringsOnly: unverified, verified: true,
+		},
 		dialect: dialect{
 			expands:         []expansion{{syntax: audit.CurlyEnv | audit.CurlyFile, in: allFields, blankIfUnset: true, verified: true}},
 			literalVerified: knownFields, instead: "{env:NAME}", missingFileAborts: true,
 		},
 		env: envRule{verified: true},
-		cwd: cwdRule{honoured: true},
+		cwd: cwdRule{honoured: true, fieldVerified: true, fallbackVerified: true},
 	}, {
 		name: "cline",
 		gui:  true,
 		key:  "mcpServers",
 		sources: []source{
-			{scope: "user", path: "$CLINE_MCP_SETTINGS_PATH | $CLINE_DIR/data/settings/cline_mcp_settings.json" +
-				" | ~/.cline/data/settings/cline_mcp_settings.json"},
+			{scope: "user", path: "$CLINE_MCP_SETTINGS_PATH | $CLINE_DATA_DIR/settings/cline_mcp_settings.json" +
+				" | $CLINE_DIR/data/settings/cline_mcp_settings.json | ~/.cline/data/settings/cline_mcp_settings.json"},
 			{scope: "user", path: "{app}/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"},
 			{scope: "user", path: "~/Documents/Cline/MCP/cline_mcp_settings.json"},
 		},

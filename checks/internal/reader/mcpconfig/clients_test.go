@@ -138,14 +138,21 @@ func TestCodex(t *testing.T) {
 	user := w.write("~/.codex/config.toml", base)
 	w.write(".codex/config.toml", "[mcp_servers.acme]\nargs = ['c']\nenv.B = 'b'\n")
 	s := w.server()
+	equal(t, s.Args, []string{"a", "b"})
+	equal(t, s.Losers[0].Off.Reason, AwaitsTrust)
+
+	trust := fmt.Sprintf("[projects.%q]\ntrust_level = ", w.Cwd)
+	w.write("~/.codex/config.toml", base+trust+"'trusted'")
+	s = w.server()
 	equal(t, append(s.Args, s.Command), []string{"c", "run"})
 	equal(t, s.Merged, []Definition{{user, "user", false}})
-	equal(t, s.PrecedenceVerified, false)
 	equal(t, s.Env, host.Env{"PATH": "/bin", "LANG": "C", "API_TOKEN": madeUp, "A": "${REGION}", "B": "b"})
 	w.wantReference(s, "A", audit.Reference{Variable: "REGION", Literal: true, Verified: true, Instead: "env_vars"})
 	w.wantReference(s, "GONE", audit.Reference{Variable: "GONE", Unset: true, Verified: true})
 
-	trust := fmt.Sprintf("[projects.%q]\ntrust_level = ", w.Cwd)
+	w.write("~/.codex/config.toml", base+"[mcp_servers.other]\ncommand = 'a'\nurl = 'b'\n")
+	w.wantOff(RejectedConfig, "both command and url", true)
+
 	w.write("~/.codex/config.toml", base+"enabled = false\n"+trust+"'trusted'")
 	equal(t, w.wantOff(Disabled, "enabled", true).File, user)
 
@@ -168,7 +175,9 @@ func TestGemini(t *testing.T) {
 	s := w.server()
 	equal(t, s.Args, []string{"$GONE"})
 	equal(t, s.Env.Only("A", "B", "API_TOKEN", "LANG"), host.Env{"A": "", "B": "north", "LANG": "C"})
-	equal(t, s.Off, nil)
+	w.wantOff(AwaitsTrust, "", false)
+	w.write("~/.gemini/trustedFolders.json", fmt.Sprintf(`{%q: "TRUST_PARENT"}`, w.path("~/other")))
+	equal(t, w.server().Off, nil)
 
 	w.write(".gemini/settings.json", `{"mcp": {"allowed": ["other"]}}`)
 	w.wantOff(SwitchedOff, "mcp.allowed", true)
@@ -334,5 +343,5 @@ func TestNamedFileUnderANamedClient(t *testing.T) {
 }
 
 func TestClientNamesAreDistinct(t *testing.T) {
-	equal(t, len(slices.Compact(slices.Sorted(slices.Values(Clients())))), 13)
+	equal(t, len(slices.Compact(slices.Sorted(slices.Values(Clients())))), 14)
 }

@@ -44,11 +44,23 @@ func (s *search) layers(c *client) []layer {
 
 func (s *search) usualLayers(c *client) []layer {
 	var all []layer
+	firstTied := 0
 	for _, src := range c.sources {
-		for _, at := range s.locate(src.path) {
+		if !src.tied {
+			firstTied = len(all)
+		}
+		for _, at := range s.locations(c, src) {
 			if l := (layer{src, at}); s.inUse(c, l) {
 				all = append(all, l)
 			}
+		}
+		if src.tied {
+			slices.SortStableFunc(all[firstTied:], func(a, b layer) int {
+				if src.outerFirst {
+					return len(a.dir) - len(b.dir)
+				}
+				return len(b.dir) - len(a.dir)
+			})
 		}
 	}
 	// Seen from the home directory, the user's file looks like a project's too.
@@ -57,6 +69,17 @@ func (s *search) usualLayers(c *client) []layer {
 		personal[l.file] = personal[l.file] || l.dir == ""
 	}
 	return slices.DeleteFunc(all, func(l layer) bool { return l.dir != "" && personal[l.file] })
+}
+
+func (s *search) locations(c *client, src source) []location {
+	if src.bundles == nil {
+		return s.locate(src.path)
+	}
+	var found []location
+	for _, b := range src.bundles(s, c) {
+		found = append(found, location{file: b.file, bundle: b})
+	}
+	return found
 }
 
 func (s *search) inUse(c *client, l layer) bool {
@@ -113,6 +136,9 @@ func (d *definition) misplaced() bool { return d.off != nil && d.off.Reason == W
 var serverKeys = []string{"mcpServers", "servers", "mcp_servers", "context_servers", "mcp.servers", "mcp", "extensions"}
 
 func (s *search) entries(c *client, l layer, doc *document) []*definition {
+	if l.bundle != nil {
+		return []*definition{{layer: l, doc: doc, fields: l.bundle.fields, off: l.bundle.off}}
+	}
 	key := cmp.Or(l.key, c.key)
 	if strings.Contains(key, "{project}") {
 		return s.projectEntries(c, l, doc)

@@ -2,6 +2,7 @@ package mcpconfig
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -52,6 +53,20 @@ func (s *search) open(c *client, at location) *document {
 		s.reportBroken(Broken{Client: c.name, File: at.file, Err: doc.err, Mentions: doc.mentions})
 	}
 	return nil
+}
+
+// optional is open for a file whose absence is the same as its being empty.
+func (s *search) optional(c *client, file string) *document {
+	return cmp.Or(s.open(c, location{file: file}), &document{})
+}
+
+// settings returns the one optional file that a template stands for.
+func (s *search) settings(c *client, template string) (file string, doc *document) {
+	places := s.locate(template)
+	if len(places) == 0 {
+		return "", &document{}
+	}
+	return places[0].file, s.optional(c, places[0].file)
 }
 
 func (s *search) reportBroken(b Broken) {

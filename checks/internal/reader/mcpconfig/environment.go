@@ -17,6 +17,9 @@ func (l *launcher) environment() {
 	for name, value := range rule.added {
 		env[name] = strings.NewReplacer("{dir}", l.workspace, "{name}", l.Name).Replace(value)
 	}
+	if b := l.def.bundle; b != nil {
+		maps.Copy(env, host.Env(b.variables).Only(l.dialect.pluginRoot))
+	}
 	l.forward(env)
 
 	own := l.envFile()
@@ -79,7 +82,8 @@ func (l *launcher) inherited() host.Env {
 	}
 	env := l.Env.With(nil)
 	maps.DeleteFunc(env, func(name, _ string) bool {
-		return slices.ContainsFunc(rule.dropped, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) })
+		return slices.Contains(rule.droppedNames, name) ||
+			slices.ContainsFunc(rule.dropped, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) })
 	})
 	return env
 }

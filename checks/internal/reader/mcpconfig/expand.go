@@ -65,9 +65,18 @@ func (l *launcher) isPluginRoot(name string) bool {
 
 func (l *launcher) resolveReference(t audit.Token, in field) outcome {
 	o := outcome{Outcome: audit.AsWritten(t)}
+	if b := l.def.bundle; b != nil {
+		if value, ok := b.variables[t.Name]; ok && t.Syntax&(audit.Braced|audit.EditorPath) != 0 {
+			o.Text, o.Settled, o.Verified = value, true, true
+			return o
+		} else if t.Syntax == audit.EditorValue {
+			o.Prompted = true
+			return o
+		}
+	}
 	rule, ok := l.expansionFor(t, in)
 	if !ok {
-		return l.literal(o, in)
+		return l.misread(t, l.literal(o, in), in)
 	}
 	o.Verified = rule.verified
 	switch {
@@ -105,6 +114,21 @@ func (l *launcher) literal(o outcome, in field) outcome {
 	o.Literal, o.Verified, o.Instead = true, l.dialect.literalVerified&in != 0, l.dialect.instead
 	if in != envField {
 		o.Instead = cmp.Or(l.dialect.insteadElsewhere, o.Instead)
+	}
+	return o
+}
+
+// misread covers ${env:NAME} in a client that does not know the form, and yet does not leave it alone.
+func (l *launcher) misread(t audit.Token, o outcome, in field) outcome {
+	if t.Syntax != audit.DollarEnv || l.room < 0 {
+		return o
+	}
+	if l.dialect.dropsDollarEnv&in != 0 {
+		o.Text = ""
+	} else if _, seesInner := l.expansionFor(audit.Token{Syntax: audit.CurlyEnv}, in); seesInner {
+		value, set := l.lookup(t.Name)
+		o.Text, o.fetched = "$"+value, set
+		l.room -= len(value)
 	}
 	return o
 }

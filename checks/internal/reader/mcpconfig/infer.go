@@ -82,6 +82,9 @@ func (s *search) layersAtConfig(c *client) []layer {
 func (s *search) layersLikeConfig(c *client) []layer {
 	var found []layer
 	for _, src := range c.sources {
+		if src.bundles != nil {
+			continue
+		}
 		for _, choice := range s.choices(src.path) {
 			base, tail, _ := strings.Cut(choice, "/")
 			dir, ok := cutTail(s.Config, tail)

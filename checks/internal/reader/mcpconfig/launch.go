@@ -43,6 +43,7 @@ func (s *search) launch(c *client, d *definition) Server {
 	l.remote()
 	l.otherFields()
 	l.server.Builtin = l.server.Command == "" && l.server.URL == "" && c.schema.isBuiltin(d.fields)
+	l.server.OwnRuntime = d.bundle != nil && d.bundle.ownRuntime
 	if d.curated {
 		l.launchCurated()
 	}
@@ -83,6 +84,8 @@ func (l *launcher) directory() {
 		server.Cwd = l.Cwd
 	case rule.fallback == inRoot:
 		server.Cwd = filepath.VolumeName(l.Cwd) + string(filepath.Separator)
+	case rule.fallbackVerified && files.Within(l.Cwd, l.workspace):
+		server.Cwd = l.Cwd
 	case l.def.dir != "":
 		server.Cwd = l.workspace
 	default:

@@ -16,6 +16,8 @@ type location struct {
 	dir string
 	// inline says that file is "$NAME", and the text is that variable's value.
 	inline bool
+	// bundle is the plugin or extension that the file belongs to, if any.
+	bundle *bundle
 }
 
 // locate returns the places that a template stands for, the nearest first.

@@ -1,7 +1,7 @@
 // Package mcpconfig finds the definitions of one MCP server and works out what
 // each client would launch. It returns facts and starts nothing.
 //
-// A rule is verified when it was read in the client's own source or
+// A rule is verified when it was seen in the real client, or read in its own source or
 // documentation. What differs between clients is the table in clients.go.
 package mcpconfig
 
@@ -62,7 +62,7 @@ type Broken struct {
 // Definition is one place where the name is defined.
 type Definition struct {
 	File string
-	// Scope is managed, system, local, project, agent, user or explicit.
+	// Scope is managed, system, local, project, agent, user, plugin, extension or explicit.
 	Scope string
 	// Project marks a file that a cloned repository can supply.
 	Project bool
@@ -103,6 +103,8 @@ type Server struct {
 	// CommandUncertain marks a command that some versions of the client replace
 	// with one of their own.
 	CommandUncertain bool
+	// OwnRuntime marks an interpreter that the client may bring itself, so that it need not be on PATH.
+	OwnRuntime bool
 
 	// Env is what the child gets: the inherited variables, then those of the
 	// env file, then the entry's.
@@ -144,15 +146,19 @@ type Reason int
 
 // The reasons for which a server is off.
 const (
-	Disabled      Reason = iota + 1 // by a field of the entry
-	SwitchedOff                     // by a setting outside the entry
-	NotRegistered                   // absent from mcp_registry.jsonl, or invalid there
-	RejectedFile                    // the client's parser does not take the file
-	RejectedEntry                   // the client's schema does not take the entry
-	Untrusted                       // the project is marked as not trusted
-	Replaced                        // a managed config replaces all others
-	WrongKey                        // under a top-level key that this client does not read
-	WrongFile                       // in a file from which this client takes no servers
+	Disabled       Reason = iota + 1 // by a field of the entry
+	SwitchedOff                      // by a setting outside the entry
+	NotRegistered                    // absent from mcp_registry.jsonl, or invalid there
+	RejectedFile                     // the client's parser does not take the file
+	RejectedEntry                    // the client's schema does not take the entry
+	Untrusted                        // the project is marked as not trusted
+	Replaced                         // a managed config replaces all others
+	WrongKey                         // under a top-level key that this client does not read
+	WrongFile                        // in a file from which this client takes no servers
+	AwaitsTrust                      // the user has yet to trust the project
+	OtherDirectory                   // in a file that is read only when the client starts beside it
+	Eclipsed                         // in a file that is not read because of another file or a variable
+	RejectedConfig                   // some entry makes the client refuse its whole config
 )
 
 // MissingFile is an env file or a file reference that cannot be read.

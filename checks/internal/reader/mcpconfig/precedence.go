@@ -37,18 +37,21 @@ func (s *search) resolve(c *client, rivals []*definition) Server {
 	switch {
 	case len(loaded) == 0:
 		loaded = rivals[:1]
+	case c.mergesBundle && slices.IndexFunc(loaded, isBundled) > 0:
+		loaded = []*definition{loaded[0], loaded[slices.IndexFunc(loaded, isBundled)]}
 	case !c.merges:
 		loaded = loaded[:1]
 	}
 	winner := *loaded[0]
 	for _, lower := range loaded[1:] {
-		winner.fields = overlay(lower.fields, winner.fields)
+		winner.fields, winner.bundle = overlay(lower.fields, winner.fields), cmp.Or(winner.bundle, lower.bundle)
 	}
 
 	server := s.launch(c, &winner)
 	server.Winner = winner.public()
-	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified && !s.awaitsTrust(c, loaded)
-	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner, false), c.schema.rejection(&winner, &server))
+	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified
+	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner, false), c.schema.rejection(&winner, &server),
+		s.refusedConfig(c, &winner))
 	for _, d := range rivals {
 		if len(rivals) > 1 {
 			s.launch(c, d) // for its secrets
@@ -61,6 +64,8 @@ func (s *search) resolve(c *client, rivals []*definition) Server {
 	}
 	return server
 }
+
+func isBundled(d *definition) bool { return d.bundle != nil }
 
 // firmest returns the first verified reason, or else the first.
 func firmest(reasons ...*Off) *Off {

@@ -42,6 +42,21 @@ func (sc *schema) isBuiltin(fields map[string]any) bool {
 	})
 }
 
+func commandAndURL(fields map[string]any) string {
+	if fields["command"] != nil && fields["url"] != nil {
+		return "both command and url"
+	}
+	return ""
+}
+
+// lackOfType lets an entry through that has a switch, which may be all that it is for.
+func lackOfType(fields map[string]any) string {
+	if launchable(fields) && fields["type"] == nil && fields["enabled"] == nil {
+		return "no type"
+	}
+	return ""
+}
+
 // disabled reads the switch of the highest definition that has one.
 func (sc *schema) disabled(loaded []*definition) *Off {
 	for _, d := range loaded {

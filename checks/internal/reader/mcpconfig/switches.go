@@ -2,8 +2,11 @@ package mcpconfig
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"selfcheck/internal/words"
 )
 
 // notLoaded says why the client would never read a definition, if it would not.
@@ -14,7 +17,7 @@ func (s *search) notLoaded(c *client, d *definition) *Off {
 	if d.off != nil {
 		return d.off
 	}
-	reasons := []*Off{s.untrusted(c, d), s.switchedOff(c, d, true)}
+	reasons := []*Off{s.passedOver(c, d), s.switchedOff(c, d, true)}
 	for _, q := range []quirk{byteOrderMark, comment, trailingComma, duplicateKey} {
 		if line := d.doc.quirks[q]; line > 0 && c.rejects[q] != 0 {
 			reasons = append(reasons, &Off{Reason: RejectedFile, File: d.file, Field: string(q), Line: line, Verified: c.rejects[q] == verified})
@@ -26,40 +29,66 @@ func (s *search) notLoaded(c *client, d *definition) *Off {
 	return firmest(reasons...)
 }
 
-func (s *search) untrusted(c *client, d *definition) *Off {
-	if c.trust == nil || d.scope != "project" && !c.trust.allScopes {
+// passedOver says why the client does not get as far as a definition's file, if it does not.
+func (s *search) passedOver(c *client, d *definition) *Off {
+	var off *Off
+	if d.skipped != nil {
+		off = d.skipped(s, d.location)
+	}
+	if off == nil && c.trust != nil {
+		return c.trust(s, c, d)
+	}
+	return off
+}
+
+// unlessStartedThere skips the file of a parent directory. To name the file is to say where the client starts.
+func unlessStartedThere(s *search, at location) *Off {
+	if at.dir == s.Cwd || s.Config != "" {
 		return nil
 	}
-	if decision, file := s.trustDecision(c, d); decision == c.trust.refusal {
-		return &Off{Reason: Untrusted, File: file, Field: fieldOfKey(c.trust.key), Verified: c.trust.verified}
+	return &Off{Reason: OtherDirectory, File: at.file, Verified: true}
+}
+
+func ifProjectConfigIsDisabled(s *search, _ location) *Off {
+	const variable = "OPENCODE_DISABLE_PROJECT_CONFIG"
+	if !words.In(strings.ToLower(s.Env[variable]), "1 true") {
+		return nil
+	}
+	return &Off{Reason: Eclipsed, File: "$" + variable, Verified: true}
+}
+
+func ifDotMCPIsThere(s *search, at location) *Off {
+	if other := filepath.Join(at.dir, ".mcp.json"); s.Files.Exists(other) {
+		return &Off{Reason: Eclipsed, File: other, Verified: true}
 	}
 	return nil
 }
 
-// awaitsTrust reports whether the winner depends on an answer that the user has yet to give.
-func (s *search) awaitsTrust(c *client, loaded []*definition) bool {
-	return c.trust != nil && c.trust.verified && slices.ContainsFunc(loaded, func(d *definition) bool {
-		decision, _ := s.trustDecision(c, d)
-		return d.scope == "project" && decision == ""
+// readLayers returns the settings files that the client takes in, the highest first.
+func (s *search) readLayers(c *client) []layer {
+	return slices.DeleteFunc(s.layers(c), func(l layer) bool {
+		return l.bundle != nil || l.scope == "project" && s.passedOver(c, &definition{layer: l}) != nil
 	})
 }
 
-// trustDecision returns what is recorded for the nearest directory that has a record.
-func (s *search) trustDecision(c *client, d *definition) (decision, file string) {
-	for _, at := range s.locate(c.trust.path) {
-		doc := s.open(c, at)
-		if doc == nil {
-			continue
-		}
-		for _, dir := range s.from(d).projectDirs() {
-			for _, dir := range spellings(dir) {
-				if decision := asText(doc.at(steps(c.trust.key, dir, "")...)); decision != "" {
-					return decision, at.file
-				}
+// refusedConfig looks for an entry, of any name, that keeps the client from starting at all.
+func (s *search) refusedConfig(c *client, winner *definition) *Off {
+	if c.schema.fatal == nil {
+		return nil
+	}
+	for _, l := range s.readLayers(c) {
+		servers := asObject(cmp.Or(s.open(c, l.location), &document{}).at(c.key))
+		for _, name := range sortedKeys(servers) {
+			fields := asObject(servers[name])
+			if name == s.Name && l.file == winner.file {
+				fields = winner.fields
+			}
+			if fault := c.schema.fatal(fields); fault != "" {
+				return &Off{Reason: RejectedConfig, File: l.file, Field: fault, Verified: true}
 			}
 		}
 	}
-	return "", ""
+	return nil
 }
 
 // fieldOfKey names a key of the table without the project or the server in it.
@@ -89,7 +118,7 @@ func (s *search) fileThatTurnsOff(c *client, d *definition, t toggle) (file, pro
 		places = append(places, s.locateFor(d, template)...)
 	}
 	if len(t.paths) == 0 {
-		for _, l := range s.layers(c) {
+		for _, l := range s.readLayers(c) {
 			places = append(places, l.location)
 		}
 	}
@@ -104,13 +133,8 @@ func (s *search) fileThatTurnsOff(c *client, d *definition, t toggle) (file, pro
 		}
 		for _, project := range s.from(d).projectDirs() {
 			for _, dir := range spellings(project) {
-				value := doc.at(steps(t.key, dir, name)...)
-				if t.turnsOff(value, name) {
+				if t.turnsOff(doc.at(steps(t.key, dir, name)...), name) {
 					return at.file, project
-				}
-				// The highest list of allowed names is the one that counts.
-				if value != nil && t.when == notListed {
-					return "", ""
 				}
 			}
 		}

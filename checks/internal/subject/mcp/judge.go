@@ -19,7 +19,7 @@ func JudgeServer(s *Server, expected *checkout.Place, view ClientView) finding.L
 	if open := openReference(s); open != nil && finding.Failed(findings) {
 		findings = symptomsOf(*open, findings, s, view)
 	}
-	pathInDoubt := s.Entry.GUI && !view.PathKnown
+	pathInDoubt := s.Entry.GUI && !view.PathKnown && !s.Entry.OwnRuntime
 	if program := s.Assumed.ShellOnly; program != nil && pathInDoubt && !finding.Failed(findings) {
 		findings = append(findings, catalogue.ShellPathOnly.Warn(
 			report.Say("%s is found through your shell's PATH, which %s does not get when it is started from the desktop.",
@@ -88,6 +88,8 @@ func onVerifiedRules(s *Server, expected *checkout.Place) finding.List {
 		rule, next = report.Say("keeps its PYTHONPATH from the server"), report.Say("set PYTHONPATH in the entry's env")
 	case differs(s.OtherPythonPath):
 		rule, next = report.Say("passes its PYTHONPATH on"), report.Say("set PYTHONPATH to nothing in the entry's env")
+	case e.OwnRuntime && catalogue.Code(findings[0].Code) == catalogue.CommandMissing:
+		rule, next = report.Say("does not bring that program itself"), report.Say("put one on PATH, and check again")
 	case e.CommandUncertain:
 		rule, next = report.Say("uses the entry's command"), report.Say("check the bundled module itself with selfcheck mcp --module")
 	case expected != nil && winnerInDoubt && !finding.Failed(judgeAssumed(s, nil)):

@@ -78,6 +78,17 @@ func JudgeOff(server string, e mcpconfig.Server) finding.List {
 	case mcpconfig.Untrusted:
 		why, next = report.Say("%s marks the project as not trusted", file),
 			report.Say("trust the project, or define the server for your user")
+	case mcpconfig.AwaitsTrust:
+		return kind.Unknown(report.Say("%s does not start %s until you trust this project, and %s has no record that you do.",
+			client, report.Name(server), file), report.Say("start %s here, and answer its question about trust", client))
+	case mcpconfig.OtherDirectory:
+		why, next = report.Say("it reads %s only when it is started in that project's own directory", file),
+			report.Say("start %s there, and check from there", client)
+	case mcpconfig.Eclipsed:
+		why, next = report.Say("it passes over %s because of %s", DescribeConfig(e.Winner.File), file),
+			report.Say("move the entry to a config that %s reads", client)
+	case mcpconfig.RejectedConfig:
+		why, next = report.Say("it refuses its whole config, since an entry in %s has %s", file, field), report.Say("correct that entry")
 	case mcpconfig.Replaced:
 		why, next = report.Say("the managed %s replaces every other config", file), report.Say("ask whoever manages that file to add it")
 	case mcpconfig.WrongKey:

@@ -60,7 +60,7 @@ func reference(s *Server, item audit.Item, ref audit.Reference, running bool) fi
 				report.Say("The %s has %s in a form that %s is not known to expand.", launch.DescribeItem(item), target, client), next)
 		}
 		return catalogue.LiteralReference.Fail(
-			report.Say("The %s has %s, which %s passes on as written.", launch.DescribeItem(item), target, client), next)
+			report.Say("The %s has %s, which %s does not take for one.", launch.DescribeItem(item), target, client), next)
 	case ref.Unset && running:
 		return catalogue.UnsetReference.Fail(
 			report.Say("The %s refers to %s, which is not set in the running %s.", launch.DescribeItem(item), variable, client),
