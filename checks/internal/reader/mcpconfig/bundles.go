@@ -54,7 +54,8 @@ func (s *search) geminiExtensionOff(c *client, name string) *Off {
 		pattern, disables := strings.CutPrefix(override, "!")
 		dir, andBelow := strings.CutSuffix(pattern, "*")
 		dir, here := strings.Trim(dir, "/")+"/", strings.Trim(filepath.ToSlash(s.Cwd), "/")+"/"
-		covers := here == dir || andBelow && (dir == "/" || strings.HasPrefix(here, dir))
+		isBelow := dir == "/" || strings.HasPrefix(here, dir)
+		covers := here == dir || andBelow && isBelow
 		if covers && disables {
 			return &Off{Reason: SwitchedOff, File: file, Field: "overrides", Verified: true}
 		} else if covers {
@@ -70,37 +71,36 @@ func claudePlugins(s *search, c *client) []*bundle {
 	installed := asObject(doc.at("plugins"))
 	var found []*bundle
 	for _, id := range sortedKeys(installed) {
-		root := s.claudePluginRoot(asList(installed[id]))
-		if root == "" {
-			continue
-		}
 		plugin, _, _ := strings.Cut(id, "@")
-		file, fields := s.pluginEntry(c, root, strings.TrimPrefix(s.Name, "plugin:"+plugin+":"))
-		if fields == nil {
-			continue
+		for _, root := range s.claudePluginRoots(asList(installed[id])) {
+			file, fields := s.pluginEntry(c, root, strings.TrimPrefix(s.Name, "plugin:"+plugin+":"))
+			if fields == nil {
+				continue
+			}
+			found = append(found, &bundle{
+				file: file, fields: asObject(askingUser(fields)), off: s.claudePluginOff(c, id),
+				variables: map[string]string{
+					"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PROJECT_DIR": cmp.Or(s.repository, s.Cwd),
+					"CLAUDE_PLUGIN_DATA": filepath.Join(filepath.Dir(record), "data", strings.NewReplacer("@", "-", ".", "-").Replace(id)),
+				},
+			})
 		}
-		found = append(found, &bundle{
-			file: file, fields: asObject(askingUser(fields)), off: s.claudePluginOff(c, id),
-			variables: map[string]string{
-				"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PROJECT_DIR": cmp.Or(s.repository, s.Cwd),
-				"CLAUDE_PLUGIN_DATA": filepath.Join(filepath.Dir(record), "data", strings.NewReplacer("@", "-", ".", "-").Replace(id)),
-			},
-		})
 	}
 	return found
 }
 
-// claudePluginRoot prefers an install for this project to the user's, and passes over those for other projects.
-func (s *search) claudePluginRoot(installs []any) (root string) {
+// claudePluginRoots puts an install for this project before the user's, and passes over those for other projects.
+func (s *search) claudePluginRoots(installs []any) (roots []string) {
 	for _, install := range installs {
-		path, project := asText(dig(install, "installPath")), asText(dig(install, "projectPath"))
-		if project == "" {
-			root = cmp.Or(root, path)
-		} else if files.Within(s.Cwd, project) {
-			return path
+		switch path, project := asText(dig(install, "installPath")), asText(dig(install, "projectPath")); {
+		case path == "" || slices.Contains(roots, path):
+		case project == "":
+			roots = append(roots, path)
+		case files.Within(s.Cwd, project):
+			roots = slices.Insert(roots, 0, path)
 		}
 	}
-	return root
+	return roots
 }
 
 // pluginEntry looks in the manifest's mcpServers, which holds servers or the paths of files, and then in .mcp.json.

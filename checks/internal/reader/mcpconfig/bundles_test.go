@@ -48,6 +48,11 @@ func TestClaudeCodePlugin(t *testing.T) {
 		w.wantOff(SwitchedOff, "enabledPlugins", false)
 		w.write(".claude/settings.json", `{"enabledPlugins": {"kit@shop": true}}`)
 		equal(t, w.server().Off, nil)
+
+		w.Cwd = w.path("~/other")
+		w.write("~/.claude/settings.json", "{}")
+		s = w.server()
+		equal(t, []any{s.Command, s.PrecedenceVerified}, []any{w.path("~/old/run"), false})
 	}
 }
 

@@ -95,6 +95,8 @@ type schema struct {
 	// builtin lists signs of a server that needs no command: "field" or "field=value".
 	builtin   []string
 	forbidden string
+	// needsType passes over an entry that has no type field.
+	needsType bool
 	// fatal describes what in an entry makes the client refuse its whole config, or returns "".
 	fatal func(fields map[string]any) string
 	// stringsOnly rejects other values in args and env.

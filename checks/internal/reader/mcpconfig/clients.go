@@ -274,7 +274,7 @@ var clients = sync.OnceValue(func() []*client {
 		},
 		merges: true, precedenceVerified: true,
 		schema: schema{
-			commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", fatal: lackOfType,
+			commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", fatal: lackOfType, needsType: true,
 			stringsOnly: unverified, verified: true,
 		},
 		dialect: dialect{

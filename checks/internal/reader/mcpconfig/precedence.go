@@ -49,7 +49,7 @@ func (s *search) resolve(c *client, rivals []*definition) Server {
 
 	server := s.launch(c, &winner)
 	server.Winner = winner.public()
-	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified
+	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified && !isBundled(loaded[0])
 	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner, false), c.schema.rejection(&winner, &server),
 		s.refusedConfig(c, &winner))
 	for _, d := range rivals {

@@ -140,6 +140,11 @@ func (c realClient) prepare(t *testing.T, sc scenario) *trial {
 				add(fmt.Sprint("reference", k), "", host.Env{"VALUE": "a" + text}, text)
 			}
 		}
+		if i == 0 && c.name == "opencode" {
+			add("untyped", "", nil)
+			delete(asObject(servers["untyped"]), "type")
+			asObject(servers["untyped"])["enabled"] = true
+		}
 		if isExtension {
 			add("root"+number, "${extensionPath}", nil, "${extensionPath}${/}a", "${workspacePath}")
 		}

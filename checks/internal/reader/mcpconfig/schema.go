@@ -90,6 +90,8 @@ func (sc *schema) rejection(d *definition, server *Server) *Off {
 		return reject(sc.forbidden, sc.bearerVariable, sc.verified)
 	case cmp.Or(asText(p.command.value), asText(p.url.value)) == "":
 		return reject(p.command.name, "a command or a URL", sc.verified)
+	case sc.needsType && d.fields["type"] == nil:
+		return reject("type", "local or remote", sc.verified)
 	case p.command.value != nil && sc.commandIsList && !commandIsList:
 		return reject(p.command.name, "a list", sc.verified)
 	case commandIsList && !sc.commandIsList:
