@@ -13,16 +13,22 @@ var liveCheck = &Check{
 	Name:    "live",
 	Summary: "a running process holds what is on disk",
 	Symptom: "I restarted it, and it still acts old",
-	Doc: `Checks that a process's executable, libraries, links and script are still those
-on disk. With --module it reads from a CPython's memory, without stopping it,
-what is really loaded; without access to memory it judges by file times.
+	Doc: `Checks that all the code a process holds is still that on disk: its executable,
+libraries and script, every loaded Python module, a JVM's jars and the package
+around a Node script. It reads a CPython's memory without stopping it, and a
+container from the host. The --expect flags and --source say which code it
+should be.
 
 To prove a refresh, keep a JSON pack with --object or --fingerprint from before
 it, and run the same command afterwards with --baseline.`,
-	Flags: declare(processFlags, flagSet{liveModuleFlag, livePythonFlag, objectFlag, fingerprintFlag, baselineFlag}),
+	Flags: declare(processFlags, flagSet{
+		liveModuleFlag, livePythonFlag, liveExpectFlag, expectVersionFlag, expectCommitFlag, liveSourceFlag,
+		objectFlag, fingerprintFlag, baselineFlag,
+	}),
 	Examples: []string{
 		"selfcheck live --pid 4242",
 		"selfcheck live --port 8000 --module acme",
+		"selfcheck live --port 8000 --source ~/src/acme --expect-commit main",
 		"selfcheck live --pid 4242 --object acme:agent.adapter --json >before.json",
 		"selfcheck live --pid 4242 --object acme:agent.adapter --baseline before.json",
 	},
@@ -30,8 +36,10 @@ it, and run the same command afterwards with --baseline.`,
 }
 
 var (
-	liveModuleFlag  = textFlag{Name: "module", Arg: "MODULE", Usage: "check this Python module too", InProfile: true}
+	liveModuleFlag  = textFlag{Name: "module", Arg: "MODULE", Usage: "let this Python module decide; other stale ones warn", InProfile: true}
 	livePythonFlag  = pathFlag{Name: pythonFlag.Name, Arg: pythonFlag.Arg, Usage: "the process's interpreter, where that cannot be told"}
+	liveExpectFlag  = pathFlag{Name: "expect", Arg: "DIR|FILE", Usage: "where its code should come from", InProfile: true}
+	liveSourceFlag  = pathFlag{Name: "source", Arg: "DIR", Usage: "the source tree that it should be running", InProfile: true}
 	objectFlag      = listFlag{Name: "object", Arg: "MODULE:ATTR", Usage: "record an object's type and address"}
 	fingerprintFlag = listFlag{Name: "fingerprint", Arg: "FILE#/POINTER", Usage: "record 16 bits of a JSON value's digest"}
 	baselineFlag    = pathFlag{Name: "baseline", Arg: "PACK.json", Usage: "assert that a refresh took since that pack"}
@@ -49,11 +57,17 @@ func runLive(r *core.Readers, pack *core.Draft, s settings) error {
 	objects, objectErr := s.objects()
 	pointers, pointerErr := s.pointers()
 	baseline, baselineErr := s.existing(baselineFlag)
-	if err := cmp.Or(pointerErr, objectErr, moduleErr, processErr, baselineErr); err != nil {
+	expected, expectErr := s.existing(liveExpectFlag)
+	source, sourceErr := s.existing(liveSourceFlag)
+	if sourceErr == nil && source != "" && !r.Files.IsDir(source) {
+		sourceErr = core.Usage(report.Say("--source: %s is not a directory", report.Path(source)), report.Say("name the top of the source tree"))
+	}
+	if err := cmp.Or(pointerErr, objectErr, moduleErr, processErr, baselineErr, expectErr, sourceErr); err != nil {
 		return err
 	}
 	return live.Check(r, pack, live.Question{
 		Processes: processes, Python: selection, Module: module, Objects: objects, Pointers: pointers, Baseline: baseline,
+		Expect: expected, Source: source, ExpectVersion: s.text(expectVersionFlag), ExpectCommit: s.text(expectCommitFlag),
 	})
 }
 

@@ -14,6 +14,34 @@ const (
 	// Remedy: Allow memory access, or restart the master.
 	ForkAgeUnknown Code = "fork-age-unknown"
 
+	// A function in memory is not the one that its file now compiles to.
+	// Remedy: Restart the process that the hint names.
+	FunctionDiffers Code = "function-differs"
+
+	// Other bytes have replaced a jar that the process has open.
+	// Remedy: Restart the process.
+	ArchiveReplaced Code = "archive-replaced"
+
+	// A constant in memory is not the literal that its newer file assigns.
+	// Remedy: Restart the process that the hint names.
+	LikelyStaleConstant Code = "likely-stale-constant"
+
+	// A code file of its package, its class path or `--source` is newer than the process.
+	// Remedy: Restart the process.
+	LikelyStaleCode Code = "likely-stale-code"
+
+	// A file or directory that is mounted over its code was replaced on the host, and the mount keeps the old one.
+	// Remedy: Restart the container, and mount the directory above.
+	MountReplaced Code = "mount-replaced"
+
+	// The interpreter cached a path entry as absent, and does not see the modules that it has now.
+	// Remedy: Call `importlib.invalidate_caches()` in the process, or restart it.
+	PathCachedAbsent Code = "path-cached-absent"
+
+	// *Unknown.* A loaded file was written again. Its functions and constants are as in memory, which cannot show the rest.
+	// Remedy: Restart the process, unless the content is known to be the same.
+	TopLevelUnverified Code = "top-level-unverified"
+
 	// Other bytes have replaced a mapped library.
 	// Remedy: Restart the process.
 	LibraryReplaced Code = "library-replaced"
@@ -22,7 +50,7 @@ const (
 	// Remedy: Restart the process.
 	LikelyLinkMoved Code = "likely-link-moved"
 
-	// A mapped library was written in place.
+	// A mapped library or an open jar was written in place.
 	// Remedy: Restart the process.
 	LikelyOverwritten Code = "likely-overwritten"
 

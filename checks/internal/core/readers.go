@@ -69,6 +69,10 @@ func (r *Readers) For(uid int) *Readers {
 	return r.with(r.Files, r.Runner.As(owner))
 }
 
+// Viewing returns readers on another view of the files, such as a container's. Their
+// children still run on the host, so no path of that view may be given to one.
+func (r *Readers) Viewing(view *files.FS) *Readers { return r.with(view, r.Runner) }
+
 // Shell resolves commands as selfcheck's own shell would.
 func (r *Readers) Shell() executable.Finder { return r.Finder(r.Host.Env, r.Host.Cwd) }
 

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/reader/refresh"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/checks/internal/subject/process"
@@ -24,10 +27,18 @@ type Question struct {
 	Processes process.Selection
 	Python    interpreter.Selection
 	Module    string
+	// Expect is the place that the code should come from, and Source the tree that it should equal.
+	Expect, Source              string
+	ExpectVersion, ExpectCommit string
 	// Objects and Pointers are recorded, and held against those of the pack in the file Baseline.
 	Objects  []string
 	Pointers []Pointer
 	Baseline string
+}
+
+// expects reports whether the code is to be the right one, and not only current.
+func (q Question) expects() bool {
+	return cmp.Or(q.Expect, q.Source, q.ExpectVersion, q.ExpectCommit) != ""
 }
 
 // A Pointer names a value in a JSON file.
@@ -42,11 +53,12 @@ type inquiry struct {
 	// baseline is nil without --baseline.
 	baseline *refresh.Baseline
 	server   server
+	masters  masterMemory
 }
 
 // Check answers a question about the selected processes.
 func Check(r *core.Readers, pack *core.Draft, question Question) error {
-	q := &inquiry{question: question}
+	q := &inquiry{question: question, masters: masterMemory{}}
 	for _, pointer := range question.Pointers {
 		q.prints = append(q.prints, refresh.ReadFingerprint(r.Files, pointer.File, pointer.Path))
 	}
@@ -54,10 +66,7 @@ func Check(r *core.Readers, pack *core.Draft, question Question) error {
 		return err
 	}
 	q.asked.Objects = objectsToRecord(question.Objects, q.baseline)
-	pack.Expect(report.Say("the code that is on disk"))
-	if q.baseline != nil {
-		pack.Expect(report.Say("the code that is on disk, refreshed since the baseline"))
-	}
+	pack.Expect(describeExpected(question))
 	if question.Module != "" {
 		q.asked.Modules = []string{question.Module}
 		pack.About(report.Module(question.Module))
@@ -66,56 +75,125 @@ func Check(r *core.Readers, pack *core.Draft, question Question) error {
 }
 
 func (q *inquiry) examine(r *core.Readers, pack *core.Draft, p *process.Process) (process.FollowUp, error) {
-	q.server.meet(p.PID, q.question.Processes.Port != 0)
+	q.server.meet(p.PID, q.question.Processes.Several())
 	if len(q.asked.Modules) > 0 && !q.question.Python.PythonTyped {
 		// The interpreter starts while memory is read, which are the two slow steps.
 		process.PrefetchProbe(r, p, q.asked.Modules...)
 	}
-	if len(q.asked.Modules)+len(q.asked.Objects) > 0 {
-		process.ReadMemory(r, p, q.asked)
+	if len(q.asked.Modules)+len(q.asked.Objects) > 0 || executable.IsPython(p.Exe) {
+		readAllModules(r, p, q.asked)
 	}
 	running := ReadRunning(r, p)
-	pack.Observe(report.Path(cmp.Or(running.Script.Path, p.Exe)))
+	if p.Memory == nil && p.MemoryErr == nil && running.mapsPython() {
+		readAllModules(r, p, q.asked)
+		running = ReadRunning(r, p)
+	}
+	pack.Observe(report.Path(cmp.Or(running.Script.Path, running.Process.Exe)))
 	pack.Show(ShowRunning(running)...)
-	pack.Flag(JudgeRunning(running)...)
 	if p.ExeErr != nil {
-		pack.Flag(JudgeFingerprints(q.prints)...)
+		pack.Flag(append(JudgeRunning(running), JudgeFingerprints(q.prints)...)...)
 		return process.FollowUp{}, nil
 	}
 
 	var workers process.FollowUp
-	if concernsWorkers(p.Memory, q.asked) {
+	if running.runsPython() || refreshConcernsWorkers(p.Memory, q.asked) {
 		workers = followUp(p.Memory, q.asked, process.ReadWorkers(r, p))
 	}
 	if leavesRefreshToWorkers(workers, q.asked, q.baseline != nil) {
+		pack.Flag(JudgeRunning(running)...)
 		pack.Flag(judgeIdleMaster(p, len(pack.Pack().Anomalies) > 0)...)
 		return workers, nil
 	}
-	if err := q.examineModule(r, pack, running); err != nil {
+	held, named, err := q.examineCode(r, pack, p, running)
+	if err != nil {
 		return process.FollowUp{}, err
+	}
+	if q.examineApplication(r, pack, running, held, named, workers.PIDs) {
+		workers.Instead = true
 	}
 	if q.server.answersForRefresh(p.PID) {
 		q.examineRefresh(r, pack, running)
+	}
+	if !refreshConcernsWorkers(p.Memory, q.asked) && q.question.Processes.Port == 0 {
+		q.server.onlyForCode = mark(q.server.onlyForCode, workers.PIDs)
 	}
 	q.server.answered(p.PID, workers)
 	return workers, nil
 }
 
-func (q *inquiry) examineModule(r *core.Readers, pack *core.Draft, running *Running) error {
-	if len(q.asked.Modules) == 0 {
-		pack.Show(ShowUnasked(running.Process)...)
-		return nil
-	}
-	launch, noLaunch, err := process.Relaunch(r, running.Process, q.question.Python)
+// examineCode judges whether all that a process holds is current. p is the process as
+// selfcheck sees it, which running has as it sees itself. named is nil without --module.
+func (q *inquiry) examineCode(r *core.Readers, pack *core.Draft, p *process.Process, running *Running) (held *HeldCode, named *LoadedModule, err error) {
+	launch, noLaunch, err := q.relaunch(r, p, running)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	for _, module := range ReadModules(r, running, launch, noLaunch == nil, q.asked.Modules...) {
-		pack.Observe(DescribeLive(module))
-		pack.Show(append(ShowMemory(running.Process), ShowModule(module)...)...)
-		pack.Flag(WithoutRepeats(running, JudgeModule(module, noLaunch))...)
+	lineageMemory := sync.OnceValue(func() []*pymem.Snapshot { return q.masters.read(r, running) })
+	held = readHeldCode(r, running, q.question.Module, lineageMemory)
+	dated := []*FileDates{&held.Modules}
+	if q.question.Module != "" {
+		named = ReadModules(r, running, launch, noLaunch == nil, q.question.Module)[0]
+		dated = append(dated, &named.Dates)
 	}
-	return nil
+	script := compareNewerFiles(r, running, compiler{launch, noLaunch == nil, q.asked.Modules}, lineageMemory, dated...)
+
+	findings := slices.Concat(JudgeRunning(running), judgeLoadedFiles(running, script))
+	if p.Memory != nil || named != nil {
+		pack.Show(ShowMemory(p)...)
+	}
+	if named != nil {
+		pack.Observe(DescribeLive(named))
+		pack.Show(ShowModule(named)...)
+		findings = append(findings, WithoutRepeats(running, judgeNamedModule(named, held, noLaunch))...)
+	}
+	pack.Show(showHeldCode(running, held, named != nil)...)
+	findings = append(findings, WithoutRepeats(running, judgeHeldCode(running, held, named != nil))...)
+	pack.Flag(withMountsFirst(running, held.Mounts, findings)...)
+	pack.LeaveUnchecked(showUnchecked(running, held, q.question)...)
+	return held, named, nil
+}
+
+// relaunch returns how to start a process's Python again, or why that cannot be done. It starts nothing.
+func (q *inquiry) relaunch(r *core.Readers, p *process.Process, running *Running) (python.Launch, finding.List, error) {
+	if q.question.Module == "" && running.Process.Memory == nil {
+		return python.Launch{}, nil, nil
+	}
+	// It may read memory again for a wiped environment, and that reading has only the modules that were named.
+	return process.Relaunch(r, new(*p), q.question.Python)
+}
+
+// examineApplication judges whether the code is the right one. It reports whether that is left to the workers.
+func (q *inquiry) examineApplication(r *core.Readers, pack *core.Draft, running *Running, held *HeldCode, named *LoadedModule, workers []int) (leftToWorkers bool) {
+	pid := running.Process.PID
+	if running.Elsewhere {
+		if q.question.expects() {
+			pack.Flag(WithoutRepeats(running, process.OtherFilesystem(running.Process))...)
+		}
+		return false
+	}
+	app := readApplication(r, running, held, named, q.question)
+	if q.server.helpers[pid] && (app == nil || app.Module == "") {
+		return false
+	}
+	want := readExpectations(r, held, app, q.question)
+	var source *SourceTree
+	if q.question.Source != "" {
+		source = readSourceTree(r, running, held, app, q.question.Source)
+	}
+	if len(workers) > 0 && q.question.expects() && mayLeaveToWorkers(running, app, want, source) {
+		return true
+	}
+	q.server.helpers = mark(q.server.helpers, workers)
+	if q.question.expects() {
+		pack.Show(showApplication(app, source, named != nil)...)
+	}
+	// What an expectation adds to a module that is missing, or to files that are known to be stale, would only repeat that.
+	flagged := finding.Decisive(pack.Pack().Anomalies)
+	pack.Flag(judgeApplication(running, app, want, flagged)...)
+	if source != nil {
+		pack.Flag(judgeSourceTree(running, source, flagged)...)
+	}
+	return false
 }
 
 func (q *inquiry) examineRefresh(r *core.Readers, pack *core.Draft, running *Running) {

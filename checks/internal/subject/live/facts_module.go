@@ -22,6 +22,23 @@ type LoadedModule struct {
 	Dates    FileDates
 }
 
+// file returns what the process has loaded or would load or, without memory, what a new interpreter loads. It may be "".
+func (m *LoadedModule) file() string {
+	if m.Running.Process.Memory == nil {
+		if fresh := m.freshCopy(); fresh != nil {
+			return fresh.Place()
+		}
+		return ""
+	}
+	if held := m.Holding(); held.File != "" && (held.Loaded || held.Findable) {
+		return held.File
+	}
+	if len(m.Dates.Files) > 0 && m.Holding().Loaded {
+		return m.Dates.Files[0].Path // of a namespace package
+	}
+	return ""
+}
+
 // freshAnswered reports whether a new interpreter was asked, and gave an answer.
 func (m *LoadedModule) freshAnswered() bool { return m.Fresh != nil && m.Fresh.Err == nil }
 
@@ -153,7 +170,9 @@ type FileDates struct {
 
 // A DatedFile is one file of code, and when a process can have loaded it.
 type DatedFile struct {
-	Path string
+	// Module is its name in sys.modules, or "" where it is not known to be loaded.
+	Module string
+	Path   string
 	// Changed is its last change or its install, whichever is later. Err is why it could not be read.
 	Changed time.Time
 	Err     error
@@ -162,7 +181,37 @@ type DatedFile struct {
 	Moves []Move
 	// MovedEarlier reports such a change since Window.Earliest, where that is another time.
 	MovedEarlier bool
+	// InMemory is read only for a loaded file that may be newer than the process.
+	InMemory Comparison
 }
+
+// mayBeNewer reports whether the file, which exists, may have changed since it was loaded.
+func (f DatedFile) mayBeNewer() bool {
+	return f.Err == nil && (isAfter(f.Changed, f.Window.Likely) || isAfter(f.Changed, f.Window.Earliest))
+}
+
+// A Comparison is how the code in memory stands to the file that it was loaded from.
+type Comparison struct {
+	Outcome Outcome
+	// Name is the function or the constant that differs.
+	Name string
+}
+
+// An Outcome is what a Comparison shows.
+type Outcome int
+
+const (
+	// NotCompared leaves the file to its date.
+	NotCompared Outcome = iota
+	// Settled is for a file that compiles to the very bytecode that was loaded, and for an extension, which is compared as a library.
+	Settled
+	// ComparableEqual leaves the top level open, which memory does not keep.
+	ComparableEqual
+	// ConstantDiffers may also be the work of the program itself.
+	ConstantDiffers
+	// FunctionDiffers proves that the file is not what was loaded.
+	FunctionDiffers
+)
 
 // A StartWindow bounds the start of the process that loaded a file.
 type StartWindow struct {

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 
 	"selfcheck/checks/internal/catalogue"
@@ -16,7 +17,7 @@ func JudgeRunning(run *Running) finding.List {
 	if len(run.Moves) > 0 {
 		return judgeMove(run, run.Moves[0], run.Master())
 	}
-	unlisted := process.Unseen(report.Say("The code that process %s has mapped cannot be listed", report.Number(run.Process.PID)),
+	unlisted := process.Unseen(report.Say("The code that process %s has mapped cannot be listed", report.PID(run.Process.PID)),
 		run.ImagesErr)
 	return slices.Concat(judgeImages(run), unlisted, judgeScript(run))
 }
@@ -27,9 +28,10 @@ func judgeScript(run *Running) finding.List {
 		findings = finding.Unreadable(report.Say("The script cannot be dated"), run.Script.Err)
 	}
 	switch next := Restart(run, run.Master()); {
+	case run.Script.Compared:
 	case files.Absent(run.Script.Err):
 		return catalogue.LoadedFileGone.Fail(
-			report.Say("Process %s runs the script %s, which is gone.", report.Number(run.Process.PID), report.File(run.Script.Path)), next)
+			report.Say("Process %s runs the script %s, which is gone.", report.PID(run.Process.PID), report.File(run.Script.Path)), next)
 	case isAfter(run.Script.Changed, run.Master().Start):
 		return catalogue.LikelyStaleScript.Fail(
 			report.Say("%s changed at %s, after %s.", report.File(run.Script.Path), report.Time(run.Script.Changed),
@@ -37,12 +39,12 @@ func judgeScript(run *Running) finding.List {
 	case run.Script.Lost:
 		findings = append(findings, catalogue.NothingToCompare.Unknown(
 			report.Say("The script of process %s is not in its directory, %s. It was deleted, or the process has changed directory.",
-				report.Number(run.Process.PID), report.Dir(run.Process.Cwd)),
+				report.PID(run.Process.PID), report.Dir(run.Process.Cwd)),
 			report.Say("start it with the script's absolute path"))...)
 	case run.Script.Hidden:
 		findings = append(findings, catalogue.NothingToCompare.Unknown(
 			report.Say("Process %s has replaced its arguments with a title, so its script cannot be found.",
-				report.Number(run.Process.PID)),
+				report.PID(run.Process.PID)),
 			report.Say("hold its start, %s, against your last change yourself, or start it with no title",
 				report.Time(run.Process.Start)))...)
 	case run.Elsewhere && run.Process.Interprets():
@@ -54,20 +56,21 @@ func judgeScript(run *Running) finding.List {
 // since names the start that a file was held against.
 func since(run *Running, first *procinfo.Process) report.Message {
 	if first.PID == run.Process.PID {
-		return report.Say("process %s started (%s)", report.Number(run.Process.PID), report.Time(first.Start))
+		return report.Say("process %s started (%s)", report.PID(run.Process.PID), report.Time(first.Start))
 	}
-	return report.Say("the start of process %s (%s), the master that %s was forked from", report.Number(first.PID),
-		report.Time(first.Start), report.Number(run.Process.PID))
+	return report.Say("the start of process %s (%s), the master that %s was forked from", report.PID(first.PID),
+		report.Time(first.Start), report.PID(run.Process.PID))
 }
 
 // Restart says what to restart, given the first process of the lineage to have loaded the stale code.
 func Restart(run *Running, first *procinfo.Process) report.Message {
-	if first.PID == run.Process.PID && len(run.Lineage) > 1 {
-		return report.Say("replace all the workers of process %s, or restart it", report.Number(run.Master().PID))
+	master := cmp.Or(run.Process.Master, run.Master().PID)
+	if first.PID == run.Process.PID && master != run.Process.PID {
+		return report.Say("replace all the workers of process %s, or restart it", report.PID(master))
 	} else if first.PID == run.Process.PID {
-		return report.Say("restart process %s", report.Number(run.Process.PID))
+		return report.Say("restart process %s", report.PID(run.Process.PID))
 	}
-	return report.Say("restart the master, process %s; new workers alone would inherit the same", report.Number(first.PID))
+	return report.Say("restart the master, process %s; new workers alone would inherit the same", report.PID(first.PID))
 }
 
 func judgeMove(run *Running, m Move, first *procinfo.Process) finding.List {
@@ -79,15 +82,15 @@ func judgeMove(run *Running, m Move, first *procinfo.Process) finding.List {
 				since(run, first)), next)
 	case m.Link == "" && m.Now == "":
 		return catalogue.LoadedFileGone.Fail(
-			report.Say("Process %s was started as %s, which is gone. It runs %s.", report.Number(run.Process.PID), report.File(m.Name),
+			report.Say("Process %s was started as %s, which is gone. It runs %s.", report.PID(run.Process.PID), report.File(m.Name),
 				report.File(m.Was)), next)
 	case m.Link == "" && m.Library:
 		return catalogue.LibraryReplaced.Fail(
 			report.Say("Process %s has mapped the file that is now %s, and other bytes have the name %s.",
-				report.Number(run.Process.PID), report.File(m.Was), report.File(m.Name)), next)
+				report.PID(run.Process.PID), report.File(m.Was), report.File(m.Name)), next)
 	case m.Link == "":
 		return catalogue.ProgramReplaced.Fail(
-			report.Say("Process %s was started as %s. That file is now %s, and another has its name.", report.Number(run.Process.PID),
+			report.Say("Process %s was started as %s. That file is now %s, and another has its name.", report.PID(run.Process.PID),
 				report.File(m.Name), report.File(m.Was)), next)
 	case m.Was == "":
 		return catalogue.LikelyLinkMoved.Fail(
@@ -95,7 +98,7 @@ func judgeMove(run *Running, m Move, first *procinfo.Process) finding.List {
 				report.File(m.Name), report.File(m.Now)), next)
 	}
 	return catalogue.LinkMoved.Fail(
-		report.Say("Process %s reached %s through the link %s, which has since moved and leads to %s.", report.Number(run.Process.PID),
+		report.Say("Process %s reached %s through the link %s, which has since moved and leads to %s.", report.PID(run.Process.PID),
 			report.File(m.Was), report.Path(m.Link), report.File(m.Now)), next)
 }
 
@@ -111,7 +114,7 @@ func judgeImages(run *Running) finding.List {
 		}
 	}
 	var findings finding.List
-	pid, next := report.Number(run.Process.PID), Restart(run, run.Master())
+	pid, next := report.PID(run.Process.PID), Restart(run, run.Master())
 	for _, state := range []procinfo.ImageState{procinfo.Replaced, procinfo.Gone, procinfo.Overwritten, procinfo.Unverified} {
 		switch listed := report.List[report.File](by[state]); {
 		case len(by[state]) == 0:

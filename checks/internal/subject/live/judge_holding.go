@@ -2,7 +2,7 @@ package live
 
 import (
 	"selfcheck/checks/internal/reader/dist"
-	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/version"
 )
 
 // A Holding is what follows from memory about a module. It is zero where memory was not read.
@@ -90,7 +90,7 @@ func (h *Holding) weigh(m *LoadedModule, l Level) {
 		h.NewVersion = stated
 	case standsForFresh && l.Reinstalled:
 		// The metadata of an editable install says nothing of its source.
-		if owner := l.Fresh.Owner; owner.Kind != dist.Editable && executable.CompareVersions(owner.Version, h.Version) != 0 {
+		if owner := l.Fresh.Owner; owner.Kind != dist.Editable && !version.Python.Same(owner.Version, h.Version) {
 			h.NewVersion = owner.Version
 		}
 	}

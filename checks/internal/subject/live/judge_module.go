@@ -2,8 +2,6 @@ package live
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -55,7 +53,7 @@ func WithoutRepeats(run *Running, findings finding.List) finding.List {
 // judgeHolding reports what memory proves.
 func judgeHolding(m *LoadedModule, held Holding) finding.List {
 	run := m.Running
-	pid, subject, next := report.Number(run.Process.PID), report.Module(m.Name), Restart(run, run.Master())
+	pid, subject, next := report.PID(run.Process.PID), report.Module(m.Name), Restart(run, run.Master())
 	switch {
 	case held.PlaceholderType != "":
 		return catalogue.PlaceholderModule.Fail(
@@ -68,8 +66,8 @@ func judgeHolding(m *LoadedModule, held Holding) finding.List {
 				describeCopy(held.File, held.Version), describeCopy(held.OtherFile, held.NewVersion)), next)
 	case held.NewVersion != "":
 		return catalogue.LiveVersionDiffers.Fail(
-			report.Say("Process %s holds %s %s, but %s is now %s.", pid, subject, report.Name(held.Version), report.Path(held.File),
-				report.Name(held.NewVersion)),
+			report.Say("Process %s holds %s %s, but %s is now %s.", pid, subject, report.Version(held.Version), report.Path(held.File),
+				report.Version(held.NewVersion)),
 			Restart(run, cmp.Or(m.Dates.Loader, run.Master())))
 	case held.Unreachable:
 		c := m.Fresh.Deciding().Loads
@@ -82,29 +80,18 @@ func judgeHolding(m *LoadedModule, held Holding) finding.List {
 
 func startOf(run *Running) report.Message {
 	if master := run.Master(); master.PID != run.Process.PID {
-		return report.Say("its master, process %s, started", report.Number(master.PID))
+		return report.Say("its master, process %s, started", report.PID(master.PID))
 	}
 	return report.Say("it started")
 }
 
 func judgeDates(m *LoadedModule, held Holding) finding.List {
 	run, changes := m.Running, sortChanges(m.Dates)
-	pid, subject := report.Number(run.Process.PID), report.Module(m.Name)
-	var proof report.Message
-	if run.Process.Memory == nil && errors.Is(run.Process.MemoryErr, fs.ErrPermission) {
-		proof = report.Say("or, to see what it really has loaded, %s", process.DescribeMemoryAccess(run.Process))
+	pid, subject, proof := report.PID(run.Process.PID), report.Module(m.Name), suggestMemory(run)
+	if stale := judgeStaleFiles(run, changes, cmp.Or(m.Dates.Loader, run.Master()), report.Say("files of %s", subject)); stale != nil {
+		return stale
 	}
 	switch {
-	case len(changes.vanished) > 0:
-		return catalogue.LoadedFileGone.Fail(
-			report.Say("Process %s has loaded files of %s that are gone: %s.", pid, subject,
-				report.List[report.File](changes.vanished)), Restart(run, cmp.Or(m.Dates.Loader, run.Master())))
-	case len(changes.rerouted) > 0:
-		return judgeMove(run, changes.rerouted[0], changes.since)
-	case len(changes.newer) > 0:
-		return catalogue.LikelyStaleModule.Fail(
-			report.Say("%s changed after %s.", report.List[report.Path](changes.newer), since(run, changes.since)),
-			report.Join("; ", Restart(run, changes.since), proof))
 	case m.Dates.NewHook != "":
 		return catalogue.LikelyStalePath.Fail(
 			report.Say("%s, which leads to %s, was written after %s.", report.Path(m.Dates.NewHook), subject, since(run, run.Master())),
@@ -114,15 +101,9 @@ func judgeDates(m *LoadedModule, held Holding) finding.List {
 			report.Say("Process %s has %s from %s, which a new interpreter does not find. %s changed after %s, as by an uninstall.",
 				pid, subject, report.Path(held.File), report.Path(held.ChangedSite), since(run, run.Master())),
 			report.Say("install it again, unless the application adds it to the path itself; then %s", Restart(run, run.Master())))
-	case len(changes.doubtful) > 0 && run.MasterKnown:
-		return catalogue.ForkAgeUnknown.Unknown(
-			report.Say("%s changed after %s, but before the workers were forked. If the master had loaded it, they hold the old code.",
-				report.List[report.Path](changes.doubtful), since(run, run.Master())),
-			report.Join("; ", Restart(run, run.Master()), proof))
-	case len(changes.doubtful) > 0:
-		return catalogue.ForkAgeUnknown.Unknown(
-			report.Say("Process %s was forked from one that is gone, so it cannot be told whether %s was loaded before the last change to %s.", pid, subject, report.List[report.Path](changes.doubtful)),
-			report.Join("; ", report.Say("start it without daemonizing, and check again"), proof))
+	}
+	if doubts := judgeDoubtfulFiles(run, changes); doubts != nil {
+		return doubts
 	}
 	if len(changes.shrunk) > 0 {
 		return process.NoMemory(run.Process,

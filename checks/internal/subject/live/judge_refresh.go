@@ -23,13 +23,13 @@ func JudgeObjects(run *Running, names []string, objects []Object) finding.List {
 		switch {
 		case !o.Found && strings.HasPrefix(o.Name, o.Missing+":"):
 			findings = append(findings, catalogue.ObjectMissing.Fail(
-				report.Say("Process %s has not loaded %s, so it has no %s.", report.Number(run.Process.PID), report.Module(o.Missing),
+				report.Say("Process %s has not loaded %s, so it has no %s.", report.PID(run.Process.PID), report.Module(o.Missing),
 					report.Name(o.Name)),
 				report.Say("check the name; a script's own globals are in __main__"))...)
 		case !o.Found:
 			findings = append(findings, catalogue.ObjectMissing.Unknown(
 				report.Say("In process %s, %s is not stored on the way to %s. It may be computed when it is used.",
-					report.Number(run.Process.PID), report.Name(o.Missing), report.Name(o.Name)),
+					report.PID(run.Process.PID), report.Name(o.Missing), report.Name(o.Name)),
 				report.Say("check the spelling, or name the attribute that stores it"))...)
 		case o.Type == "property" || o.Type == "cached_property":
 			findings = append(findings, catalogue.ObjectMissing.Unknown(
@@ -65,14 +65,14 @@ func JudgeRefresh(b *refresh.Baseline, run *Running, oldIsRival bool, objects []
 	var findings finding.List
 	if !same && oldIsRival {
 		findings = catalogue.OldProcessAlive.Fail(
-			report.Say("Process %s, which the baseline describes, still runs beside process %s.", report.Number(b.PID),
-				report.Number(run.Process.PID)),
-			report.Say("verify it with selfcheck live --pid %s, and stop it gracefully", report.Number(b.PID)))
+			report.Say("Process %s, which the baseline describes, still runs beside process %s.", report.PID(b.PID),
+				report.PID(run.Process.PID)),
+			report.Say("verify it with selfcheck live --pid %s, and stop it gracefully", report.PID(b.PID)))
 	}
 	if same && len(objects)+len(prints)+len(b.Objects)+len(b.Fingerprints) == 0 {
 		return catalogue.NothingToCompare.Unknown(
 			report.Say("Process %s is still the one in the baseline, which records no object or fingerprint.",
-				report.Number(run.Process.PID)),
+				report.PID(run.Process.PID)),
 			report.Say("relaunch it; to prove a refresh in place, take the baseline with --object or --fingerprint"))
 	}
 	isOldSibling := !same && len(run.Lineage) > 1 && run.Process.Start.Before(b.Taken)
@@ -80,7 +80,7 @@ func JudgeRefresh(b *refresh.Baseline, run *Running, oldIsRival bool, objects []
 	if isOldSibling && !onlyFingerprints {
 		findings = finding.CauseOr(findings, catalogue.NothingToCompare.Unknown(
 			report.Say("Worker %s already ran when the baseline was taken, and that describes only process %s.",
-				report.Number(run.Process.PID), report.Number(b.PID)),
+				report.PID(run.Process.PID), report.PID(b.PID)),
 			report.Say("replace all the workers, or take a baseline of each with --pid")))
 	}
 	return slices.Concat(findings, judgeRebuilt(b, run, same, objects), judgeRotated(b, same, prints))

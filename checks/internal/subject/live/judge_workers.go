@@ -10,21 +10,38 @@ import (
 
 // A server decides which of its processes answer for the application, as they are examined in turn.
 type server struct {
-	// named is the process that --pid or --pidfile stands for. It stays 0 under --port, which names none.
+	// named is the process that --pid or --pidfile stands for. It stays 0 under --port and --name, which name none.
 	named int
 	// namedAnswers reports that it holds the application itself.
 	namedAnswers bool
+	// helpers are the workers of a process that holds the application itself. They need not hold it too.
+	helpers map[int]bool
+	// onlyForCode are workers that are examined for what they have loaded, and not for a refresh.
+	onlyForCode map[int]bool
 }
 
 // meet notes a process. The one that was named comes first.
-func (s *server) meet(pid int, byPort bool) {
-	if s.named == 0 && !byPort {
+func (s *server) meet(pid int, oneOfSeveral bool) {
+	if s.named == 0 && !oneOfSeveral {
 		s.named = pid
 	}
 }
 
 // answersForRefresh leaves the workers out when the named process holds the application itself.
-func (s *server) answersForRefresh(pid int) bool { return pid == s.named || !s.namedAnswers }
+func (s *server) answersForRefresh(pid int) bool {
+	return pid == s.named || !s.namedAnswers && !s.onlyForCode[pid]
+}
+
+// mark returns the set with the processes in it.
+func mark(set map[int]bool, pids []int) map[int]bool {
+	if set == nil {
+		set = map[int]bool{}
+	}
+	for _, pid := range pids {
+		set[pid] = true
+	}
+	return set
+}
 
 // answered notes that a process has been judged.
 func (s *server) answered(pid int, workers process.FollowUp) {
@@ -48,9 +65,9 @@ func lacksApplication(memory *pymem.Snapshot, asked pymem.Query) bool {
 		slices.ContainsFunc(asked.Objects, func(object string) bool { return !memory.Objects[object].Found })
 }
 
-// concernsWorkers allows that a master leaves the application to its workers, or
+// refreshConcernsWorkers allows that a master leaves the application to its workers, or
 // preloads a part of it, while they load more.
-func concernsWorkers(memory *pymem.Snapshot, asked pymem.Query) bool {
+func refreshConcernsWorkers(memory *pymem.Snapshot, asked pymem.Query) bool {
 	return len(asked.Modules) > 0 || lacksApplication(memory, asked)
 }
 

@@ -26,7 +26,7 @@ func TestWhenWorkersAnswer(t *testing.T) {
 		"an object left":       {&pymem.Snapshot{}, object, []int{8}, decision{true, true, true}},
 	} {
 		workers := followUp(c.memory, c.asked, c.workers)
-		got := decision{concernsWorkers(c.memory, c.asked), workers.Instead, leavesRefreshToWorkers(workers, c.asked, false)}
+		got := decision{refreshConcernsWorkers(c.memory, c.asked), workers.Instead, leavesRefreshToWorkers(workers, c.asked, false)}
 		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", title, got, c.want)
 		}

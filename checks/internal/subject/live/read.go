@@ -20,9 +20,13 @@ func ReadRunning(r *core.Readers, p *process.Process) *Running {
 	if executable.IsPython(p.Exe) {
 		process.ReadMemory(r, p, pymem.Query{})
 	}
+	if p.Foreign {
+		enterRoot(r, run)
+		r, p = readersInside(r, run), run.Process
+	}
 	launched := p.LaunchName()
 	script, lost := p.FindScript(launched)
-	if run.Elsewhere = p.SeesOtherFiles(script); run.Elsewhere {
+	if run.Elsewhere = run.Container == nil && p.SeesOtherFiles(script); run.Elsewhere {
 		return run
 	}
 	run.Script = Script{Path: script, Lost: lost, Hidden: script == "" && p.TitleHidesScript()}

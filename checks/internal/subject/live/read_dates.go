@@ -47,7 +47,9 @@ func dateLoadedFiles(m *LoadedModule, lineageMemory []*pymem.Snapshot) FileDates
 		if slices.Index(m.Running.Lineage, window.By) >= slices.Index(m.Running.Lineage, dates.Loader) {
 			dates.Loader = window.By
 		}
-		dates.Files = append(dates.Files, dateFile(p, file, owner, window))
+		dated := dateFile(p, file, owner, window)
+		dated.Module = name
+		dates.Files = append(dates.Files, dated)
 	}
 	return dates
 }

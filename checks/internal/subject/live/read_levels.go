@@ -176,8 +176,11 @@ func readStrayMembers(m *LoadedModule) []Member {
 	}
 	var members []Member
 	for _, name := range slices.Sorted(maps.Keys(p.Memory.Modules)) {
+		if !pyname.Within(name, m.Name) {
+			continue
+		}
 		file := loadedFile(p, p.Memory.Modules[name].File, nil)
-		if file == "" || !pyname.Within(name, m.Name) {
+		if file == "" {
 			continue
 		}
 		if !slices.ContainsFunc(portions, func(dir string) bool { return files.Within(p.Files.Real(file), p.Files.Real(dir)) }) {

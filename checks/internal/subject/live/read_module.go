@@ -52,6 +52,21 @@ func readWithoutMemory(r *core.Readers, m *LoadedModule) {
 	}
 }
 
+// masterMemory has all the modules of the processes that workers were forked from. It is nil for one that cannot be read.
+type masterMemory map[int]*pymem.Snapshot
+
+// read is readLineageMemory for every module. A master is read once for all its workers.
+func (masters masterMemory) read(r *core.Readers, run *Running) []*pymem.Snapshot {
+	snapshots := []*pymem.Snapshot{run.Process.Memory}
+	for _, master := range run.Lineage[1:] {
+		if _, known := masters[master.PID]; !known {
+			masters[master.PID], _ = pymem.Read(r.Ctx, master.PID, pymem.Query{AllModules: true})
+		}
+		snapshots = append(snapshots, masters[master.PID])
+	}
+	return snapshots
+}
+
 // readLineageMemory has a snapshot for each process of the lineage, or nil where that cannot be read.
 func readLineageMemory(r *core.Readers, run *Running, modules []string) []*pymem.Snapshot {
 	snapshots := make([]*pymem.Snapshot, len(run.Lineage))

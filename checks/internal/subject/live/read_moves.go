@@ -18,7 +18,7 @@ import (
 func moveSince(p *process.Process, path string, start time.Time) []Move {
 	move := Move{Name: path, Link: linkChangedSince(p.Files, path, start), Now: p.Files.Real(path)}
 	if move.Link == "" {
-		move.Dir = renamedSince(move.Now, p.Cwd, start)
+		move.Dir = renamedSince(p, move.Now, p.Cwd, start)
 	}
 	if move.Link == "" && move.Dir == "" {
 		return nil
@@ -98,7 +98,7 @@ func libraryMove(r *core.Readers, run *Running) []Move {
 			}
 			return []Move{move}
 		}
-		if dir := renamedSince(image.Path, run.Process.Cwd, start); dir != "" {
+		if dir := renamedSince(run.Process, image.Path, run.Process.Cwd, start); dir != "" {
 			return []Move{{Name: image.Path, Dir: dir}}
 		}
 	}
@@ -136,7 +136,7 @@ func (run *Running) directoryMove() []Move {
 	moves := moveSince(run.Process, pwd, run.Master().Start)
 	switch {
 	case moves == nil && run.Script.Path != "" && files.Within(run.Script.Path, run.Process.Cwd):
-		if dir := renamedSince(run.Process.Cwd, pwd, run.Master().Start); dir != "" {
+		if dir := renamedSince(run.Process, run.Process.Cwd, pwd, run.Master().Start); dir != "" {
 			return []Move{{Name: pwd, Dir: dir}}
 		}
 	case moves != nil && run.Process.Cwd != filepath.Dir(run.Process.Cwd): // a daemon leaves its directory for the root
@@ -165,16 +165,21 @@ func (run *Running) scriptMove() []Move {
 
 // renamedSince returns a directory at or above path that was renamed after start, or "".
 // One that holds the process's own directory is the one that it has always had.
-func renamedSince(path, own string, start time.Time) string {
+func renamedSince(p *process.Process, path, own string, start time.Time) string {
 	for dir := range files.Upwards(path) {
 		if files.Within(own, dir) {
 			break
 		}
-		if procinfo.RenamedSince(dir, start) {
+		if wasRenamed(p, dir, start) {
 			return dir
 		}
 	}
 	return ""
+}
+
+// wasRenamed answers only for the host's own directories.
+func wasRenamed(p *process.Process, dir string, start time.Time) bool {
+	return procinfo.RenamedSince(dir, start) && (!p.Foreign || isHostsOwn(p.Files, dir))
 }
 
 // linkChangedSince returns a link on the way to path that was made after start, or "".

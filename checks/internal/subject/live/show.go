@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"selfcheck/checks/internal/phrase"
-	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/checks/internal/reader/refresh"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
@@ -19,7 +18,7 @@ func ShowRunning(run *Running) []report.Evidence {
 	var shown []report.Evidence
 	if len(run.Lineage) > 1 {
 		shown = append(shown, report.Fact("master",
-			report.Say("%s, started %s", report.Number(run.Master().PID), report.Time(run.Master().Start))))
+			report.Say("%s, started %s", report.PID(run.Master().PID), report.Time(run.Master().Start))))
 	}
 	if !run.MasterKnown {
 		shown = append(shown, report.Fact("forked", report.Say("from a process that is gone, so its code may be older than it is")))
@@ -27,11 +26,8 @@ func ShowRunning(run *Running) []report.Evidence {
 	noScript := run.Script.Path == "" && !run.Script.Lost && !run.Elsewhere
 	shown = append(shown, report.Fact("script", report.Join("", report.Path(run.Script.Path),
 		phrase.When(noScript && run.Process.Interprets(), report.Say("not checked: its arguments show none")))))
-	intact := slices.DeleteFunc(slices.Clone(run.Images), func(i procinfo.Image) bool {
-		return i.State != procinfo.Current && i.State != procinfo.SameBytes
-	})
 	return append(shown, report.Fact("mapped",
-		phrase.When(len(run.Images) > 0, report.Say("%s of %s code files are as on disk", report.Number(len(intact)),
+		phrase.When(len(run.Images) > 0, report.Say("%s of %s code files are as on disk", report.Number(countIntact(run.Images)),
 			report.Number(len(run.Images))))))
 }
 
@@ -55,7 +51,7 @@ func ShowModule(m *LoadedModule) []report.Evidence {
 	if m.Fresh != nil && m.Fresh.Err == nil {
 		fresh := report.Say("not found")
 		if c := m.Fresh.Found; c != nil {
-			fresh = report.Join(", ", imports.DescribeOrigin(c), report.Name(m.Fresh.ModuleVersion),
+			fresh = report.Join(", ", imports.DescribeOrigin(c), report.Version(m.Fresh.ModuleVersion),
 				report.Say("through %s", imports.DescribeRoute(c)))
 		}
 		shown = slices.Concat(shown, []report.Evidence{report.Fact("on disk", report.Say("%s: %s", report.Module(m.Name), fresh))},
@@ -93,16 +89,16 @@ func DescribeLive(m *LoadedModule) report.Message {
 		return report.Say("loaded, with no file of its own")
 	default:
 		byApplication := phrase.When(held.ByApplication && held.ChangedSite == "", report.Say("put on the path by the application"))
-		return report.Join(", ", report.Path(held.File), report.Name(held.Version), byApplication)
+		return report.Join(", ", report.Path(held.File), report.Version(held.Version), byApplication)
 	}
 }
 
 func describeCopy(file, version string) report.Message {
-	return report.Join(" ", report.Path(file), phrase.Parenthesised(report.Join("", report.Name(version))))
+	return report.Join(" ", report.Path(file), phrase.Parenthesised(report.Join("", report.Version(version))))
 }
 
 func showBaseline(b *refresh.Baseline) report.Evidence {
-	return report.Fact("baseline", report.Say("process %s, started %s", report.Number(b.PID), report.Time(b.Started)))
+	return report.Fact("baseline", report.Say("process %s, started %s", report.PID(b.PID), report.Time(b.Started)))
 }
 
 // ShowObjects records types and addresses. refresh.ReadBaseline reads this wording back.
@@ -130,13 +126,4 @@ func ShowFingerprints(prints []refresh.Fingerprint) []report.Evidence {
 // DescribePointer names the value that a fingerprint is of.
 func DescribePointer(f refresh.Fingerprint) report.Message {
 	return report.Say("%s in %s", report.Name("#"+f.Pointer), report.Path(f.File))
-}
-
-// ShowUnasked says that an interpreter's modules were left out, so that a pass is not taken to cover them.
-func ShowUnasked(p *process.Process) []report.Evidence {
-	if p.Memory != nil || p.Interpreter != "" {
-		return []report.Evidence{report.Fact("modules", report.Say("not checked: name one with --module"))}
-	}
-	return []report.Evidence{report.Fact("modules",
-		phrase.When(p.Interprets(), report.Say("not checked: of its scripts, only the main one is")))}
 }
