@@ -50,7 +50,7 @@ func hostName(r *core.Readers, run *Running, path string) string {
 // isHostsOwn reports whether a path leads to the same on the host as in a view.
 func isHostsOwn(view *files.FS, path string) bool {
 	theirs, theirErr := view.Stat(path)
-	ours, ourErr := files.Host().Stat(path)
+	ours, ourErr := files.Host().Stat(path) //nolint:forbidigo // the question is about the host, whatever view the caller has
 	return theirErr == nil && ourErr == nil && os.SameFile(theirs, ours)
 }
 
