@@ -21,7 +21,7 @@ type Question struct {
 func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	expected := checkout.ReadExpected(r, q.Expect)
 	pack.Expect(report.Path(q.Expect))
-	launch, err := interpreter.Select(r, q.Python)
+	launch, tests, err := interpreter.SelectFor(r, q.Python, q.Module)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +31,9 @@ func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	}
 	pack.Observe(DescribeLoaded(im))
 	pack.Show(interpreter.Show(im.Interpreter)...)
+	pack.Show(showTests(tests)...)
 	pack.Show(Show(im)...)
-	pack.Flag(Judge(im, expected)...)
+	pack.Flag(judgeUnderTests(Judge(im, expected), im, tests, readDissent(r, im, tests))...)
 	if im.Found == nil {
 		return im, nil
 	}

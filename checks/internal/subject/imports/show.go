@@ -105,6 +105,8 @@ func DescribeEntry(e *python.Entry) report.Message {
 		return phrase.Line(e.Line.File, e.Line.Number)
 	case python.FromCustomize:
 		return report.Say("sitecustomize")
+	case python.FromPytestSetting, python.FromConftest, python.FromTestPackage, python.FromTestFile:
+		return describePytestEntry(e)
 	}
 	return report.Say("a start-up hook")
 }

@@ -25,6 +25,8 @@ func remedy(c *Copy) report.Message {
 		return report.Say("remove %s", DescribeEntry(c.Entry))
 	case c.From(python.FromCustomize):
 		return report.Say("stop sitecustomize from adding %s", report.Dir(c.Entry.Dir))
+	case c.From(pytestSources...):
+		return remedyUnderPytest(c)
 	case c.Owner != nil:
 		return report.Say("uninstall %s from %s", phrase.Release(c.Owner), report.Dir(c.Owner.Site))
 	}
