@@ -34,6 +34,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	pack.Show(showTests(tests)...)
 	pack.Show(Show(im)...)
 	pack.Flag(judgeUnderTests(Judge(im, expected), im, tests, readDissent(r, im, tests))...)
+	pack.Flag(interpreter.JudgeShell(im.Interpreter)...)
 	if im.Found == nil {
 		return im, nil
 	}

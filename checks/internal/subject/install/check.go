@@ -32,6 +32,7 @@ func find(r *core.Readers, target Target) (*Distribution, error) {
 // checkInstalled returns a core.Halt unless there is one readable install.
 func checkInstalled(pack *core.Draft, d *Distribution) error {
 	pack.Show(ShowDistribution(d)...)
+	pack.Flag(interpreter.JudgeShell(d.Interpreter)...)
 	findings := JudgeInstalled(d)
 	if finding.Decisive(findings) {
 		pack.Expect(describeOneInstall(d.Name))

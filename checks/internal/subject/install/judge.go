@@ -32,8 +32,10 @@ func JudgeInstalled(d *Distribution) finding.List {
 	}
 	what := report.Say("No distribution named %s, or with a module of that name, is installed for %s.", report.Name(d.Name),
 		report.Path(d.Interpreter.Launch.Interpreter))
-	next := report.Say("name another environment with --python, or install it: %s %s", installer.Pip(d.Interpreter, nil, "install"),
-		report.Name(d.Name))
+	next := report.Say("name another environment with --python, or %s", installer.InstallUnknown(d.Interpreter))
+	if local := d.Interpreter.Managed.LocalNamed(d.Name); local != "" {
+		next = installer.InstallEditable(d.Interpreter, nil, local)
+	}
 	if im := d.Import; im.Found != nil {
 		what = report.Say("%s The module loads from %s, through %s.", what, imports.DescribeWhere(im.Found), imports.DescribeRoute(im.Found))
 	} else if cause := imports.JudgeMissing(im); namesACause(cause[0]) {
