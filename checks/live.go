@@ -52,7 +52,7 @@ func runLive(r *core.Readers, pack *core.Draft, s settings) error {
 	}
 	processes, selection, processErr := s.processesOrInterpreter()
 	if processErr == nil && !processes.Any() {
-		processErr = core.Usage(report.Say("live needs a process"), report.Say("select one with --pid, --port or --pidfile"))
+		processErr = core.Usage(report.Say("live needs a process"), report.Say("select one with --name, --pid, --port or --pidfile"))
 	}
 	objects, objectErr := s.objects()
 	pointers, pointerErr := s.pointers()

@@ -49,7 +49,7 @@ const (
 		"environments-v2 kernels src app home Users root Temp tmp shm .Trash Trash"
 	packageHolders   = "site-packages dist-packages node_modules"
 	conventionalDirs = ".. bin sbin src lib lib64 libexec build dist target debug release shims versions Cellar Scripts " +
-		"__pycache__ mcp .vscode .cursor .codex .gemini .zed .continue .opencode .claude mcpServers"
+		"__pycache__ mcp .vscode .cursor .codex .gemini .zed .continue .opencode .claude .claude-plugin .github mcpServers"
 	fileExtensions = "py pyc pyi pyd pyx pth so dylib dll exe egg whl zip js mjs cjs ts tsx jsx go mod rs c h cc cpp hpp java rb sh " +
 		"jar war class node wasm pyz pl php lua bat cmd ps1 service plist gz tgz sql sqlite3 ipynb " +
 		"json jsonc jsonl toml yaml yml cfg ini conf env txt md log pid lock sock csv db sqlite html xml pem"
