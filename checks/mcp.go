@@ -5,7 +5,9 @@ import (
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/mcpconfig"
+	"selfcheck/checks/internal/reader/pyload"
 	"selfcheck/checks/internal/subject/imports"
+	"selfcheck/checks/internal/subject/load"
 	"selfcheck/checks/internal/subject/mcp"
 	"selfcheck/checks/internal/subject/requirements"
 	"selfcheck/report"
@@ -17,14 +19,15 @@ var mcpCheck = &Check{
 	Symptom: "an MCP server is broken in its client",
 	Doc: `Finds every definition of NAME in the MCP clients' configs, and follows the one
 that wins, under that client's rules, to the code that it would start. Variables,
-headers and arguments are audited by name. The server is never started.
+headers and arguments are audited by name. Only --load runs any of the server.
 
 With --module it resolves one Python module, with no config.`,
 	Subject:       "NAME",
 	SubjectUnless: []string{mcpModuleFlag.Name},
-	Flags:         declare(flagSet{clientFlag, configFlag, clientPIDFlag, searchPathFlag, mcpExpectFlag, mcpModuleFlag}, interpreterFlags),
+	Flags:         declare(flagSet{clientFlag, configFlag, clientPIDFlag, searchPathFlag, mcpExpectFlag, mcpModuleFlag, loadFlag}, interpreterFlags),
 	Examples: []string{
 		"selfcheck mcp acme",
+		"selfcheck mcp acme --load",
 		"selfcheck mcp acme --client claude-desktop --client-pid 4242",
 		"selfcheck mcp --module acme.server --python .venv",
 	},
@@ -57,6 +60,7 @@ func runMCP(r *core.Readers, pack *core.Draft, s settings) error {
 	}
 	return mcp.Check(r, pack, mcp.Question{
 		Name: s.text(subject), Client: s.text(clientFlag), Config: config, ClientPID: pid, SearchPath: s.text(searchPathFlag), Expect: expected,
+		Load: s.typed(loadFlag),
 	})
 }
 
@@ -72,8 +76,16 @@ func runMCPModule(r *core.Readers, pack *core.Draft, s settings, expected string
 		return err
 	}
 	im, err := imports.Check(r, pack, imports.Question{Module: module, Python: selection, Expect: expected})
-	if err == nil {
-		requirements.CheckImport(r, pack, im)
+	if err != nil {
+		return err
 	}
-	return err
+	requirements.CheckImport(r, pack, im)
+	if s.typed(loadFlag) {
+		load.CheckPython(r, pack, load.PythonQuestion{
+			Interpreter: im.Interpreter, Targets: []pyload.Target{pyload.Module(module)}, Judged: []string{module}, Server: true,
+		})
+	} else {
+		load.Offer(pack)
+	}
+	return nil
 }

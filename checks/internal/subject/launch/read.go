@@ -18,9 +18,7 @@ func Read(r *core.Readers, l Launch) *Resolution {
 	if l.Command == "" {
 		return s
 	}
-	if l.User != nil {
-		r = r.For(l.User.UID)
-	}
+	r = l.readers(r)
 	resolver := launcher.Resolver{Files: r.Files, Dists: r.Dists, Now: r.Host.Now(), Find: func(call launcher.Call) *executable.Program {
 		c := command.Read(r, executable.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd}, call.Name)
 		s.Commands = append(s.Commands, c)

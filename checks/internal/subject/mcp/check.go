@@ -25,6 +25,8 @@ type Question struct {
 	ClientPID  int
 	SearchPath string
 	Expect     string
+	// Load asks for the code to be loaded.
+	Load bool
 }
 
 // Check answers a question about one server.
@@ -50,27 +52,32 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 			continue
 		}
 		pack.Show(ShowDefinitions(entry)...)
-		one := checkEntry(r, q, entry)
+		one, err := checkEntry(r, q, entry)
+		if err != nil {
+			return err
+		}
 		pack.Show(one.Evidence...)
 		if len(enabled) > 1 {
 			one.Anomalies = JudgeInClient(entry, one.Anomalies)
 		}
 		pack.Flag(one.Anomalies...)
-		pack.LeaveUnchecked(one.Unchecked...)
 		worst = core.Worse(worst, one)
 		pack.Observe(worst.Observed)
+	}
+	if worst != nil {
+		pack.LeaveUnchecked(worst.Unchecked...)
 	}
 	pack.Flag(JudgeConfigs(q.Name, found)...)
 	return nil
 }
 
 // checkEntry fills a pack of its own, none of which may be shown before its references are put back.
-func checkEntry(r *core.Readers, q Question, entry mcpconfig.Server) *report.Pack {
+func checkEntry(r *core.Readers, q Question, entry mcpconfig.Server) (*report.Pack, error) {
 	one := &report.Pack{Observed: report.Say("not started")}
 	one.Flag(JudgeOff(q.Name, entry)...)
 	if one.Verdict() == report.Fail {
 		one.Show(launch.ShowAudit(entry.Audit)...)
-		return one
+		return one, nil
 	}
 	// The user's own entry can lead into a clone too, through its cwd or PATH.
 	s := ReadServer(r, entry, q.Config == "")
@@ -79,7 +86,23 @@ func checkEntry(r *core.Readers, q Question, entry mcpconfig.Server) *report.Pac
 	view := ClientView{Running: q.ClientPID != 0, PathKnown: q.ClientPID != 0 || q.SearchPath != ""}
 	one.Flag(JudgeServer(s, checkout.ReadExpected(r, q.Expect), view)...)
 	one.ShowReferences(launch.ReadExpansions(r.Files, s.resolutions()...))
-	return one
+	return one, checkCode(r, q, s.Assumed, one)
+}
+
+// checkCode goes on from where the code is to whether it can load.
+func checkCode(r *core.Readers, q Question, s *launch.Resolution, one *report.Pack) (err error) {
+	draft := &core.Draft{}
+	draft.Flag(one.Anomalies...)
+	launch.CheckRequirements(r, draft, s)
+	if q.Load {
+		err = launch.Load(r, draft, s)
+	} else {
+		launch.OfferLoad(draft, s)
+	}
+	found := draft.Pack()
+	one.Show(found.Evidence...)
+	one.Anomalies, one.Unchecked = found.Anomalies, append(one.Unchecked, found.Unchecked...)
+	return err
 }
 
 // clientOf describes the client, by default one that was started from this
