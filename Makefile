@@ -27,15 +27,18 @@ install: share
 		mkdir -p "$(DESTDIR)$(PREFIX)/$${file%/*}" && install -m 644 $$file "$(DESTDIR)$(PREFIX)/$$file" || exit; \
 	done
 
+# Archives, wheels, npm packages and Debian packages; see docs/releasing.md.
 dist: share
+	testdata/tools/get $(TOOLS) real/packaging
 	rm -rf dist
 	for target in $(TARGETS); do \
 		name=selfcheck-$(or $(VERSION),dev)-$${target%/*}-$${target#*/}; \
 		GOOS=$${target%/*} GOARCH=$${target#*/} $(GOBUILD) -o dist/$$name/bin/ ./cmd/selfcheck && \
 		cp -R bin/share README.md docs dist/$$name && \
-		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+		WHEEL=$(TOOLS)/packaging/bin/wheel packaging/pack $$target $(or $(VERSION),dev) dist/$$name && \
+		rm -r dist/$$name || exit; \
 	done
-	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) selfcheck* >SHA256SUMS
 
 # Needs only Go, git and python3.
 test:

@@ -22,5 +22,6 @@ func TestRealRelease(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runScripts(t, "../../testdata/release", "SOURCE="+source, "GOMODCACHE="+strings.TrimSpace(string(modules)), "GOPROXY=off")
+	env := append(offlineEnv(t), "SOURCE="+source, "GOMODCACHE="+strings.TrimSpace(string(modules)), "GOPROXY=off")
+	runScripts(t, "../../testdata/release", env...)
 }
