@@ -33,6 +33,10 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	} else if err != nil {
 		return 0, err
 	}
+	lost, isLost := p.lostPythonPath(check, request.Settings)
+	if isLost && check.Name == "pythonpath" {
+		return 0, usage(say("pythonpath cannot see %s", lost.What), lost.Hint)
+	}
 	endProgress := showProgress(p.err, request.FilesSeen)
 	pack, err := check.Run(ctx, request)
 	endProgress()
@@ -42,6 +46,12 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 		return 0, err
 	}
 
+	if isLost {
+		pack.Unchecked = append(pack.Unchecked, lost)
+	}
+	if pack.Verdict() == report.Fail && check.MistakesNodeForPython(request) {
+		pack.Unchecked = append(pack.Unchecked, report.Unchecked{What: say("this Node project, since %s checks Python code", report.Name(check.Name)), Hint: hintForNode()})
+	}
 	pack.Trigger, pack.Strict = o.trigger, o.strict
 	pack.Tool.Version = ownVersion()
 	code := map[report.Verdict]int{report.Pass: exitPass, report.Fail: exitFail, report.Unknown: exitUnknown}[pack.Verdict()]

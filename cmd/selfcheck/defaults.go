@@ -84,6 +84,9 @@ func applyDefaults(check *checks.Check, request *checks.Request, named string) e
 	if named != "" {
 		return usage(say("%s, and the profile %s has no [%s] with a subject", needs, profileLabel(h, named), report.Name(check.Name)), example(check))
 	}
+	if check.MistakesNodeForPython(*request) {
+		return usage(say("%s checks Python code, and this is a Node project", report.Name(check.Name)), hintForNode())
+	}
 	return usage(say("%s, and nothing here says which", needs), example(check))
 }
 

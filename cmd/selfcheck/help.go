@@ -32,7 +32,7 @@ func (p *program) help(args []string) error {
 	case slices.ContainsFunc(tools(), func(t tool) bool { return t.name == args[0] }):
 		return p.print(overview())
 	case checks.Named(args[0]) == nil:
-		return unknownAssertion(args[0], assertionNames())
+		return p.unknownAssertion(args[0], nil, assertionNames())
 	}
 	return p.print(assertionHelp(checks.Named(args[0])))
 }

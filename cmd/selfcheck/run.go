@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"selfcheck/checks"
 	"selfcheck/internal/host"
@@ -33,6 +32,7 @@ type streams struct {
 type program struct {
 	streams
 	host      *host.Host
+	runner    runner
 	showPaths bool
 }
 
@@ -58,6 +58,7 @@ func run(args, environ []string, s streams) int {
 	if err != nil {
 		return p.exit(0, usage(say("the current directory is gone, or cannot be read"), say(`change to one that exists; cd "$PWD" enters one that was made again`)))
 	}
+	p.runner = undoRunner(p.host)
 	if len(args) == 0 || args[0] == "--help" || args[0] == "-h" {
 		return p.exit(exitPass, p.help(nil))
 	}
@@ -74,7 +75,7 @@ func run(args, environ []string, s streams) int {
 		}
 		names = append(names, t.name)
 	}
-	return p.exit(0, unknownAssertion(args[0], names))
+	return p.exit(0, p.unknownAssertion(args[0], args[1:], names))
 }
 
 func assertionNames() []string {
@@ -83,17 +84,6 @@ func assertionNames() []string {
 		names = append(names, check.Name)
 	}
 	return names
-}
-
-func unknownAssertion(given string, names []string) error {
-	if strings.HasPrefix(given, "-") {
-		return usage(say("the assertion comes first, before its flags"), say("for example: selfcheck import acme --json"))
-	}
-	hint := say("run selfcheck alone to see which one fits your symptom")
-	if guess := closest(given, names); guess != "" {
-		hint = say("did you mean selfcheck %s?", report.Name(guess))
-	}
-	return usage(say(`unknown assertion "%s"`, report.Prose(given)), hint)
 }
 
 func usage(problem, hint report.Message) error {

@@ -1,9 +1,42 @@
 package main
 
 import (
+	"context"
 	"slices"
 	"strings"
+	"time"
+
+	"selfcheck/checks"
+	"selfcheck/report"
 )
+
+// suggestTimeout bounds the search for what a word names.
+const suggestTimeout = 10 * time.Second
+
+// unknownAssertion takes the first argument for a slip, or for a subject that lacks its assertion.
+func (p *program) unknownAssertion(given string, rest, names []string) error {
+	if strings.HasPrefix(given, "-") {
+		return usage(say("the assertion comes first, before its flags"), say("for example: selfcheck import acme --json"))
+	}
+	var hints []report.Value
+	// In "selfcheck which acme" the subject is acme, although which is a command.
+	if len(rest) == 0 || strings.HasPrefix(rest[0], "-") {
+		ctx, cancel := context.WithTimeout(onInterrupt(), suggestTimeout)
+		defer cancel()
+		hints = checks.Suggest(ctx, p.host, given)
+	}
+	if guess := closest(given, names); guess != "" {
+		hints = append(hints, say("did you mean selfcheck %s?", report.Name(guess)))
+	}
+	if len(hints) == 0 {
+		hints = append(hints, say("run selfcheck alone to see which one fits your symptom"))
+	}
+	return usage(say(`unknown assertion "%s"`, report.Prose(given)), report.Join("; ", hints...))
+}
+
+func hintForNode() report.Message {
+	return say("for Node, use selfcheck binary COMMAND, or selfcheck live --port PORT")
+}
 
 // closest returns the name that a word is most likely a slip for, or "".
 func closest(word string, names []string) string {
