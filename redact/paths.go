@@ -104,9 +104,17 @@ func isAbsolute(name string) bool {
 	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/") || strings.HasPrefix(name, `\\`) || hasDrive(name)
 }
 
+// isWithin reports whether name is dir or lies below it. On a drive, letter case is ignored.
+func isWithin(name, dir string) bool {
+	if hasDrive(dir) {
+		return hasFoldedPrefix(name+"/", dir+"/")
+	}
+	return name == dir || strings.HasPrefix(name, dir+"/")
+}
+
 func (p *paths) homeOf(name string) (home, bool) {
 	for _, h := range p.homes {
-		if name == h.dir || strings.HasPrefix(name, h.dir+"/") {
+		if isWithin(name, h.dir) {
 			return h, true
 		}
 	}
@@ -175,9 +183,11 @@ func (p *paths) hideHead(name string) (head, tail string) {
 // standIn gives every spelling of a directory the same name. Links other than
 // a home are not followed, since a pack must be able to say where one leads.
 func (p *paths) standIn(dir, kind string) string {
+	onDrive := hasDrive(dir)
 	if h, inHome := p.homeOf(dir); inHome {
 		dir = h.shown + dir[len(h.dir):]
-	} else if hasDrive(dir) {
+	}
+	if onDrive {
 		dir = lower(dir)
 	}
 	if p.standIns[dir] == "" {
@@ -209,7 +219,7 @@ func (p *paths) root(name, public string) (root, kind string) {
 }
 
 func (p *paths) holdsHome(dir string) bool {
-	return slices.ContainsFunc(p.homes, func(h home) bool { return h.dir == dir || strings.HasPrefix(h.dir, dir+"/") })
+	return slices.ContainsFunc(p.homes, func(h home) bool { return isWithin(h.dir, dir) })
 }
 
 // maxRemembered keeps a long log from filling memory with directories.

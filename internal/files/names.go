@@ -44,6 +44,9 @@ func JoinAsText(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
+	if path != "" && os.IsPathSeparator(path[0]) {
+		return filepath.Join(filepath.VolumeName(dir), path) // on Windows, from the top of the same drive
+	}
 	return filepath.Join(dir, path)
 }
 

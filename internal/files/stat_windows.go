@@ -24,4 +24,8 @@ func (f *FS) Linked(link string) time.Time {
 }
 
 // Executable reports whether path leads to a file; Windows has no execute bit.
-func (f *FS) Executable(path string) bool { return f.IsFile(path) }
+// The alias of an app from the Store is no regular file.
+func (f *FS) Executable(path string) bool {
+	info, err := f.Stat(path)
+	return err == nil && !info.IsDir()
+}

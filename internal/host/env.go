@@ -11,6 +11,14 @@ import (
 // Env is a set of environment variables. It is never changed in place.
 type Env map[string]string
 
+// Key spells a variable's name as an Env holds it. Windows ignores letter case.
+func Key(name string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
 // ParseEnv reads NAME=value pairs. The first of two equal names wins, as it
 // does for getenv.
 func ParseEnv(pairs []string) Env {
@@ -20,10 +28,7 @@ func ParseEnv(pairs []string) Env {
 		if !ok || name == "" {
 			continue
 		}
-		if runtime.GOOS == "windows" {
-			name = strings.ToUpper(name)
-		}
-		env[name] = value
+		env[Key(name)] = value
 	}
 	return env
 }
@@ -32,8 +37,8 @@ func ParseEnv(pairs []string) Env {
 func (e Env) Only(names ...string) Env {
 	kept := Env{}
 	for _, name := range names {
-		if value, ok := e[name]; ok {
-			kept[name] = value
+		if value, ok := e[Key(name)]; ok {
+			kept[Key(name)] = value
 		}
 	}
 	return kept
@@ -43,7 +48,9 @@ func (e Env) Only(names ...string) Env {
 func (e Env) With(other Env) Env {
 	merged := make(Env, len(e)+len(other))
 	maps.Copy(merged, e)
-	maps.Copy(merged, other)
+	for name, value := range other {
+		merged[Key(name)] = value
+	}
 	return merged
 }
 
@@ -51,14 +58,14 @@ func (e Env) With(other Env) Env {
 func (e Env) Without(names ...string) Env {
 	rest := e.With(nil)
 	for _, name := range names {
-		delete(rest, name)
+		delete(rest, Key(name))
 	}
 	return rest
 }
 
 // List splits a search-path variable. Empty entries are kept, because they
 // stand for the current directory.
-func (e Env) List(name string) []string { return filepath.SplitList(e[name]) }
+func (e Env) List(name string) []string { return filepath.SplitList(e[Key(name)]) }
 
 // Pairs returns the variables in the form that exec takes. It is never nil,
 // which would make a child inherit everything.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"os/user"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,7 +84,7 @@ func (h *Host) AbsFrom(dir, path string) string {
 	switch {
 	case path == "":
 		return ""
-	case path == "~" || strings.HasPrefix(path, "~/"):
+	case path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/"):
 		return h.Files.Join(h.User.Home, "."+path[1:])
 	}
 	return h.Files.Join(dir, path)

@@ -29,12 +29,12 @@ var installerMarks = [][2]string{
 // Identify reads a program's package metadata and build info.
 func Identify(index *dist.Index, p *Program) Identity {
 	var id Identity
-	prefix := filepath.Dir(filepath.Dir(p.File()))
+	prefix := PrefixOf(p.File())
 	switch {
 	case p.Script == nil:
 		id.Go, id.NPM = readGoBuild(index.Files, p), NPMPackageOf(index.Files, p.File())
 	case IsPython(p.Script.Interpreter):
-		id.Dist = index.WithScript(sitesOf(index.Files, p.Script, prefix), filepath.Base(p.File()))
+		id.Dist = index.WithScript(sitesOf(index.Files, p.Script, prefix), CommandName(p.File()))
 	default:
 		id.NPM = NPMPackageOf(index.Files, p.File())
 	}
@@ -55,12 +55,23 @@ func Identify(index *dist.Index, p *Program) Identity {
 	return id
 }
 
+// PrefixOf returns the environment that a program in its bin directory belongs to.
+// On Windows that is Scripts, and outside a venv Python lies in the prefix itself.
+func PrefixOf(program string) string {
+	dir := filepath.Dir(program)
+	inBin := files.Equal(filepath.Base(dir), "Scripts") || files.Equal(filepath.Base(dir), "bin")
+	if onWindows && !inBin {
+		return dir
+	}
+	return filepath.Dir(dir)
+}
+
 // sitesOf returns where the package of a console script below prefix may be.
 func sitesOf(fsys *files.FS, s *Script, prefix string) []string {
 	if s.Runs == nil {
 		return nil
 	}
-	own := filepath.Dir(filepath.Dir(s.Runs.Path()))
+	own := PrefixOf(s.Runs.Path())
 	// The scripts of a copied venv still run the original's code.
 	if fsys.Exists(filepath.Join(prefix, "pyvenv.cfg")) {
 		return dist.SitesUnder(fsys, own)

@@ -36,6 +36,8 @@ const (
 	NotExecutable
 	DeadShebang
 	NoShimTarget
+	// StoreStub is the python.exe of Windows that only opens the Microsoft Store.
+	StoreStub
 )
 
 // A Script is a file that names its interpreter.
@@ -47,6 +49,8 @@ type Script struct {
 	Runs *Program
 	// Unsplit reports several words after env without -S, which Linux passes on as one name.
 	Unsplit bool
+	// Source is the Python that a Windows launcher runs. It is empty where the file itself is the script.
+	Source string
 }
 
 func (s *Script) starts() bool { return !s.Unsplit && s.Runs != nil && s.Runs.Fault == Sound }
@@ -93,6 +97,9 @@ func (f Finder) Inspect(path string) *Program {
 		if bytes.HasPrefix(head, []byte("#!")) {
 			p.Fault = LinkLoop
 		}
+		return p
+	}
+	if onWindows && p.Fault == Sound && next.inspectOnWindows(p, head) {
 		return p
 	}
 	p.Script = next.script(p, head)

@@ -3,9 +3,7 @@
 package executable
 
 import (
-	"cmp"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -19,6 +17,8 @@ type Finder struct {
 	// Env supplies PATH, HOME and the settings of version managers.
 	Env host.Env
 	Cwd string
+	// CwdFirst makes Windows search Cwd before PATH, as cmd and Node do, and PowerShell does not.
+	CwdFirst bool
 
 	// depth counts the shebangs and shims already followed, since they may loop.
 	depth int
@@ -51,39 +51,61 @@ func IsPath(name string) bool { return strings.ContainsAny(name, "/"+string(file
 func (f Finder) Find(name string) *Command {
 	c := &Command{Name: name, Searched: !IsPath(name)}
 	if !c.Searched {
-		if path := f.Files.Join(f.Cwd, name); isPresent(f.Files, path) {
+		if path := f.fileFor(f.Cwd, name); path != "" {
 			c.Hits = []*Hit{{Program: f.Inspect(path)}}
 		}
 		return c
 	}
-	for _, entry := range f.Env.List("PATH") {
+	for _, entry := range f.entries() {
 		c.Entries++
 		hit, dir := &Hit{}, f.Files.Join(f.Cwd, entry)
 		if entry == "~" || strings.HasPrefix(entry, "~/") {
 			hit.TildeEntry, dir = entry, f.Files.Join(f.Env["HOME"], "."+entry[1:])
 		}
-		i := slices.IndexFunc(f.spellings(name), func(spelling string) bool { return isPresent(f.Files, f.Files.Join(dir, spelling)) })
-		if i < 0 {
+		path := f.fileFor(dir, name)
+		if path == "" {
 			continue
 		}
-		hit.Program = f.Inspect(f.Files.Join(dir, f.spellings(name)[i]))
+		hit.Program = f.Inspect(path)
 		hit.Repeat = slices.ContainsFunc(c.Hits, func(earlier *Hit) bool {
 			return earlier.TildeEntry == "" && earlier.File() == hit.File()
 		})
 		c.Hits = append(c.Hits, hit)
+		if onWindows && hit.Fault == DeadLink && IsBatch(path) {
+			break // unlike a dead link, the shim runs, and fails
+		}
 	}
 	return c
 }
 
-func (f Finder) spellings(name string) []string {
-	if runtime.GOOS != "windows" || filepath.Ext(name) != "" {
-		return []string{name}
+// entries returns the directories to search, as they are written.
+func (f Finder) entries() []string {
+	entries := f.Env.List("PATH")
+	if !onWindows {
+		return entries
 	}
-	var names []string
-	for _, ext := range filepath.SplitList(cmp.Or(f.Env["PATHEXT"], ".COM;.EXE;.BAT;.CMD")) {
-		names = append(names, name+strings.ToLower(ext))
+	entries = slices.DeleteFunc(entries, func(entry string) bool { return entry == "" })
+	if _, optedOut := f.Env["NODEFAULTCURRENTDIRECTORYINEXEPATH"]; f.CwdFirst && !optedOut {
+		return slices.Insert(entries, 0, ".")
 	}
-	return names
+	return entries
+}
+
+// fileFor returns what a name stands for in one directory, or "".
+func (f Finder) fileFor(dir, name string) string {
+	spellings := []string{name}
+	if onWindows {
+		spellings = windowsSpellings(name, f.Env["PATHEXT"])
+		if IsPath(name) {
+			spellings = append(spellings, name)
+		}
+	}
+	for _, spelling := range spellings {
+		if path := f.Files.Join(dir, spelling); isPresent(f.Files, path) {
+			return path
+		}
+	}
+	return ""
 }
 
 func isPresent(fsys *files.FS, path string) bool {

@@ -5,6 +5,7 @@ package launcher
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -141,6 +142,9 @@ func (w *walk) follow(c Call) Kind {
 	c.Cwd = w.Files.Real(c.Cwd)
 	w.Cwd, w.last = c.Cwd, c
 	name := baseName(c.Name)
+	if name == "cmd" && runtime.GOOS == "windows" {
+		return w.cmd(c) // Windows finds it whatever PATH holds
+	}
 	if slices.Contains(windowsLaunchers, name) {
 		w.via(name)
 		return WindowsOnly
@@ -209,6 +213,9 @@ func isShell(name string) bool { return slices.Contains([]string{"sh", "bash", "
 // program takes a command that is no runner for the server itself.
 func (w *walk) program(p *executable.Program, c Call) Kind {
 	switch script := p.Script; {
+	case executable.IsBatch(p.File()):
+		w.via("a batch file")
+		return Opaque
 	case script == nil:
 	case executable.IsPython(script.Interpreter):
 		return w.consoleScript(p, c)

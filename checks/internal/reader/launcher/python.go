@@ -67,9 +67,12 @@ func (w *walk) consoleScript(p *executable.Program, c Call) Kind {
 		return w.pythonScript(c.Cwd, file)
 	}
 	w.pythonScript(c.Cwd, p.File())
+	if p.Script.Source != "" {
+		w.Imports = importsOf(p.Script.Source)
+	}
 	// The script's own import is the truth, when the metadata has since changed.
 	if d := executable.Identify(w.Dists, p).Dist; d != nil {
-		module := d.Scripts[filepath.Base(p.File())]
+		module := d.Scripts[executable.CommandName(p.File())]
 		if pyname.IsModule(module) && (len(w.Imports) == 0 || slices.Contains(w.Imports, module)) {
 			w.via("a console script")
 			w.Module, w.Imports = module, nil

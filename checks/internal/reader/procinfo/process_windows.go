@@ -73,9 +73,6 @@ func (p *Process) SameUser(other *Process) bool {
 
 func (p *Process) runsAnotherFile() bool { return false }
 
-// Images returns ErrUnsupported.
-func (p *Process) Images() ([]Image, error) { return nil, ErrUnsupported }
-
 // LaunchName returns "", since Windows does not keep it.
 func (p *Process) LaunchName() string { return "" }
 
@@ -105,7 +102,13 @@ func Listeners(port int) ([]int, error) {
 	return slices.Compact(pids), nil
 }
 
-func (p *Process) exePath() string { return p.Exe }
+func (p *Process) exePath() string {
+	if p.Exe != "" {
+		return p.Exe
+	}
+	exe, _ := handle(p.PID).Exe() // a process that was only identified may stay nameless
+	return exe
+}
 
 // Root returns the file system as the process sees it. Only Linux shows another than the host's.
 func (p *Process) Root(host *files.FS) *files.FS { return host }
@@ -117,8 +120,6 @@ func (p *Process) founder() *Process { return nil }
 
 // OpenFiles returns nothing. Only Linux tells.
 func (p *Process) OpenFiles() []string { return nil }
-
-func timesAt(string) fileTimes { return fileTimes{} }
 
 // ControlGroup returns "", since control groups belong to Linux.
 func (p *Process) ControlGroup() string { return "" }

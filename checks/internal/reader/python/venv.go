@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 
+	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/internal/files"
 )
 
@@ -76,4 +77,4 @@ func VersionIn(path string) string {
 }
 
 // PrefixOf returns the environment that a program in its bin directory belongs to.
-func PrefixOf(program string) string { return filepath.Dir(filepath.Dir(program)) }
+func PrefixOf(program string) string { return executable.PrefixOf(program) }

@@ -11,7 +11,7 @@ import (
 
 // StateOf looks at one variable. In a file, $NAME is a reference.
 func StateOf(env host.Env, name string, inFile bool) Variable {
-	value, present := env[name]
+	value, present := host.Env{}.With(env)[host.Key(name)] // a file has its names as they were written
 	literal := value
 	if inFile {
 		literal = withoutReferences(value)

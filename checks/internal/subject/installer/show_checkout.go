@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/reader/pyname"
@@ -57,7 +58,7 @@ func OwnEnvironment(in *interpreter.Interpreter, source string) report.Message {
 	case p.Tool == manager.Poetry, p.Tool == manager.Pixi:
 		return afterLeaving(create)
 	}
-	return both(create, activate(venv))
+	return phrase.Both(create, activate(venv))
 }
 
 func makeVenv(in *interpreter.Interpreter, venv, source string) report.Message {
@@ -66,9 +67,9 @@ func makeVenv(in *interpreter.Interpreter, venv, source string) report.Message {
 		own = report.Path(filepath.Join(venv, "Scripts", "python.exe"))
 	}
 	if usesUV(in, nil) {
-		return both(report.Command("uv venv %s", report.Dir(venv)), report.Command("uv pip install --python %s -e %s", own, report.Dir(source)))
+		return phrase.Both(report.Command("uv venv %s", report.Dir(venv)), report.Command("uv pip install --python %s -e %s", own, report.Dir(source)))
 	}
-	return both(report.Command("%s -m venv %s", python(in), report.Dir(venv)), report.Command("%s -m pip install -e %s", own, report.Dir(source)))
+	return phrase.Both(report.Command("%s -m venv %s", python(in), report.Dir(venv)), report.Command("%s -m pip install -e %s", own, report.Dir(source)))
 }
 
 // UseOwnVenv is for a checkout that has a venv, where an install into the active one would break another checkout.

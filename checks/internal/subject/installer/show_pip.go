@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/subject/interpreter"
@@ -36,10 +37,7 @@ func refusesInstall(m interpreter.Management, d *dist.Dist) bool {
 func pipInstall(in *interpreter.Interpreter, d *dist.Dist, arguments report.Message) report.Message {
 	install := report.Command("%s %s", Pip(in, d, "install"), arguments)
 	if in.Managed.LacksPip && !usesUV(in, d) {
-		return both(report.Command("%s -m ensurepip", python(in)), install)
+		return phrase.Both(report.Command("%s -m ensurepip", python(in)), install)
 	}
 	return install
 }
-
-// both is two commands on one line.
-func both(first, second report.Message) report.Message { return report.Join(" && ", first, second) }

@@ -3,6 +3,7 @@ package installer
 import (
 	"path/filepath"
 
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/subject/interpreter"
@@ -158,5 +159,5 @@ func poetryReinstall(in *interpreter.Interpreter, d *dist.Dist) report.Message {
 	if m.LacksPip || m.OtherActive || len(d.Damage) > 0 {
 		return report.Say("delete %s, then %s", report.Quoted(report.Path(d.Dir)), syncOwner(m))
 	}
-	return both(report.Command("%s -m pip uninstall -y %s", python(in), report.Name(d.Name)), syncOwner(m))
+	return phrase.Both(report.Command("%s -m pip uninstall -y %s", python(in), report.Name(d.Name)), syncOwner(m))
 }

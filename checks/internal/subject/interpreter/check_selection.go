@@ -54,7 +54,7 @@ func Named(r *core.Readers, s Selection) (string, python.Choice, error) {
 	case r.Files.IsDir(path):
 		path = python.InterpreterIn(r.Files, path)
 		if _, err := r.Files.Lstat(path); err != nil && s.PythonTyped && python.VenvOf(r.Files, path) == nil {
-			return "", choice, core.Usage(report.Say(`--python: "%s" has no bin/python`, report.Dir(s.PythonPath)),
+			return "", choice, core.Usage(report.Say(`--python: "%s" has no %s`, report.Dir(s.PythonPath), interpreterName()),
 				report.Say("name a venv, or an interpreter"))
 		}
 	case absent == nil:

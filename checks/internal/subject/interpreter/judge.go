@@ -59,7 +59,7 @@ func Judge(in *Interpreter) finding.List {
 	case errors.Is(err, python.ErrBadHome):
 		return catalogue.BadPythonHome.Fail(
 			report.Say("PYTHONHOME is %s, which has no standard library for %s, so Python cannot start.", pythonHome(l), program),
-			report.Say("unset PYTHONHOME"))
+			phrase.Unset("PYTHONHOME"))
 	case errors.Is(err, python.ErrForeignHome):
 		return catalogue.HookNotRun.Unknown(
 			report.Say("PYTHONHOME is %s for that launch, and selfcheck does not run code that another's environment points to.",

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"selfcheck/checks/internal/core"
@@ -40,7 +41,7 @@ func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
 	}
 	shell := r.Finder(r.Host.Env, cwd)
 	var broken error
-	for _, name := range []string{"python3", "python"} {
+	for _, name := range usualNames() {
 		hit := shell.Find(name).First()
 		if hit == nil {
 			continue
@@ -56,6 +57,14 @@ func Default(r *core.Readers, cwd string) (string, python.Choice, error) {
 		return program.Path(), python.Choice{By: byPath}, nil
 	}
 	return "", python.Choice{}, cmp.Or(broken, ErrNoPython)
+}
+
+// usualNames are what users type for Python. Most installers for Windows make no python3.exe.
+func usualNames() []string {
+	if runtime.GOOS == "windows" {
+		return []string{"python", "python3"}
+	}
+	return []string{"python3", "python"}
 }
 
 func needsPoetrysEnvironment(r *core.Readers, p *project.Python) bool {

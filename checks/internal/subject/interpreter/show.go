@@ -1,6 +1,7 @@
 package interpreter
 
 import (
+	"runtime"
 	"slices"
 
 	"selfcheck/checks/internal/phrase"
@@ -62,7 +63,7 @@ func hintRecreateVenv(v *python.Venv) report.Message {
 func HintRecreate(in *Interpreter) report.Message {
 	switch owner := in.Managed.Owner; owner.Tool {
 	case manager.UV:
-		return report.Join(" && ", report.Command("uv venv --clear %s --project %s", report.Dir(in.Venv.Root), report.Dir(owner.Root)),
+		return phrase.Both(report.Command("uv venv --clear %s --project %s", report.Dir(in.Venv.Root), report.Dir(owner.Root)),
 			report.Command("uv sync --project %s", report.Dir(owner.Root)))
 	case manager.Poetry:
 		return report.Say("delete %s, then %s", report.Quoted(report.Dir(in.Venv.Root)), report.Command("poetry install -C %s", report.Dir(owner.Root)))
@@ -70,4 +71,12 @@ func HintRecreate(in *Interpreter) report.Message {
 		return report.Say("delete %s, which the next run of the tests makes again", report.Quoted(report.Dir(in.Venv.Root)))
 	}
 	return hintRecreateVenv(in.Venv)
+}
+
+// interpreterName is where an environment has its Python.
+func interpreterName() report.Message {
+	if runtime.GOOS == "windows" {
+		return report.Say("python.exe")
+	}
+	return report.Say("bin/python")
 }

@@ -5,6 +5,7 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
@@ -60,16 +61,16 @@ func hiding(p *Pollution) report.Message {
 
 func relaunch(p *Pollution) report.Message {
 	if p.Of == nil {
-		return report.Say("unset PYTHONPATH, and remove it from your shell's start-up files; or pass --allow for an entry that is meant")
+		return report.Say("%s, and remove it from %s; or pass --allow for an entry that is meant", phrase.Unset("PYTHONPATH"), phrase.StartUpSettings())
 	}
 	if p.Manager != nil {
 		return report.Say("remove PYTHONPATH %s", process.DescribeWhereSet(p.Of, p.Manager))
 	}
 	if p.Of.Master != 0 {
-		return report.Say("%s, with env -u PYTHONPATH in front; new workers alone would inherit it again", process.DescribeRestart(p.Of))
+		return report.Say("%s, %s; new workers alone would inherit it again", process.DescribeRestart(p.Of), phrase.WithoutVariable("PYTHONPATH"))
 	}
-	steps := report.Say("confirm that PID %s, started at %s, is the process you mean; stop it gracefully; start it with env -u PYTHONPATH in front; check again",
-		report.PID(p.Of.PID), report.Time(p.Of.Start))
+	steps := report.Say("confirm that PID %s, started at %s, is the process you mean; stop it gracefully; start it %s; check again",
+		report.PID(p.Of.PID), report.Time(p.Of.Start), phrase.WithoutVariable("PYTHONPATH"))
 	if len(p.Heirs) == 0 {
 		return steps
 	}
