@@ -58,7 +58,7 @@ type inquiry struct {
 
 // Check answers a question about the selected processes.
 func Check(r *core.Readers, pack *core.Draft, question Question) error {
-	q := &inquiry{question: question, masters: masterMemory{}}
+	q := &inquiry{question: question, asked: pymem.Query{AllModules: true}, masters: masterMemory{}}
 	for _, pointer := range question.Pointers {
 		q.prints = append(q.prints, refresh.ReadFingerprint(r.Files, pointer.File, pointer.Path))
 	}
@@ -81,11 +81,11 @@ func (q *inquiry) examine(r *core.Readers, pack *core.Draft, p *process.Process)
 		process.PrefetchProbe(r, p, q.asked.Modules...)
 	}
 	if len(q.asked.Modules)+len(q.asked.Objects) > 0 || executable.IsPython(p.Exe) {
-		readAllModules(r, p, q.asked)
+		process.ReadMemory(r, p, q.asked)
 	}
 	running := ReadRunning(r, p)
 	if p.Memory == nil && p.MemoryErr == nil && running.mapsPython() {
-		readAllModules(r, p, q.asked)
+		process.ReadMemory(r, p, q.asked)
 		running = ReadRunning(r, p)
 	}
 	pack.Observe(report.Path(cmp.Or(running.Script.Path, running.Process.Exe)))

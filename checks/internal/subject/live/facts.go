@@ -81,7 +81,8 @@ func (run *Running) ownScript() string {
 }
 
 func (run *Running) isLauncher(file string) bool {
-	return words.In(filepath.Base(filepath.Dir(file)), "bin Scripts") && filepath.Ext(file) != ".py" || dist.InSite(file) || run.isStandard(file)
+	isEntryPoint := words.In(filepath.Base(filepath.Dir(file)), "bin Scripts") && filepath.Ext(file) != ".py"
+	return isEntryPoint || dist.InSite(file) || run.isStandard(file)
 }
 
 // isStandard reports whether memory shows that a file is part of Python.

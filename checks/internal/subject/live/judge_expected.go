@@ -18,8 +18,9 @@ func mayLeaveToWorkers(run *Running, app *Application, want Expectations, source
 	if app == nil || app.Module == "" && app.File != run.Script.Path {
 		return true // such as a file of settings
 	}
-	elsewhere := want.Place != nil && !liesIn(app, *want.Place) || source != nil && !source.related()
-	return app.Module == "" && elsewhere
+	outsidePlace := want.Place != nil && !liesIn(app, *want.Place)
+	outsideSource := source != nil && !source.related()
+	return app.Module == "" && (outsidePlace || outsideSource)
 }
 
 func liesIn(app *Application, place checkout.Place) bool {

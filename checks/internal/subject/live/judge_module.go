@@ -59,7 +59,7 @@ func judgeHolding(m *LoadedModule, held Holding) finding.List {
 		return catalogue.PlaceholderModule.Fail(
 			report.Say("In process %s, %s is not the module but a placeholder of type %s.", pid, report.Module(held.PlaceholderFor),
 				report.Name(held.PlaceholderType)),
-			report.Say("see whether it imports at all with selfcheck import %s; then %s", subject, next))
+			report.Say("see whether it imports at all with %s; then %s", report.Command("selfcheck import %s", subject), next))
 	case held.OtherFile != "":
 		return catalogue.LiveOriginDiffers.Fail(
 			report.Say("Process %s has %s from %s, but a new interpreter loads %s.", pid, subject,

@@ -67,7 +67,7 @@ func JudgeRefresh(b *refresh.Baseline, run *Running, oldIsRival bool, objects []
 		findings = catalogue.OldProcessAlive.Fail(
 			report.Say("Process %s, which the baseline describes, still runs beside process %s.", report.PID(b.PID),
 				report.PID(run.Process.PID)),
-			report.Say("verify it with selfcheck live --pid %s, and stop it gracefully", report.PID(b.PID)))
+			report.Say("verify it with %s, and stop it gracefully", report.Command("selfcheck live --pid %s", report.PID(b.PID))))
 	}
 	if same && len(objects)+len(prints)+len(b.Objects)+len(b.Fingerprints) == 0 {
 		return catalogue.NothingToCompare.Unknown(

@@ -5,7 +5,6 @@ import (
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/pymem"
-	"selfcheck/checks/internal/subject/process"
 )
 
 // readHeldCode examines all the code of a process, apart from the module that is named, if one is.
@@ -26,19 +25,6 @@ func readHeldCode(r *core.Readers, run *Running, named string, lineageMemory fun
 		held.Mounts = readCodeMounts(r, run, slices.Concat(run.ownFiles(), held.paths(), run.moduleFiles()))
 	}
 	return held
-}
-
-// readAllModules fills in a process's Memory, with every entry of sys.modules.
-func readAllModules(r *core.Readers, p *process.Process, asked pymem.Query) {
-	if process.ReadMemory(r, p, asked); p.Memory == nil {
-		return
-	}
-	all, err := pymem.Read(r.Ctx, p.PID, pymem.Query{Modules: asked.Modules, AllModules: true})
-	if err != nil {
-		p.Memory, p.MemoryErr = nil, err
-		return
-	}
-	p.Memory.Modules, p.Memory.AbsentEntries = all.Modules, all.AbsentEntries
 }
 
 // readersInside returns readers that see the files as the process does.

@@ -107,7 +107,8 @@ func (s *sourceReader) compareCopy(app *Application, packageDir string) {
 		s.compare(file, source)
 		return
 	}
-	if source == "" || !s.r.Files.IsFile(filepath.Join(source, files.Rel(root, file))) || s.run.Script.Path == "" && app.Module == "" {
+	isCompiled := s.run.Script.Path == "" && app.Module == ""
+	if isCompiled || source == "" || !s.r.Files.IsFile(filepath.Join(source, files.Rel(root, file))) {
 		return
 	}
 	paths, err := listCode(s.r, source, codeEndings)
@@ -132,7 +133,8 @@ func (s *sourceReader) compare(copied, source string) {
 	default:
 		s.tree.Different = append(s.tree.Different, source)
 	}
-	if s.tree.Copy == "" || err == nil && !same && len(s.tree.Different) == 1 {
+	isFirstDifference := err == nil && !same && len(s.tree.Different) == 1
+	if s.tree.Copy == "" || isFirstDifference {
 		s.tree.Copy = filepath.Dir(copied)
 	}
 }

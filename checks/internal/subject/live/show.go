@@ -36,7 +36,7 @@ func ShowMemory(p *process.Process) []report.Evidence {
 	if m := p.Memory; m != nil {
 		return []report.Evidence{report.Fact("memory",
 			report.Say("read: CPython %s, prefix %s",
-				report.Join(" ", report.Name(m.Version), phrase.When(m.FreeThreaded, report.Say("free-threaded"))), report.Dir(m.Prefix)))}
+				report.Join(" ", report.Version(m.Version), phrase.When(m.FreeThreaded, report.Say("free-threaded"))), report.Dir(m.Prefix)))}
 	}
 	return []report.Evidence{report.Fact("memory", report.Join("; ",
 		report.Say("not read (%s), so modules are judged by file times alone", process.DescribeNoMemory(p.MemoryErr)),

@@ -64,9 +64,10 @@ func describeMountSource(mount CodeMount) report.Message {
 func showUnchecked(run *Running, held *HeldCode, q Question) []report.Unchecked {
 	p := run.Process
 	bySource := report.Say("to date a source tree: selfcheck live --pid %s --source DIR", report.PID(p.PID))
+	hasMountedCode := run.Container != nil && len(held.Mounts) > 0
 	switch {
 	case run.Elsewhere:
-	case p.Memory != nil && run.Container != nil && q.Module != "" && len(held.Mounts) > 0:
+	case p.Memory != nil && q.Module != "" && hasMountedCode:
 		return []report.Unchecked{{
 			What: report.Say("whether a new interpreter would load the same copy"), Hint: report.Say("run selfcheck inside the container"),
 		}}

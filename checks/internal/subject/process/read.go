@@ -50,12 +50,15 @@ func (p *Process) secrets() []string {
 var launchVariables = strings.Fields("PYTHONPATH PYTHONHOME PYTHONNOUSERSITE PYTHONSAFEPATH PYTHONUSERBASE PYTHONOPTIMIZE PYTHONPYCACHEPREFIX HOME PATH PWD")
 
 // ReadMemory fills in Memory. It reads again only to answer a further question.
+// Each reading answers the earlier questions too, but only one that asks for all modules has them.
 func ReadMemory(r *core.Readers, p *Process, more pymem.Query) {
-	if p.MemoryErr != nil || p.Memory != nil && len(more.Modules)+len(more.Objects)+len(more.Variables) == 0 {
+	asksMore := more.AllModules || len(more.Modules)+len(more.Objects)+len(more.Variables) > 0
+	if p.MemoryErr != nil || p.Memory != nil && !asksMore {
 		return
 	}
 	q := &p.asked
 	q.Modules, q.Objects, q.Variables = append(q.Modules, more.Modules...), append(q.Objects, more.Objects...), append(q.Variables, more.Variables...)
+	q.AllModules = more.AllModules
 	if p.EnvErr != nil {
 		q.Variables = slices.Concat(q.Variables, launchVariables)
 	}
