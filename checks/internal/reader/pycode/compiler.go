@@ -6,7 +6,9 @@ import (
 	_ "embed"
 	"encoding/hex"
 	"encoding/json"
+	"runtime"
 	"slices"
+	"sync"
 
 	"selfcheck/checks/internal/reader/pymem"
 	"selfcheck/checks/internal/reader/sandbox"
@@ -88,20 +90,32 @@ type batch struct {
 	err     error
 }
 
-// compileInBatches works one batch ahead of its reader, until the context ends.
+// compileInBatches gives batches in any order, until the context ends. Compiling is
+// most of a comparison, so a few interpreters share it, each one batch ahead of the reader.
 func (c compiler) compileInBatches(ctx context.Context, modules []Loaded, optimize int) <-chan batch {
-	const batchSize = 400
+	const batchSize, maxInterpreters = 200, 2
+	parts := make(chan []Loaded, len(modules)/batchSize+1)
+	for part := range slices.Chunk(modules, batchSize) {
+		parts <- part
+	}
+	close(parts)
 	batches := make(chan batch)
-	go func() {
-		defer close(batches)
-		for part := range slices.Chunk(modules, batchSize) {
-			files, err := c.compile(ctx, part, optimize)
-			select {
-			case batches <- batch{part, files, err}:
-			case <-ctx.Done():
-				return
+	var interpreters sync.WaitGroup
+	for range min(maxInterpreters, runtime.NumCPU()) {
+		interpreters.Go(func() {
+			for part := range parts {
+				files, err := c.compile(ctx, part, optimize)
+				select {
+				case batches <- batch{part, files, err}:
+				case <-ctx.Done():
+					return
+				}
 			}
-		}
+		})
+	}
+	go func() {
+		interpreters.Wait()
+		close(batches)
 	}()
 	return batches
 }

@@ -44,6 +44,22 @@ func (m *memory) forget() *memory {
 	return m
 }
 
+// renew is forget for a reading that will need much the same pages. It fetches
+// them anew in bulk, which costs far less than a system call for each.
+func (m *memory) renew(pid int) *memory {
+	addresses := slices.Sorted(maps.Keys(m.pages))
+	pages := make([]*[pageSize]byte, len(addresses))
+	for i, address := range addresses {
+		pages[i] = m.pages[address]
+	}
+	for i := gather(pid, addresses, pages); i < len(addresses); i++ {
+		delete(m.pages, addresses[i])
+		m.spare = append(m.spare, pages[i])
+	}
+	m.reads, m.err = 0, nil
+	return m
+}
+
 func (m *memory) blankPage() *[pageSize]byte {
 	if len(m.spare) == 0 {
 		return new([pageSize]byte)

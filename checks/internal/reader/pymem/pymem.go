@@ -126,7 +126,7 @@ func readProcess(ctx context.Context, pid int, q Query) (*Snapshot, error) {
 		return nil, err
 	}
 	exists := func(relative string) bool { return files.Host().Exists(dir + "/cwd/" + relative) }
-	take := func() (*Snapshot, error) { return python.snapshot(m.forget(), q, exists) }
+	take := func() (*Snapshot, error) { return python.snapshot(m.renew(pid), q, exists) }
 	if q.AllModules {
 		take = withoutPassingModules(take, q.Modules)
 	}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package pymem
+
+func gather(int, []uint64, []*[pageSize]byte) (filled int) { return 0 }
