@@ -97,7 +97,10 @@ func (p *Process) mapFile(m mapping) string {
 }
 
 func timesAt(path string) fileTimes {
-	_, times, _ := inodeAndTimes(files.Host(), files.Host().Real(path)) // zero times prove nothing
+	if files.Host().IsLink(path) {
+		path = files.Host().Real(path)
+	}
+	_, times, _ := inodeAndTimes(files.Host(), path) // zero times prove nothing
 	return times
 }
 

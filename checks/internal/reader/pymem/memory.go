@@ -16,7 +16,7 @@ const (
 	pageSize = 1024
 	// maxPages bounds the cache, and maxReads the work of one snapshot whatever
 	// its loops are told by the memory.
-	maxPages = 32 << 10
+	maxPages = 14 << 10
 	maxReads = 1 << 24
 )
 

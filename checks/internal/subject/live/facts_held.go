@@ -91,10 +91,12 @@ type SourceTree struct {
 	Loaded int
 	// Dates has the tree's code files, where the process is not known to run a copy or which files it has loaded.
 	Dates FileDates
-	// Build is the executable or jar, if that lies in the tree, and Unbuilt are the sources that are newer.
+	// Build is the newest compiled file of the process's own, and Unbuilt are the sources that are newer.
 	Build   string
 	Unbuilt []string
-	Errs    []error
+	// BuildOutside reports that Build is not in the tree, which may then be a later checkout of the same code.
+	BuildOutside bool
+	Errs         []error
 }
 
 // related reports whether anything was found to hold against the tree.

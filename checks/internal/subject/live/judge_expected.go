@@ -86,6 +86,15 @@ func judgePlace(run *Running, app *Application, want Expectations) finding.List 
 		report.Say("to see whether it is the same code: %s", report.Command("selfcheck live --pid %s --source %s", report.PID(run.Process.PID), here)))
 }
 
+func judgeBuild(run *Running, source *SourceTree) finding.List {
+	if len(source.Unbuilt) == 0 {
+		return nil
+	}
+	return catalogue.LikelyStaleBuild.Fail(
+		report.Say("%s changed after %s was built.", report.List[report.File](source.Unbuilt), report.File(source.Build)),
+		report.Say("build it again, then %s", Restart(run, run.Master())))
+}
+
 // judgeSourceTree holds a process against --source. flagged reports that it is already known not to pass.
 func judgeSourceTree(run *Running, source *SourceTree, flagged bool) finding.List {
 	pid, dir := report.PID(run.Process.PID), report.Dir(source.Dir)
@@ -95,14 +104,15 @@ func judgeSourceTree(run *Running, source *SourceTree, flagged bool) finding.Lis
 		return catalogue.StaleCopy.Fail(
 			report.Say("Process %s runs a copy, in %s, that differs from %s.", pid, report.Dir(source.Copy), report.List[report.File](source.Different)),
 			report.Say("install or deploy %s again, then %s", dir, Restart(run, run.Master())))
-	case len(source.Unbuilt) > 0:
-		return catalogue.LikelyStaleBuild.Fail(
-			report.Say("%s changed after %s was built.", report.List[report.File](source.Unbuilt), report.File(source.Build)),
-			report.Say("build it again, then %s", Restart(run, run.Master())))
+	case len(source.Unbuilt) > 0 && !source.BuildOutside:
+		return judgeBuild(run, source)
 	case flagged:
 		return nil
 	case source.related() || len(unreadable)+len(source.Dates.ListErrs) > 0:
-		return append(judgeListedFiles(run, source.Dates), unreadable...)
+		if findings := append(judgeListedFiles(run, source.Dates), unreadable...); len(findings) > 0 {
+			return findings
+		}
+		return finding.Lowered(judgeBuild(run, source), report.SeverityWarning)
 	case run.Process.Memory != nil:
 		return catalogue.UnexpectedOrigin.Fail(report.Say("Process %s has loaded nothing from %s, and no copy of it.", pid, dir),
 			report.Say("start it again from there, or correct --source"))

@@ -83,6 +83,15 @@ func nodePackageOf(r *core.Readers, script string) (dir string) {
 	return dir
 }
 
+// buildDirOf returns the package's directory of compiled code if the script lies in it, or else "".
+func buildDirOf(packageDir, script string) string {
+	top, _, _ := strings.Cut(filepath.ToSlash(files.Rel(packageDir, script)), "/")
+	if !words.In(top, "dist build out") {
+		return ""
+	}
+	return filepath.Join(packageDir, top)
+}
+
 // readNodePackage dates the package around the script.
 func readNodePackage(r *core.Readers, run *Running, held *HeldCode) {
 	if held.PackageDir = nodePackageOf(r, run.Script.Path); held.PackageDir == "" {
@@ -94,8 +103,7 @@ func readNodePackage(r *core.Readers, run *Running, held *HeldCode) {
 		endings += " " + typeScriptEndings
 	}
 	paths, err := listCode(r, held.PackageDir, endings)
-	top, _, _ := strings.Cut(files.Rel(held.PackageDir, script), "/")
-	runsBuild := words.In(top, "dist build out")
+	runsBuild := buildDirOf(held.PackageDir, script) != ""
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		return path == script || runsBuild && files.Within(path, filepath.Join(held.PackageDir, "src"))
 	})

@@ -82,7 +82,7 @@ func (run *Running) renamedSinceStart(name string) bool {
 // libraryMove finds a library whose name now belongs to another file. What is
 // mapped then has a longer name: libz.so.1.2 or libz.so.1.old, for libz.so.1.
 func libraryMove(r *core.Readers, run *Running) []Move {
-	start := run.Master().Start
+	start, examinedDirs := run.Master().Start, map[string]bool{}
 	for _, image := range run.Images {
 		if image.Exe || image.State != procinfo.Current {
 			continue
@@ -98,7 +98,12 @@ func libraryMove(r *core.Readers, run *Running) []Move {
 			}
 			return []Move{move}
 		}
-		if dir := renamedSince(run.Process, image.Path, run.Process.Cwd, start); dir != "" {
+		parent := filepath.Dir(image.Path)
+		if examinedDirs[parent] {
+			continue
+		}
+		examinedDirs[parent] = true
+		if dir := renamedSince(run.Process, parent, run.Process.Cwd, start); dir != "" {
 			return []Move{{Name: image.Path, Dir: dir}}
 		}
 	}

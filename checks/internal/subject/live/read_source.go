@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/archives"
@@ -38,7 +39,7 @@ func readSourceTree(r *core.Readers, run *Running, held *HeldCode, app *Applicat
 		s.compareCopy(app, held.PackageDir)
 	}
 	if !s.tree.related() {
-		s.date()
+		s.date(held)
 	}
 	return &s.tree
 }
@@ -148,24 +149,42 @@ func sameContent(aView *files.FS, a string, bView *files.FS, b string) (bool, er
 	return bytes.Equal(aBytes, bBytes), err
 }
 
-// date holds the tree's code against the start and, where the process runs a build that lies in it, against that.
-func (s *sourceReader) date() {
+// date holds the tree's code against the start and, where the process runs a build, against that.
+func (s *sourceReader) date(held *HeldCode) {
 	paths, err := listCode(s.r, s.place.Real, codeEndings)
 	s.tree.Dates = dateListed(s.r.Files, s.run, paths, err)
-	build := s.run.Process.Exe
-	if archives.IsArchive(s.run.Script.Path) {
-		build = s.run.Script.Path
-	} else if s.run.Process.Interprets() {
+	outputs, sourceEndings := s.buildOutputs(held)
+	// A compiler may write only what has changed, so the newest output dates the build.
+	var built time.Time
+	for _, output := range outputs {
+		if changed, err := s.run.Process.Files.Changed(output); err == nil && changed.After(built) {
+			s.tree.Build, built = output, changed
+		}
+	}
+	if s.tree.Build == "" {
 		return
 	}
-	built, err := s.run.Process.Files.Changed(build)
-	if err != nil || !s.holds(build) {
-		return
-	}
-	s.tree.Build = build
+	s.tree.BuildOutside = !s.holds(s.tree.Build)
 	for _, file := range s.tree.Dates.Files {
-		if file.Changed.After(built) && words.In(filepath.Ext(file.Path), compiledEndings) {
+		if file.Changed.After(built) && words.In(filepath.Ext(file.Path), sourceEndings) {
 			s.tree.Unbuilt = append(s.tree.Unbuilt, file.Path)
 		}
 	}
+}
+
+// buildOutputs returns the files of the process that a compiler has made, if any, and the endings of what it makes them from.
+func (s *sourceReader) buildOutputs(held *HeldCode) (outputs []string, sourceEndings string) {
+	p, script := s.run.Process, s.run.Script.Path
+	switch {
+	case archives.IsArchive(script):
+		return []string{script}, compiledEndings
+	case s.run.runsJVM():
+		return slices.DeleteFunc(held.paths(), func(path string) bool { return filepath.Ext(path) != ".class" }), compiledEndings
+	case held.PackageDir != "" && buildDirOf(held.PackageDir, p.Files.Real(script)) != "":
+		dir := buildDirOf(held.PackageDir, p.Files.Real(script))
+		return append(slices.DeleteFunc(held.paths(), func(path string) bool { return !files.Within(path, dir) }), script), typeScriptEndings
+	case p.Interprets():
+		return nil, ""
+	}
+	return []string{p.Exe}, compiledEndings
 }

@@ -10,17 +10,13 @@ import (
 // Show identifies a process well enough to stop the right one. Its
 // arguments and title are left out, since either may hold anything.
 func Show(p *Process) []report.Evidence {
-	var parents []string
-	for _, parent := range p.Parents {
-		parents = append(parents, DescribeAncestor(parent))
-	}
 	return []report.Evidence{
 		report.Fact("pid", report.PID(p.PID)),
 		report.Fact("started", report.Time(p.Start)),
 		report.Fact("program", orReason(report.Path(p.Exe), p.ExeErr)),
 		report.Fact("interpreter", report.Path(p.Interpreter)),
 		report.Fact("cwd", orReason(report.Dir(p.Cwd), p.CwdErr)),
-		report.Fact("parents", report.List[report.Name](parents)),
+		report.Fact("parents", describeAll(p.Parents)),
 		report.Fact("worker of", phrase.When(p.Master != 0, report.Say("process %s", report.PID(p.Master)))),
 		report.Fact("notebook", report.File(p.notebook())),
 	}
@@ -43,12 +39,12 @@ func orReason(value report.Value, err error) report.Value {
 
 // ShowListeners says which processes hold a port.
 func ShowListeners(port int, pids []int) []report.Evidence {
-	var holders []string
+	var holders []Ancestor
 	for _, pid := range pids {
-		holders = append(holders, strconv.Itoa(pid))
+		holders = append(holders, Ancestor{PID: pid})
 	}
 	return []report.Evidence{report.Fact("port",
-		phrase.When(len(pids) > 0, report.Say("%s, held by %s", report.Number(port), report.List[report.Name](holders))))}
+		phrase.When(len(pids) > 0, report.Say("%s, held by %s", report.Number(port), describeAll(holders))))}
 }
 
 // ShowEnvironment says whose variables were read, and shows PYTHONHOME, which is a search path too.

@@ -16,11 +16,18 @@ func DescribeRestart(p *Process) report.Message {
 }
 
 func describeAll(processes []Ancestor) report.Message {
-	var names []string
-	for _, p := range processes {
-		names = append(names, DescribeAncestor(p))
+	var shown []report.Value
+	for _, p := range processes[:min(len(processes), report.ListLimit)] {
+		if p.Program == "" {
+			shown = append(shown, report.PID(p.PID))
+		} else {
+			shown = append(shown, report.Say("%s[%s]", report.Name(p.Program), report.PID(p.PID)))
+		}
 	}
-	return report.List[report.Name](names)
+	if len(processes) > len(shown) {
+		shown = append(shown, report.Say("... (%s in all)", report.Number(len(processes))))
+	}
+	return report.Join(", ", shown...)
 }
 
 func showPassedOver(n Named) []report.Evidence {
