@@ -81,7 +81,8 @@ func (c compiler) opcodes(ctx context.Context, running pymem.Interpreter) (pymem
 
 func isUsable(o pymem.Opcodes) bool {
 	const count = 256
-	return len(o.Base) == count && len(o.Caches) == count && slices.Max(o.Base) < count && slices.Min(o.Caches) >= 0
+	isComplete := len(o.Base) == count && len(o.Caches) == count
+	return isComplete && slices.Max(o.Base) < count && slices.Min(o.Caches) >= 0
 }
 
 type batch struct {
