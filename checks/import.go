@@ -46,6 +46,7 @@ func runImport(r *core.Readers, pack *core.Draft, s settings) error {
 	}
 	im, err := imports.Check(r, pack, imports.Question{
 		Module: module, Python: selection, Expect: expected, ExpectVersion: s.text(expectVersionFlag), ExpectCommit: s.text(expectCommitFlag),
+		Anticipate: requirements.Anticipate,
 	})
 	if err != nil {
 		return err

@@ -310,6 +310,9 @@ func InSite(path string) bool {
 func (d *Dist) Modules() []string {
 	var modules []string
 	for rel := range d.Record {
+		if d.Record.inPackage(rel) {
+			continue // its __init__.py stands for it
+		}
 		if module := pyname.OfFile(rel); module != "" && !d.isHookFile(rel) {
 			modules = append(modules, module)
 		}

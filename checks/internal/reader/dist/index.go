@@ -21,6 +21,7 @@ type Index struct {
 	dists    memo.Map[*Dist]
 	related  memo.Map[[]*Dist]
 	releases memo.Map[*Release]
+	sites    memo.Map[[]string]
 	byName   memo.Map[map[string]string]
 }
 
@@ -154,6 +155,11 @@ func (ix *Index) Stashed(dir, top string) string {
 		}
 	}
 	return ""
+}
+
+// SitesUnder is the function of that name, remembered: a conda environment's lib has thousands of entries.
+func (ix *Index) SitesUnder(prefix string) []string {
+	return ix.sites.Get(prefix, func() []string { return SitesUnder(ix.Files, prefix) })
 }
 
 // SitesUnder returns the site directories of an installation prefix.

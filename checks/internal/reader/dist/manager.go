@@ -2,7 +2,6 @@ package dist
 
 import (
 	"encoding/hex"
-	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -74,44 +73,6 @@ func hexDigest(algorithm, encoded string) Digest {
 	return Digest{algorithm, string(sum)}
 }
 
-func (db *database) parseConda(manifest string) Record {
-	var pkg struct {
-		Data struct {
-			Paths []struct {
-				Path        string `json:"_path"`
-				Type        string `json:"path_type"`
-				Placeholder string `json:"prefix_placeholder"`
-				Packed      string `json:"sha256"`
-				Installed   string `json:"sha256_in_prefix"`
-			}
-		} `json:"paths_data"`
-	}
-	if data, _ := db.fsys.Read(manifest); json.Unmarshal(data, &pkg) != nil {
-		return nil
-	}
-	record, inSite := make(Record, len(pkg.Data.Paths)), files.Rel(db.root, db.site)+"/"
-	for _, file := range pkg.Data.Paths {
-		// conda itself keeps the paths of a noarch package as they were packed.
-		rel, found := strings.CutPrefix(file.Path, "site-packages/")
-		if !found {
-			rel, found = strings.CutPrefix(file.Path, inSite) // spares key's work for thousands of files
-		}
-		if !found {
-			rel = db.key(file.Path)
-		}
-		switch {
-		case file.Type == "directory":
-		case file.Type == "softlink", file.Installed == "" && file.Placeholder != "":
-			record[rel] = Digest{}
-		case file.Installed == "":
-			record[rel] = hexDigest("sha256", file.Packed)
-		default:
-			record[rel] = hexDigest("sha256", file.Installed)
-		}
-	}
-	return record
-}
-
 func (db *database) parseDpkg(manifest string) Record {
 	record := Record{}
 	sums, _ := db.fsys.ReadText(manifest)
@@ -149,6 +110,8 @@ type systemPackage struct {
 	record   Record
 	// neighbours reads what all packages have put into the site directory, which is slow.
 	neighbours func() Record
+	// digests is nil unless record has none. RECORD's then stand in, and these settle what RECORD does not vouch for.
+	digests func() Record
 }
 
 // findPackage returns the package that lists the distribution's metadata file, or nil.
@@ -158,6 +121,23 @@ func (d *Dist) findPackage(metadata string) *systemPackage {
 		return nil
 	}
 	likely, others := db.manifests(d)
+	neighbours := sync.OnceValue(func() Record {
+		all := Record{}
+		for _, other := range slices.Concat(likely, others) {
+			if fileContains(d.Files, other, filepath.Base(db.site)+"/") {
+				maps.Copy(all, db.parse(db, other))
+			}
+		}
+		return all
+	})
+	byConda := d.Installer == "conda" && db.installer == "conda"
+	if byConda && d.Files.IsFile(filepath.Join(d.Dir, "RECORD")) {
+		for _, manifest := range likely {
+			if packaged := (&Dist{Site: d.Site, Record: db.listConda(manifest)}); packaged.Lists(metadata) {
+				return &systemPackage{manifest, packaged.Record, neighbours, sync.OnceValue(func() Record { return db.parseConda(manifest) })}
+			}
+		}
+	}
 	// A package may keep the name of the installer that built it. But most such
 	// distributions are in no package, and are not worth a full search.
 	foreign := d.Installer != "" && !d.BySystem()
@@ -178,15 +158,7 @@ func (d *Dist) findPackage(metadata string) *systemPackage {
 			return nil
 		}
 		d.Installer = db.installer
-		return &systemPackage{manifest, packaged.Record, sync.OnceValue(func() Record {
-			all := Record{}
-			for _, other := range slices.Concat(likely, others) {
-				if fileContains(d.Files, other, filepath.Base(db.site)+"/") {
-					maps.Copy(all, db.parse(db, other))
-				}
-			}
-			return all
-		})}
+		return &systemPackage{manifest, packaged.Record, neighbours, nil}
 	}
 	return nil
 }
@@ -199,9 +171,15 @@ func (d *Dist) adopt(pkg *systemPackage) {
 	for _, module := range d.Modules() {
 		claimed[pyname.Top(module)] = true
 	}
-	d.Record, d.pkg = Record{}, pkg
+	own := d.Record
+	d.Record, d.pkg = make(Record, len(pkg.record)), pkg
 	for rel, digest := range pkg.record {
-		if top := topOf(rel); top == "" || claimed[top] || len(claimed) == 0 {
+		if pkg.digests != nil {
+			digest = own[rel]
+		}
+		if dir, _, _ := strings.Cut(rel, "/"); packaged[dir] {
+			d.Record[rel] = digest // spares topOf's work for thousands of files
+		} else if top := topOf(rel); top == "" || claimed[top] || len(claimed) == 0 {
 			d.Record[rel], packaged[top] = digest, true
 		}
 	}

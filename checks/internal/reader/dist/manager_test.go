@@ -59,6 +59,30 @@ func TestCondasHashesHoldUntilPipInstallsOverThem(t *testing.T) {
 	}
 }
 
+func TestCondasHashesSettleWhatRecordDoesNotVouchFor(t *testing.T) {
+	const info, packed = "acme-1.dist-info", "lib/python3.13/site-packages"
+	root := t.TempDir()
+	site := filepath.Join(root, packed)
+	record := ""
+	for _, name := range []string{"intact", "patched", "edited", "dropped"} {
+		record += "acme/" + name + ".py," + emptyBase64 + ",0\n"
+	}
+	lay(t, site, map[string]string{
+		info + "/METADATA": "Name: acme\nVersion: 1\n", info + "/INSTALLER": "conda", info + "/RECORD": record,
+		"acme/intact.py": "", "acme/patched.py": "patched", "acme/edited.py": "edited", "acme/added.py": "edited",
+	})
+	lay(t, root, map[string]string{"conda-meta/acme-1-0.json": fmt.Sprintf(`{"depends": ["files"], "files": [
+		"%[1]s/%[2]s/METADATA", "%[1]s/acme/intact.py", "%[1]s/acme/patched.py", "%[1]s/acme/edited.py", "%[1]s/acme/added.py"],
+		"paths_data": {"paths": [{"_path": "%[1]s/acme/patched.py", "sha256": "%[3]x"},
+		{"_path": "%[1]s/acme/edited.py", "sha256": "%[3]x"}, {"_path": "%[1]s/acme/added.py", "sha256": "%[3]x"}]}}`,
+		packed, info, sha256.Sum256([]byte("patched")))})
+	d := load(files.Host(), site, info)
+	wantAltered(t, d, map[string]bool{"acme/intact.py": false, "acme/patched.py": false, "acme/edited.py": true, "acme/added.py": true})
+	if d.Lists(filepath.Join(site, "acme/dropped.py")) || d.Patched() {
+		t.Errorf("the package's list was not adopted: %v", d.Record)
+	}
+}
+
 func TestDpkgsHashesHoldAcrossSplitPackages(t *testing.T) {
 	const packed = "usr/lib/python3/dist-packages"
 	root := t.TempDir()

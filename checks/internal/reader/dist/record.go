@@ -101,7 +101,7 @@ func (d *Dist) listsOwnMetadata() bool {
 func parseRecord(file, text string) (Record, error) {
 	rows := csv.NewReader(strings.NewReader(text))
 	rows.FieldsPerRecord, rows.ReuseRecord = 3, true
-	record := Record{}
+	record := make(Record, min(strings.Count(text, "\n"), len(text)/64))
 	fault := func(line int) error {
 		return &files.SyntaxError{Path: file, Line: line, Want: "a row of path, hash and size"}
 	}
@@ -128,12 +128,19 @@ func parseDigest(field string) (Digest, bool) {
 		return Digest{}, field == "" || found
 	}
 	// flit and Debian write hex where the standard says base64.
-	sum, err := hex.DecodeString(encoded)
-	if size := newHash().Size(); err != nil || len(sum) != size {
-		sum, err = base64.RawURLEncoding.DecodeString(strings.TrimRight(encoded, "="))
-		return Digest{algorithm, string(sum)}, err == nil && len(sum) == size
+	size, decode := newHash().Size(), base64.RawURLEncoding.DecodeString
+	if len(encoded) == hex.EncodedLen(size) {
+		decode = hex.DecodeString
 	}
-	return Digest{algorithm, string(sum)}, true
+	sum, err := decode(strings.TrimRight(encoded, "="))
+	return Digest{algorithm, string(sum)}, err == nil && len(sum) == size
+}
+
+// inPackage reports whether a file accompanies the recorded __init__.py of a top-level package.
+func (r Record) inPackage(rel string) bool {
+	top, rest, nested := strings.Cut(rel, "/")
+	_, isPackage := r[top+"/__init__.py"]
+	return nested && isPackage && rest != "__init__.py"
 }
 
 // Below returns the recorded files of a module and its submodules, data too, sorted.
@@ -167,7 +174,21 @@ func (d *Dist) digest(file string) (Digest, bool) {
 
 // Altered reports whether a file differs from its recorded digest.
 func (d *Dist) Altered(file string) (bool, error) {
-	want, _ := d.digest(file)
+	want, listed := d.digest(file)
+	altered, err := d.differs(file, want)
+	vouchedFor := !altered && want.algorithm != ""
+	if err != nil || vouchedFor || !listed {
+		return altered, err
+	}
+	if d.pkg != nil && d.pkg.digests != nil {
+		if own, has := (&Dist{Site: d.Site, Record: d.pkg.digests()}).digest(file); has {
+			return d.differs(file, own)
+		}
+	}
+	return altered, nil
+}
+
+func (d *Dist) differs(file string, want Digest) (bool, error) {
 	if want.algorithm == "" {
 		return false, nil
 	}

@@ -3,8 +3,10 @@ package imports
 
 import (
 	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/internal/parallel"
 	"selfcheck/report"
 )
 
@@ -15,6 +17,8 @@ type Question struct {
 	// Expect is the directory or file that the module should load from.
 	Expect                      string
 	ExpectVersion, ExpectCommit string
+	// Anticipate, which may be nil, reads for a later check while the probe runs.
+	Anticipate func(r *core.Readers, l python.Launch, module string)
 }
 
 // Check answers a question about one module, and returns what it found for the checks that look further.
@@ -24,6 +28,9 @@ func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	launch, tests, err := interpreter.SelectFor(r, q.Python, q.Module)
 	if err != nil {
 		return nil, err
+	}
+	if q.Anticipate != nil {
+		parallel.Prefetch(func() { q.Anticipate(r, launch, q.Module) })
 	}
 	im := Read(r, launch, q.Module)
 	if expected == nil {

@@ -34,7 +34,7 @@ func ReadAll(r *core.Readers, l python.Launch, modules ...string) (*interpreter.
 // Anticipate reads, while the probe runs, what its answer will most likely call for.
 // Starting Python and running git status are the two long waits of a check, and this overlaps them.
 func Anticipate(r *core.Readers, l python.Launch, module string) {
-	sites := dist.SitesUnder(r.Files, python.PrefixOf(l.Interpreter))
+	sites := r.Dists.SitesUnder(python.PrefixOf(l.Interpreter))
 	for _, d := range r.Dists.Related(sites, pyname.Top(module)) {
 		if d.Kind == dist.Editable && d.Source != "" && project.Read(r.Files, d.Source).Locate(module) != "" {
 			checkout.ReadStatus(r, checkout.ReadPlace(r, d.Source))

@@ -108,7 +108,7 @@ func readLock(r *core.Readers) *lockfile.Lock {
 // Anticipate reads, while the probe runs, the lock file and what the likely distribution of a name requires.
 func Anticipate(r *core.Readers, l python.Launch, name string) {
 	readLock(r)
-	sites := dist.SitesUnder(r.Files, python.PrefixOf(l.Interpreter))
+	sites := r.Dists.SitesUnder(python.PrefixOf(l.Interpreter))
 	seen := map[*dist.Release]bool{nil: true}
 	for queue := []string{pyname.Top(name)}; len(queue) > 0 && r.Ctx.Err() == nil; queue = queue[1:] {
 		release := r.Dists.Release(sites, queue[0])
