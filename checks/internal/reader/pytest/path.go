@@ -78,7 +78,8 @@ func (r *Run) importers(fsys *files.FS, top string) map[string]bool {
 		return nil
 	}
 	found := map[string]bool{}
-	statement := regexp.MustCompile(`(?m)^(?:from[ \t]+|import[ \t]+(?:[\w. ]+,[ \t]*)*)` + regexp.QuoteMeta(top) + `\b`)
+	const inTry = `(?:try:.*\n(?:(?:[ \t#].*|\r)?\n)*?[ \t]+)?`
+	statement := regexp.MustCompile(`(?m)^` + inTry + `(?:from[ \t]+|import[ \t]+(?:[\w. ]+,[ \t]*)*)` + regexp.QuoteMeta(top) + `\b`)
 	for _, f := range r.Files {
 		text, _ := fsys.ReadText(f.Path) // pytest cannot import it either
 		if f.Package == top || strings.Contains(text, top) && statement.MatchString(text) {
@@ -135,7 +136,11 @@ func (r *Run) alone(test File, importers map[string]bool) []File {
 // pathEdit returns the first line of a file that may change where imports come from, or 0.
 func pathEdit(fsys *files.FS, file string) int {
 	text, _ := fsys.ReadText(file) // pytest cannot import it either
-	edit := regexp.MustCompile(`\b_?sys\.(?:meta_)?path\s*(?:\.(?:insert|append|extend|remove|pop|clear|reverse|sort)\b|(?:\[[^\]]*\]\s*)?\+?=[^=])` +
+	sys := `_?sys`
+	for _, alias := range regexp.MustCompile(`\bsys[ \t]+as[ \t]+(\w+)`).FindAllStringSubmatch(text, -1) {
+		sys += "|" + alias[1]
+	}
+	edit := regexp.MustCompile(`\b(?:` + sys + `)\.(?:meta_)?path\s*(?:\.(?:insert|append|extend|remove|pop|clear|reverse|sort)\b|(?:\[[^\]]*\]\s*)?\+?=[^=])` +
 		`|\bdel\s+sys\.path|\baddsitedir\(|^\s*from\s+sys\s+import\b.*\bpath\b|\bpath\.insert\(`)
 	for i, line := range files.Lines(text) {
 		if code, _, _ := strings.Cut(line, "#"); edit.MatchString(code + " ") {
