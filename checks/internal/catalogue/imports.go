@@ -18,7 +18,7 @@ const (
 	// Remedy: Check the parent, or ask Python.
 	DynamicPackage Code = "dynamic-package"
 
-	// The module exists only as an extension for another Python.
+	// The module exists only as an extension for another Python. It is a warning for an extension within the package.
 	// Remedy: Rebuild it with this one.
 	ExtensionForOtherPython Code = "extension-for-other-python"
 

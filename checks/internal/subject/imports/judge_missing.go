@@ -150,6 +150,6 @@ func dynamic(im *Import, file string) finding.List {
 	return catalogue.DynamicPackage.Unknown(
 		report.Say("%s changes where its submodules come from as it runs, and selfcheck never runs it, so %s cannot be placed.",
 			report.Path(file), report.Module(im.Module)),
-		report.Say("check its parent instead, or ask Python: %s -c 'import %s as m; print(m)'",
-			report.Quoted(report.Path(im.Launch.Interpreter)), report.Module(im.Module)))
+		report.Say("check its parent instead, or ask Python: %s",
+			report.Command("%s -c %s", report.Path(im.Launch.Interpreter), report.Say("import %s as m; print(m)", report.Module(im.Module)))))
 }

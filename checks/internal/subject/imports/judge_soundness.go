@@ -52,8 +52,7 @@ func conflicts(im *Import) finding.List {
 		findings = append(findings, catalogue.DistributionConflict.Fail(
 			report.Say("%s and %s both installed %s, with different contents.",
 				phrase.Release(owner), phrase.Release(clash.With), report.List[report.Name](clash.Files)),
-			report.Say("%s %s %s, then install only one of them",
-				installer.Pip(im.Interpreter, owner, "uninstall"), report.Name(owner.Name), report.Name(clash.With.Name)))...)
+			installer.KeepOne(im.Interpreter, owner, clash.With))...)
 	}
 	// An override of the system's copy is meant to have another version.
 	rivals := slices.DeleteFunc(slices.Clone(im.Claimants), func(d *dist.Dist) bool {
@@ -72,8 +71,7 @@ func JudgeVersionConflicts(in *interpreter.Interpreter, owner *dist.Dist, others
 		}
 		next := report.Say("delete %s if it is the leftover", report.Path(other.Dir))
 		if other.Site == owner.Site {
-			next = report.Say("%s %s until none is left, then install it once",
-				installer.Pip(in, owner, "uninstall"), report.Name(owner.Name))
+			next = installer.InstallOnce(in, owner, other)
 		}
 		findings = append(findings, catalogue.VersionConflict.FailUnless(other.Site != owner.Site,
 			report.Say("%s says that %s is %s, and %s says %s.",

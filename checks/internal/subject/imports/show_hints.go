@@ -38,7 +38,7 @@ func HintInstallFromNewPlace(in *interpreter.Interpreter, d *dist.Dist) report.M
 	if dir := in.Managed.LocalNamed(d.Name); dir != "" && dir != d.Source {
 		return installer.InstallEditable(in, d, dir)
 	}
-	return report.Say("install it from where the checkout is now: %s -e CHECKOUT", installer.Pip(in, d, "install"))
+	return report.Say("install it from where the checkout is now: %s", installer.InstallUnknownCheckout(in, d))
 }
 
 // HintInstallCurrentProject is the hint to install the project that the user is in. The system's Python would refuse it.

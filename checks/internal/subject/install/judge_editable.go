@@ -14,7 +14,7 @@ import (
 
 // JudgeNotEditable reports an install that is a copy. checkout may be empty.
 func JudgeNotEditable(d *Distribution, checkout string) finding.List {
-	next := report.Say("%s -e CHECKOUT", installer.Pip(d.Interpreter, d.Dist, "install"))
+	next := installer.InstallUnknownCheckout(d.Interpreter, d.Dist)
 	if checkout != "" {
 		next = installer.InstallEditable(d.Interpreter, d.Dist, checkout)
 	}
