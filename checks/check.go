@@ -12,7 +12,7 @@ import (
 
 // All lists the assertions, in the order of the help.
 func All() []*Check {
-	return []*Check{importCheck, editableCheck, freshCheck, binaryCheck, mcpCheck, pythonpathCheck, liveCheck, envCheck, skillsCheck}
+	return []*Check{importCheck, editableCheck, freshCheck, binaryCheck, mcpCheck, serviceCheck, pythonpathCheck, liveCheck, envCheck, skillsCheck}
 }
 
 // Named returns the assertion of that name, or nil.

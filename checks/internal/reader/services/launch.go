@@ -31,6 +31,7 @@ func (s *Service) setVariables(q Query, variables map[string]variable) {
 		s.Foreign.AddWritten(v.written)
 	}
 	s.Env, s.Audit = s.ManagerEnv.With(own), auditor.Items
+	s.WrittenIn = maps.Clone(s.SetIn)
 }
 
 // addCommand audits a command by its arguments as they are written, and hides the secrets that were filled in too.

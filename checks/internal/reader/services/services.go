@@ -69,8 +69,9 @@ type Service struct {
 	// Env is all that the commands get, and ManagerEnv the part that the manager is taken to supply.
 	Env, ManagerEnv host.Env
 	// SetIn maps each variable that the definition sets to the file that does so.
-	SetIn    map[string]string
-	EnvFiles []string
+	// WrittenIn is the same without the environment files.
+	SetIn, WrittenIn map[string]string
+	EnvFiles         []string
 	// Open are the references, such as $PORT or %m, whose value only the running manager knows.
 	Open []string
 
