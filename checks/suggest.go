@@ -13,6 +13,7 @@ import (
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/sandbox"
+	"selfcheck/checks/internal/reader/services"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/internal/host"
@@ -32,6 +33,7 @@ func meanings() []meaning {
 		{importCheck, "Python module", isModule},
 		{binaryCheck, "command", isCommand},
 		{mcpCheck, "MCP server", isServer},
+		{serviceCheck, "service", isService},
 	}
 }
 
@@ -84,6 +86,8 @@ func isServer(r *core.Readers, word string) bool {
 	})
 	return len(found.Servers) > 0
 }
+
+func isService(r *core.Readers, word string) bool { return services.Defined(r.Host, word) }
 
 // SelectsProcess reports whether the settings turn a check from the user's shell to a running process.
 func SelectsProcess(given map[string]Setting) bool {
