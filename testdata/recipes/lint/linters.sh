@@ -1,1 +1,2 @@
 environment lint golangci-lint ruff mypy
+environment actionlint actionlint
