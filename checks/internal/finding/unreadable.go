@@ -38,7 +38,7 @@ func Unreadable(what report.Message, err error) List {
 	case errors.Is(err, files.ErrNotRegular):
 		return catalogue.Unreadable.Unknown(said, report.Say("put a regular file in its place; selfcheck reads no pipe or device"))
 	case errors.Is(err, fs.ErrPermission):
-		return catalogue.PermissionDenied.Unknown(said, report.Say("run selfcheck as its owner, or with sudo"))
+		return catalogue.PermissionDenied.Unknown(said, report.Say("run selfcheck as its owner, or %s", phrase.WithSudo()))
 	}
 	return catalogue.Unreadable.Unknown(said, report.Say("repair it, and check again"))
 }

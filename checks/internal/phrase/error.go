@@ -17,7 +17,7 @@ import (
 
 // knownErrors have texts that are the program's or the system's own, with no input in them.
 var knownErrors = []error{
-	files.ErrTooLarge, files.ErrNotRegular, sandbox.ErrTooMuchOutput, tree.ErrTooManyFiles,
+	files.ErrTooLarge, files.ErrNotRegular, sandbox.ErrTooMuchOutput, sandbox.ErrStub, tree.ErrTooManyFiles,
 	git.ErrNotInstalled, git.ErrOwnership, git.ErrFailed, git.ErrNoRevision, git.ErrNoDevNull,
 	procinfo.ErrGone, procinfo.ErrZombie, procinfo.ErrReplaced, procinfo.ErrUnsupported, procinfo.ErrWiped, procinfo.ErrNoProc,
 	pymem.ErrNotPython, pymem.ErrUnknownVersion, pymem.ErrUnstable, pymem.ErrUnsupported,

@@ -66,7 +66,8 @@ func (g *Client) program() string {
 		name += ".exe"
 	}
 	for _, dir := range g.host.Env.List("PATH") {
-		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && g.host.Files.Executable(path) {
+		path := filepath.Join(dir, name)
+		if filepath.IsAbs(dir) && g.host.Files.Executable(path) && !sandbox.IsStub(g.host.Files, g.host.Env, path) {
 			return path
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 // Listeners returns, in rising order, the PIDs that hold a listening TCP socket
 // on a port. The error is ErrGone if nothing listens. Only root sees every
-// socket, so for others it is fs.ErrPermission when no holder can be seen.
+// holder, so for others it is fs.ErrPermission when the kernel's table has a
+// listener and no holder can be seen.
 //
 // gopsutil's Connections runs lsof.
 func Listeners(port int) ([]int, error) {
@@ -21,6 +22,9 @@ func Listeners(port int) ([]int, error) {
 	case len(pids) > 0:
 		return pids, nil
 	case unix.Geteuid() == 0:
+		return nil, ErrGone
+	}
+	if table, err := unix.SysctlRaw("net.inet.tcp.pcblist_n"); err == nil && lacksListener(table, port) {
 		return nil, ErrGone
 	}
 	return nil, unix.EPERM

@@ -126,6 +126,9 @@ func TestParseProcArgs(t *testing.T) {
 		"empty argv[0]":  {"\x00X=y\x00A=1\x00" + loader, []string{"", "X=y"}, host.Env{"A": "1"}, nil},
 		"withheld":       {"acmed\x00-v\x00", []string{"acmed", "-v"}, nil, ErrUnsupported},
 		"retitled":       {"worker a=b\x00\x00\x00\x00" + loader, []string{"worker a=b", ""}, nil, ErrWiped},
+		"Node's title":   {"api\x00\x00\x00\x00\x00A=1\x00B=2\x00" + loader, []string{"api", ""}, host.Env{"A": "1", "B": "2"}, nil},
+		"long title":     {"api-work\x00A=1\x00B=2\x00" + loader, []string{"api-work"}, nil, ErrWiped},
+		"assignment":     {"acmed\x00X=y\x00A=1\x00" + loader, []string{"acmed", "X=y"}, host.Env{"A": "1"}, nil},
 		"title fills it": {"worker a=b\x00", []string{"worker a=b"}, nil, ErrUnsupported},
 	} {
 		got := parseProcArgs(procArgsFixture(2, exe+test.rest))
@@ -167,5 +170,22 @@ func TestSocketStructures(t *testing.T) {
 	info[344] = 4
 	if listensOn(&info, 8080) {
 		t.Error("an established connection is taken for a listener")
+	}
+}
+
+func TestLacksListener(t *testing.T) {
+	generation := [24]byte{0: 24}
+	socket := func(state byte) []byte {
+		internet, other, tcp := [104]byte{0: 104, 4: 0x10, 18: 0x1f, 19: 0x90}, [32]byte{0: 32, 4: 2}, [208]byte{0: 204, 4: 0x20, 36: state}
+		return slices.Concat(generation[:], internet[:], other[:], tcp[:], generation[:])
+	}
+	const listening, established = 1, 4
+	if lacksListener(socket(listening), 8080) || !lacksListener(socket(listening), 8081) || !lacksListener(socket(established), 8080) {
+		t.Error("a listener is not told by its port and its state")
+	}
+	for _, table := range [][]byte{nil, socket(established)[:300], make([]byte, 100)} {
+		if lacksListener(table, 8081) {
+			t.Errorf("a damaged table of %d bytes is taken for proof", len(table))
+		}
 	}
 }

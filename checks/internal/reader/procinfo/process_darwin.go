@@ -2,7 +2,6 @@ package procinfo
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"time"
@@ -34,8 +33,9 @@ func identify(pid int, now func() time.Time) (*Process, error) {
 		PID: pid, PPID: int(ppid), UID: int(extra.Pcred.P_ruid), Name: name, Start: start,
 		Forked: proc.P_flag&flagExec == 0,
 		now:    now, birth: start.UnixMicro(),
-		// Here only exec changes the name.
-		execMark: fmt.Sprintf("%s %p", name, proc.User_stack),
+		// Here only exec changes the name. XNU never fills in User_stack, so
+		// an exec of a program with the same name leaves no mark.
+		execMark: name,
 	}, nil
 }
 

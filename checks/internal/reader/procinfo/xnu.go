@@ -6,6 +6,7 @@ package procinfo
 import (
 	"bytes"
 	"encoding/binary"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -38,8 +39,22 @@ func parseProcArgs(data []byte) procArgs {
 	entries := splitBlock(area[first:])
 	count := int(min(uint64(argc), uint64(len(entries))))
 	parsed.args = entries[:count]
+	if parsed.titleFillsArgs() {
+		parsed.args, parsed.envErr = parsed.args[:1], ErrWiped
+		return parsed
+	}
 	parsed.env, parsed.envErr = environmentAfterArgs(entries[count:])
 	return parsed
+}
+
+// titleFillsArgs reports whether the last argument may really be a variable. A
+// long title leaves fewer NULs than there were arguments, so the count runs on.
+func (p procArgs) titleFillsArgs() bool {
+	if len(p.args) < 2 || p.args[0] == "" || path.Base(p.args[0]) == path.Base(p.launchName) {
+		return false
+	}
+	name, _, assigns := strings.Cut(p.args[len(p.args)-1], "=")
+	return assigns && !strings.ContainsAny(name, "-/ ")
 }
 
 func environmentAfterArgs(entries []string) (host.Env, error) {
@@ -51,10 +66,13 @@ func environmentAfterArgs(entries []string) (host.Env, error) {
 	if loader := slices.IndexFunc(entries, isLoaderString); loader >= 0 {
 		entries = entries[:loader]
 	}
-	// Between the two lie up to 7 bytes of padding, and then the first few of
-	// the loader's strings, which are erased once they are used. A title also
-	// leaves NULs, but from the start, so an environment that is empty cannot
-	// be told from one that was wiped.
+	// Node pads its title with NULs up to the environment, which stays intact.
+	for len(entries) > 0 && entries[0] == "" {
+		entries = entries[1:]
+	}
+	// Before the loader's strings lie up to 7 bytes of padding, and the first
+	// few of them are erased once they are used. Other titles pad all the way
+	// there, so an environment that is empty cannot be told from one that was wiped.
 	if end := slices.Index(entries, ""); end >= 0 {
 		entries = entries[:end]
 	}
@@ -133,4 +151,33 @@ func listensOn(data *[socketFDInfoSize]byte, port int) bool {
 	return binary.LittleEndian.Uint32(data[kind:]) == kindTCP &&
 		binary.LittleEndian.Uint32(data[state:]) == stateListen &&
 		int(binary.BigEndian.Uint16(data[localPort:])) == port
+}
+
+// lacksListener reports whether the net.inet.tcp.pcblist_n sysctl proves that
+// nothing listens on port. Between two struct xinpgen, each socket has a run of
+// records that start with their length and kind.
+func lacksListener(table []byte, port int) bool {
+	const generationSize, alignment = 24, 8
+	const kindInternet, localPort = 0x10, 18        // struct xinpcb_n
+	const kindTCP, state, stateListen = 0x20, 36, 1 // struct xtcpcb_n
+	if len(table) < 2*generationSize {
+		return false
+	}
+	onPort, rest := false, table[generationSize:]
+	for len(rest) > generationSize {
+		size := (int(binary.LittleEndian.Uint32(rest)) + alignment - 1) &^ (alignment - 1)
+		if size < generationSize || size > len(rest) {
+			return false
+		}
+		switch binary.LittleEndian.Uint32(rest[4:]) {
+		case kindInternet:
+			onPort = int(binary.BigEndian.Uint16(rest[localPort:])) == port
+		case kindTCP:
+			if size <= state || onPort && binary.LittleEndian.Uint32(rest[state:]) == stateListen {
+				return false
+			}
+		}
+		rest = rest[size:]
+	}
+	return len(rest) == generationSize
 }

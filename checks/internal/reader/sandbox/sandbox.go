@@ -33,6 +33,8 @@ type Runner struct {
 	account host.Account
 	starter starter
 	confine func() error
+	// seatbelt is the program that confines untrusted commands, where that takes one.
+	seatbelt string
 	*ledger
 }
 
@@ -45,7 +47,7 @@ type ledger struct {
 func New(h *host.Host) *Runner { return newWith(h, confine) }
 
 func newWith(h *host.Host, confine func() error) *Runner {
-	return &Runner{host: h, account: h.User, starter: newStarter(confine), confine: confine, ledger: &ledger{}}
+	return &Runner{host: h, account: h.User, starter: newStarter(confine), confine: confine, seatbelt: systemSeatbelt(), ledger: &ledger{}}
 }
 
 // As returns a Runner whose children, under root, run as the owner of an
@@ -122,6 +124,12 @@ type Output struct {
 // Run runs a command to its end. The error is the context's, ErrTooMuchOutput,
 // or why the program could not start; an exit code is no error.
 func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
+	if IsStub(r.host.Files, c.Env, c.Path) {
+		return Output{}, ErrStub
+	}
+	if c.Untrusted && r.seatbelt != "" {
+		return r.runUnderSeatbelt(ctx, c)
+	}
 	r.running.RLock()
 	defer r.running.RUnlock()
 	ctx, stop := context.WithCancelCause(ctx)
