@@ -7,10 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"selfcheck/internal/files"
 )
 
 // What no pack may show. The first two are parts of every script's paths.
@@ -39,6 +42,7 @@ func TestMain(m *testing.M) {
 }
 
 func prepareStage() error {
+	stage = files.Host().Real(stage) // on macOS, /var is a link
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", filepath.Join(stage, "bin", "selfcheck"), ".")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
@@ -102,9 +106,9 @@ func machineEnv(t *testing.T) []string {
 		}
 		return strings.Split(strings.TrimSpace(string(out)), "\n")
 	}
-	// The system's Python comes first because every user can run it.
+	// The system's Python comes first because every user can run it. That of macOS is a stub.
 	python := "python3"
-	if _, err := os.Stat("/usr/bin/python3"); err == nil {
+	if _, err := os.Stat("/usr/bin/python3"); err == nil && runtime.GOOS != "darwin" {
 		python = "/usr/bin/python3"
 	}
 	about := ask(python, "-B", "-c", `import sys, importlib.machinery as m; print(sys.executable, "python%d.%d" % sys.version_info[:2], m.EXTENSION_SUFFIXES[0], sep="\n")`)

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -134,11 +135,19 @@ func (w *world) start(args []string) {
 	w.Setenv(args[0], strconv.Itoa(cmd.Process.Pid))
 	// It starts as env, which finds the program.
 	for range 500 {
-		if !files.Host().Same(fmt.Sprintf("/proc/%d/exe", cmd.Process.Pid), "/usr/bin/env") {
+		if !isStillEnv(cmd.Process.Pid) {
 			break
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
+}
+
+func isStillEnv(pid int) bool {
+	if runtime.GOOS == "linux" {
+		return files.Host().Same(fmt.Sprintf("/proc/%d/exe", pid), "/usr/bin/env")
+	}
+	program, _ := exec.Command("ps", "-o", "comm=", "-p", strconv.Itoa(pid)).Output()
+	return string(program) == "/usr/bin/env\n"
 }
 
 func (w *world) serve(args []string) {
