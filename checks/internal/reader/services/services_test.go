@@ -51,6 +51,7 @@ func savedForms(text string) map[string]string {
 	return map[string]string{
 		"clean":    text,
 		"CRLF":     strings.ReplaceAll(text, "\n", "\r\n"),
+		"CR":       strings.ReplaceAll(text, "\n", "\r"),
 		"BOM":      "\ufeff" + text,
 		"comments": "# a\n" + strings.ReplaceAll(text, "\n", "\n; b = \"c \\\n"),
 		"indented": "  " + strings.ReplaceAll(text, "\n", "\n  "),

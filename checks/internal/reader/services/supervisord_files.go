@@ -60,7 +60,7 @@ func (c supervisordConfig) merge(fsys *files.FS, file string) error {
 	if err != nil {
 		return err
 	}
-	lines := joinIndented(files.Lines(text))
+	lines := joinIndented(splitLines(text))
 	parsed, err := parseINI(lines)
 	if err != nil {
 		// The library's errors quote the text, and give no position.

@@ -214,7 +214,7 @@ func parseUnit(fsys *files.FS, file string) (assignments []assignment, ignored [
 		return nil, nil, err
 	}
 	section := ""
-	for i, line := range joinContinued(files.Lines(text)) {
+	for i, line := range joinContinued(splitLines(text)) {
 		at := Place{file, i + 1}
 		switch {
 		case line == "":

@@ -75,3 +75,8 @@ func unescapeShlex(text string, quote byte) (meaning, rest string) {
 	}
 	return text[:1], text[1:]
 }
+
+// splitLines also ends a line at a lone CR, as systemd and Python do.
+func splitLines(text string) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+}
