@@ -19,7 +19,7 @@ import (
 // CheckRequirements warns of what a launch's Python code needs and lacks, with nothing run.
 // Call it once the pack has the findings of Judge. What it adds shows references already.
 func CheckRequirements(r *core.Readers, pack *core.Draft, s *Resolution) {
-	if s.Unsynced || s.Sync != nil {
+	if s.Sync != nil {
 		return // uv run installs what is lacking before it starts
 	}
 	extend(r, pack, s, func(r *core.Readers, draft *core.Draft) {
@@ -40,6 +40,11 @@ func Load(r *core.Readers, pack *core.Draft, s *Resolution) error {
 		switch {
 		case s.Kind == launcher.Python:
 			load.CheckPython(r, draft, pythonQuestion(r, s))
+		case s.runsNodeCode():
+			l := readNodeLoad(r, s)
+			draft.Show(showNodeLoad(s.Node, l)...)
+			draft.LeaveUnchecked(showAwaiting(l)...)
+			draft.Flag(judgeNodeLoad(s, l)...)
 		default:
 			draft.Flag(judgeNotLoadable(s)...)
 		}
@@ -49,7 +54,7 @@ func Load(r *core.Readers, pack *core.Draft, s *Resolution) error {
 
 // OfferLoad says, of a pass whose code could have been loaded, that it was not.
 func OfferLoad(pack *core.Draft, s *Resolution) {
-	if s.Kind == launcher.Python {
+	if s.Kind == launcher.Python || s.runsNodeCode() {
 		load.Offer(pack)
 	}
 }

@@ -125,6 +125,8 @@ type Resolution struct {
 	Output *artifact.Output
 	// Copy is set for a package that a runner built from a local directory.
 	Copy *BuiltCopy
+	// Node is set when Node would be run, by name or by a shebang.
+	Node *Node
 }
 
 // A BuiltCopy is a runner's build and its source.

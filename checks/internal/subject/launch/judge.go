@@ -18,8 +18,10 @@ func Judge(s *Resolution, expected *checkout.Place) finding.List {
 	src := s.Asked.Source
 	var findings finding.List
 	switch {
+	case s.Node != nil && s.Node.Rejected:
+		findings = rejectedOption(s)
 	case s.Kind == launcher.Code, s.Kind == launcher.Python:
-		findings = slices.Concat(oldArchive(s), judgeCode(s, expected), floating(s))
+		findings = slices.Concat(oldArchive(s), judgeCode(s, expected), outsideEngines(s), floating(s))
 	case expected != nil && expected.IsOtherWorktree(s.Unbuilt):
 		findings = catalogue.OtherWorktree.Fail(
 			report.Say("%s builds %s from %s, not from %s. That is another worktree of the same repository.", src.Opening, src.Built,

@@ -12,16 +12,17 @@ import (
 	"selfcheck/checks/internal/subject/command"
 )
 
-// Read follows a launch to its code, and starts none of it. Secrets that it meets on the way are hidden at once.
+// Read follows a launch to its code, and starts none of it but an interpreter. Secrets that it meets on the way are hidden at once.
 func Read(r *core.Readers, l Launch) *Resolution {
 	s := &Resolution{Asked: l, Audit: l.Audit, Target: &launcher.Target{Kind: launcher.Remote, Detail: l.URL}}
 	if l.Command == "" {
 		return s
 	}
 	r = l.readers(r)
+	var last launcher.Call
 	resolver := launcher.Resolver{Files: r.Files, Dists: r.Dists, Now: r.Host.Now(), Find: func(call launcher.Call) *executable.Program {
 		c := command.Read(r, executable.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd}, call.Name)
-		s.Commands = append(s.Commands, c)
+		s.Commands, last = append(s.Commands, c), call
 		if s.ShellOnly == nil && call.Env["PATH"] == l.Env["PATH"] && !l.defines("PATH") {
 			s.ShellOnly = shellOnly(r, c)
 		}
@@ -46,6 +47,7 @@ func Read(r *core.Readers, l Launch) *Resolution {
 	case launcher.Unstartable:
 		s.Unsynced = s.Sync.Supplies(s.LastCommand().Name)
 	}
+	s.Node = readNode(r, s, last)
 	return s
 }
 

@@ -41,7 +41,7 @@ func Show(s *Resolution, notes ...report.Evidence) []report.Evidence {
 		shown = append(shown, report.Fact("source", report.Say("%s: %s", report.Dir(s.Copy.Source.Path),
 			artifact.DescribeComparison(s.Copy.Comparison))))
 	}
-	return slices.Concat(shown, showCode(s))
+	return slices.Concat(shown, showNode(s.Node), showCode(s))
 }
 
 func showCode(s *Resolution) []report.Evidence {

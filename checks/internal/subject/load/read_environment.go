@@ -46,3 +46,20 @@ func standInFor(value string) string {
 	}
 	return standIn
 }
+
+// ReadArguments returns a launch's arguments with a stand-in for each secret. The audit has hidden those that a flag names.
+func ReadArguments(r *core.Readers, args []string) []string {
+	known, _ := r.Hidden()
+	var safe []string
+	for _, arg := range args {
+		flag, value := "", arg
+		if name, rest, joined := strings.Cut(arg, "="); joined && strings.HasPrefix(arg, "-") {
+			flag, value = name+"=", rest
+		}
+		if slices.Contains(known, value) || holdsSecret("ARGUMENT", value, known) {
+			value = standInFor(value)
+		}
+		safe = append(safe, flag+value)
+	}
+	return safe
+}

@@ -1,0 +1,142 @@
+// Loads process.argv[2] as Node's main module, and writes one marked line of JSON for each event.
+// It keeps to old syntax, since an old Node is one of the things that it has to report on.
+(function () {
+  'use strict';
+  const { writeSync } = require('fs');
+  const Module = require('module');
+  const { pathToFileURL } = require('url');
+  const stringify = JSON.stringify;
+  const later = setTimeout;
+  const leave = process.reallyExit.bind(process);
+
+  const TURN_MS = 2;
+  // An import() that nobody awaits is over once no file has been read for this many turns.
+  const QUIET_TURNS = 10;
+  // Code that reads files without end has loaded all the same.
+  const MOST_TURNS = 2000;
+  // A top-level await that reads nothing for this long is taken to be the server at work.
+  const AWAIT_TURNS = 500;
+
+  process.argv.splice(1, 1);
+  const entry = process.argv[1];
+  // A loader's own thread reads files unseen.
+  const hasLoader = /--import|loader/.test(process.execArgv.join(' ') + process.env.NODE_OPTIONS);
+  let loaded = false;
+  let ended = false;
+  let logged;
+  const refusedAddons = new Map();
+
+  /** @param {object} event */
+  function tell(event) {
+    let rest = Buffer.from('\n\0selfcheck ' + stringify(event) + '\n');
+    while (rest.length > 0) {
+      try {
+        rest = rest.slice(writeSync(1, rest));
+      } catch (error) {
+        if (error.code !== 'EAGAIN') leave(1);
+      }
+    }
+  }
+
+  /** @returns {string[]} the paths and URLs of all that was loaded */
+  function loadedFiles() {
+    const found = Object.keys(Module._cache);
+    try {
+      const session = new (require('inspector').Session)();
+      session.connect();
+      session.on('Debugger.scriptParsed', (message) => found.push(message.params.url));
+      session.post('Debugger.enable');
+      session.disconnect();
+    } catch (error) {
+      // A Node without the inspector lists only its CommonJS modules.
+    }
+    return found;
+  }
+
+  /** @param {object} outcome */
+  function conclude(outcome) {
+    if (!ended) tell(Object.assign({ files: loadedFiles() }, outcome));
+    ended = true;
+  }
+
+  /** @param {*} thrown @returns {object[]} it and its causes */
+  function describe(thrown) {
+    const errors = [];
+    for (let error = Object(thrown); errors.length < 8; error = Object(error.cause)) {
+      const text = (key) => (typeof error[key] === 'string' ? error[key] : '');
+      errors.push({
+        name: text('name'), code: text('code'), message: text('message'), stack: text('stack'),
+        requirers: Array.isArray(error.requireStack) ? error.requireStack.map(String) : [], addon: refusedAddons.get(error),
+      });
+      if (!error.cause) break;
+    }
+    return errors;
+  }
+
+  /** @param {*} thrown */
+  function fail(thrown) {
+    conclude({ errors: describe(thrown) });
+    if (!(thrown instanceof SyntaxError)) leave(1);
+    // Only Node's own last words have the place at which an ES module does not parse.
+    process.removeAllListeners('uncaughtException').removeAllListeners('unhandledRejection');
+    process.nextTick(() => { throw thrown; });
+  }
+
+  /** @param {*} thrown */
+  function failUnlessServing(thrown) {
+    if (!/^(listen|bind|connect|getaddrinfo)$/.test(Object(thrown).syscall)) fail(thrown);
+  }
+
+  /** @returns {boolean} */
+  function isReading() {
+    if (process.getActiveResourcesInfo) return process.getActiveResourcesInfo().some((name) => /^(FSReq|CloseReq|FileHandleCloseReq)/.test(name));
+    return process._getActiveRequests().length > 0;
+  }
+
+  /** @param {number} quiet @param {number} sinceLoaded */
+  function watch(quiet, sinceLoaded) {
+    const settled = loaded && (quiet >= QUIET_TURNS || sinceLoaded >= MOST_TURNS);
+    if (settled || (!hasLoader && quiet >= AWAIT_TURNS)) {
+      conclude({ finished: true, awaiting: !loaded });
+      leave(0);
+    }
+    later(() => watch(isReading() ? 0 : quiet + 1, loaded ? sinceLoaded + 1 : 0), TURN_MS);
+  }
+
+  const dlopen = process.dlopen;
+  process.dlopen = function (module, file) {
+    tell({ opening: file });
+    try {
+      return dlopen.apply(this, arguments);
+    } catch (error) {
+      refusedAddons.set(error, file);
+      throw error;
+    } finally {
+      tell({ opening: '' });
+    }
+  };
+
+  // Many servers catch what their main function throws, print it and exit.
+  console.error = function () { logged = Array.from(arguments).find((value) => value instanceof Error) || logged; };
+  process.on('exit', (status) => {
+    const midway = /Module\._compile|ModuleJob(Sync)?\.run/.test(new Error().stack);
+    if (status && logged) conclude({ errors: describe(logged) });
+    conclude({ finished: !status && !midway });
+  });
+  process.on('uncaughtException', failUnlessServing).on('unhandledRejection', failUnlessServing);
+  Error.stackTraceLimit = 100;
+
+  tell({ opening: '' });
+  // From a timer, so that no frame of this script's own start is taken for the server's.
+  later(() => {
+    try {
+      Module.runMain(entry);
+    } catch (error) {
+      return fail(error);
+    }
+    loaded = Boolean(Module._cache[entry] && Module._cache[entry].loaded);
+    // This joins the load that has begun, and does not run the module again.
+    if (!loaded) import(pathToFileURL(entry).href).then(() => { loaded = true; }, fail);
+    watch(0, 0);
+  }, 0);
+})();
