@@ -25,6 +25,8 @@ type Absence struct {
 	// Unmapped is an editable install whose checkout has the module at Source.
 	Unmapped *dist.Dist
 	Source   string
+	// HiddenPth is a .pth file that would lead to the module, had it not the hidden flag of macOS.
+	HiddenPth string
 	// DeadLine is a .pth line whose directory is gone, and that no install accounts for.
 	DeadLine *dist.Line
 	// Namesake is a distribution of that name, whose modules have other names.

@@ -57,6 +57,10 @@ func missing(im *Import, here *CurrentProject) finding.List {
 		return recordedGone(im, a.Recorded)
 	case a.Stranded != nil && (a.Stranded.Claims(im.Module) || len(a.Elsewhere) == 0):
 		return JudgeStranded(im.Interpreter, a.Stranded, a.GoneTarget, report.Say("%s is missing. ", subject))
+	case a.HiddenPth != "":
+		return catalogue.PthHidden.Fail(
+			report.Say("%s is missing, because %s has the hidden flag, and so Python skips it.", subject, report.File(a.HiddenPth)),
+			report.Command("chflags nohidden %s", report.File(a.HiddenPth)))
 	case a.Creator != "":
 		return dynamic(im, a.Creator)
 	case a.Unmapped != nil:

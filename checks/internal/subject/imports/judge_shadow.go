@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/installer"
+	"selfcheck/internal/files"
 	"selfcheck/internal/words"
 	"selfcheck/report"
 )
@@ -115,7 +116,7 @@ func isCheckoutOf(here *CurrentProject, c, hidden *Copy) bool {
 	if owner == nil || hidden.Editable() {
 		return false
 	}
-	return owner.Source == c.Project.Dir || owner.Source == "" && c.Project.IsNamed(owner.Name)
+	return files.Equal(owner.Source, c.Project.Dir) || owner.Source == "" && c.Project.IsNamed(owner.Name)
 }
 
 // widelyImported are the standard modules that nearly every program loads,

@@ -165,6 +165,7 @@ func TestWhyAModuleIsMissing(t *testing.T) {
 		return changed(func(im *Import) { im.Venv = &python.Venv{Version: version} })
 	}
 	verdicts{
+		"hidden .pth":       {absent(Absence{HiddenPth: site + "/acme.pth", Unmapped: release("1.0")}), fails(catalogue.PthHidden)},
 		"no trace":          {absent(Absence{}), fails(catalogue.ModuleMissing)},
 		"not in its parent": {absent(Absence{Parent: installed()}), fails(catalogue.ModuleMissing)},
 		"source only":       {standingIn("/a", absent(Absence{DeadLine: &dist.Line{}})), fails(catalogue.ModuleMissing)},

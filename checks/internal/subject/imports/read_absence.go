@@ -52,6 +52,7 @@ func readAbsence(r *core.Readers, im *Import, related []*dist.Dist) *Absence {
 	a.readInstalls(r.Files, related, im.Module)
 	if a.Parent == nil {
 		a.DeadLine = deadLine(r.Files, im, related)
+		a.HiddenPth = hiddenPth(r.Files, im, related)
 		a.OffPath = findOffPath(r, im, a.Name)
 	}
 	for _, sighting := range elsewhere {
@@ -94,6 +95,20 @@ func deadLine(fsys *files.FS, im *Import, related []*dist.Dist) *dist.Line {
 		}
 	}
 	return nil
+}
+
+func hiddenPth(fsys *files.FS, im *Import, related []*dist.Dist) string {
+	leadsThere := func(line dist.Line) bool { return line.Dir != "" && hasModule(fsys, line.Dir, im.Module) }
+	for _, file := range im.StartUpFiles(fsys) {
+		if !fsys.Hidden(file) {
+			continue
+		}
+		isItsInstall := func(d *dist.Dist) bool { return d.Lists(file) && d.Claims(im.Module) }
+		if slices.ContainsFunc(related, isItsInstall) || slices.ContainsFunc(dist.ReadPth(fsys, file), leadsThere) {
+			return file
+		}
+	}
+	return ""
 }
 
 func hasModule(fsys *files.FS, dir, module string) bool {

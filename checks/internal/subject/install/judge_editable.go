@@ -9,6 +9,7 @@ import (
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/imports"
 	"selfcheck/checks/internal/subject/installer"
+	"selfcheck/internal/files"
 	"selfcheck/report"
 )
 
@@ -27,7 +28,7 @@ func JudgeNotEditable(d *Distribution, checkout string) finding.List {
 func JudgeEditable(e *Editable, expected checkout.Place) finding.List {
 	d, in := e.Install.Dist, e.Install.Interpreter
 	recorded, again := report.Dir(e.Recorded.Path), installer.InstallEditable(in, d, expected.Path)
-	if e.OwnVenv != "" && e.Install.Current.Dir == expected.Path && expected.Real != e.Recorded.Real {
+	if e.OwnVenv != "" && files.Equal(e.Install.Current.Dir, expected.Path) && expected.Real != e.Recorded.Real {
 		again = installer.UseOwnVenv(e.OwnVenv)
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/manager"
 	"selfcheck/checks/internal/subject/interpreter"
+	"selfcheck/internal/files"
 	"selfcheck/report"
 )
 
@@ -22,7 +23,7 @@ func Sync(in *interpreter.Interpreter, projectDir string) report.Message {
 		return report.Command("uv pip install --python %s -r %s", python(in), report.File(p.StandardLock))
 	case p.Tool == manager.None:
 		return InstallEditable(in, nil, projectDir)
-	case m.Owner.Root != "" && m.Owner.Root != p.Root:
+	case m.Owner.Root != "" && !files.Equal(m.Owner.Root, p.Root):
 		return leaveAnothersEnvironment(in, projectDir)
 	case activeVenv && p.Tool == manager.UV:
 		return report.Command("%s --active --inexact", syncProject(m, p, ""))
@@ -83,7 +84,7 @@ func syncProject(m interpreter.Management, p manager.Project, environment string
 // projectFlag points a tool to its project, unless the user is there.
 func projectFlag(m interpreter.Management, p manager.Project) report.Message {
 	switch root := report.Dir(p.Root); {
-	case p.Root == m.Cwd:
+	case files.Equal(p.Root, m.Cwd):
 		return report.Message{}
 	case p.Tool == manager.Poetry:
 		return report.Command("-C %s", root)
@@ -145,7 +146,7 @@ func reinstallByOwner(in *interpreter.Interpreter, d *dist.Dist) report.Message 
 		return InstallCopy(in, d, d.Source)
 	case tool == manager.UV && (local || m.Owner.Locks(d.Name)):
 		return uvInstallLocal(m, d.Name, true)
-	case tool == manager.Poetry && d.Source == m.Owner.Root:
+	case tool == manager.Poetry && files.Equal(d.Source, m.Owner.Root):
 		return syncOwner(m)
 	case tool == manager.Poetry && m.Owner.Locks(d.Name):
 		return poetryReinstall(in, d)

@@ -149,6 +149,7 @@ func (q *inquiry) examineCode(r *core.Readers, pack *core.Draft, p *process.Proc
 	pack.Show(showHeldCode(running, held, named != nil)...)
 	findings = append(findings, WithoutRepeats(running, judgeHeldCode(running, held, named != nil))...)
 	pack.Flag(withMountsFirst(running, held.Mounts, findings)...)
+	pack.LeaveUnchecked(showResolvedVenv(running)...)
 	pack.LeaveUnchecked(showUnchecked(running, held, q.question)...)
 	return held, named, nil
 }

@@ -20,7 +20,9 @@ import (
 // Running is how a process stands to the files that it was started from.
 // Nothing in it needs access to memory.
 type Running struct {
-	Process *process.Process
+	// ResolvedVenv is its venv, where only that is known and not the name that led there.
+	ResolvedVenv string
+	Process      *process.Process
 	// Lineage is the process and then those it was forked from. It is never empty.
 	Lineage []*procinfo.Process
 	// MasterKnown is false when the last of Lineage was itself forked, from a process that is gone.

@@ -6,6 +6,7 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/checks/internal/subject/process"
 	"selfcheck/internal/files"
@@ -130,7 +131,7 @@ func judgeImages(run *Running) finding.List {
 		default:
 			findings = append(findings, catalogue.ReplacementUnverified.Unknown(
 				report.Say("%s was replaced while process %s had it mapped, and the old bytes cannot be read to compare.", listed, pid),
-				report.Say("%s, or check again with sudo", next))...)
+				report.Say("%s, or check again %s", next, phrase.WithSudo()))...)
 		}
 	}
 	return findings

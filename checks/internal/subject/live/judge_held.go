@@ -5,6 +5,7 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
+	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/report"
 )
@@ -65,7 +66,7 @@ func judgeArchives(run *Running, archives []procinfo.Image) finding.List {
 	case len(by[procinfo.Unverified]) > 0:
 		return catalogue.ReplacementUnverified.Unknown(
 			report.Say("%s cannot be compared with what process %s has open.", listed(procinfo.Unverified), pid),
-			report.Say("%s, or check again with sudo", next))
+			report.Say("%s, or check again %s", next, phrase.WithSudo()))
 	}
 	return nil
 }

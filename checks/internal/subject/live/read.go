@@ -34,5 +34,6 @@ func ReadRunning(r *core.Readers, p *process.Process) *Running {
 		run.Script.Changed, run.Script.Err = r.Files.Changed(process.ArchiveOrFile(r.Files, script))
 	}
 	run.Moves = slices.Concat(programMove(r, run, launched), run.directoryMove(), run.scriptMove(), libraryMove(r, run))
+	run.readFrameworkVenv()
 	return run
 }

@@ -62,7 +62,7 @@ func TestServers(t *testing.T) {
 		})
 		CheckPython(r, pack, PythonQuestion{Interpreter: in, Targets: []pyload.Target{target}, Server: true})
 		runner.Close()
-		if runtime.GOOS != "linux" {
+		if runtime.GOOS == "windows" {
 			want = "unknown:load-unconfined"
 		}
 		if got := outcome(pack.Pack().Anomalies); got != want || in.Err != nil {

@@ -34,7 +34,7 @@ func JudgePython(l *PythonLoad) finding.List {
 // JudgeUnconfined reports that nothing was loaded. byHand is the hint to load it without selfcheck.
 func JudgeUnconfined(byHand report.Message) finding.List {
 	return catalogue.LoadUnconfined.Unknown(
-		report.Say("Nothing was loaded, because selfcheck cannot confine a child here. That takes Linux with Landlock."), byHand)
+		report.Say("Nothing was loaded, because selfcheck cannot confine a child here. That takes Linux with Landlock, or macOS with sandbox-exec."), byHand)
 }
 
 func judgeNoAnswer(l *PythonLoad) finding.List {

@@ -75,11 +75,11 @@ func DescribeNoMemory(err error) report.Message {
 func DescribeMemoryAccess(p *Process) report.Message {
 	switch p.YamaScope {
 	case 0:
-		return report.Say("run selfcheck as the process's owner, or with sudo")
+		return report.Say("run selfcheck as the process's owner, or %s", phrase.WithSudo())
 	case 3:
 		return report.Say("kernel.yama.ptrace_scope is 3, which forbids reading memory until a reboot")
 	}
-	return report.Say("run selfcheck with sudo, since kernel.yama.ptrace_scope keeps other processes out")
+	return report.Say("run selfcheck %s, since kernel.yama.ptrace_scope keeps other processes out", phrase.WithSudo())
 }
 
 // showExamined says of how many processes the one shown is the worst.

@@ -66,11 +66,11 @@ func DescribeUnchecked(s *services.Service) report.Unchecked {
 	case s.Manager == services.Launchd && s.PerUser:
 		live = report.Say(`selfcheck live --pid "$(launchctl list %s | awk '/"PID"/ {print $3+0}')"`, name)
 	case s.Manager == services.Launchd:
-		live = report.Say(`sudo selfcheck live --pid "$(sudo launchctl list %s | awk '/"PID"/ {print $3+0}')"`, name)
+		live = report.Say(`sudo "$(command -v selfcheck)" live --pid "$(sudo launchctl list %s | awk '/"PID"/ {print $3+0}')"`, name)
 	case s.PerUser:
 		live = report.Say(`selfcheck live --pid "$(systemctl --user show -P MainPID %s)"`, name)
 	default:
-		live = report.Say(`sudo selfcheck live --pid "$(systemctl show -P MainPID %s)"`, name)
+		live = report.Say(`sudo "$(command -v selfcheck)" live --pid "$(systemctl show -P MainPID %s)"`, name)
 	}
 	return report.Unchecked{What: report.Say("%s's own environment, and the running process", report.Name(s.Manager)), Hint: live}
 }
