@@ -42,7 +42,7 @@ dist: share
 
 # Needs only Go, git and python3.
 test:
-	go test $(TESTFLAGS) ./...
+	go test $(TESTFLAGS) -timeout 30m ./...
 
 # Installs real interpreters, installers and shells, and tests against them.
 test-real:
