@@ -49,6 +49,7 @@ func undoRunner(h *host.Host) runner {
 		last := slices.IndexFunc(path, func(dir string) bool { return filepath.Base(dir) == "node-gyp-bin" })
 		h.Env, path = h.Env.Without(strings.Fields(envName(npxVariables))...), path[last+1:]
 	}
+	h.RunnerPath = h.Env["PATH"]
 	h.Env = h.Env.With(host.Env{"PATH": strings.Join(path, string(filepath.ListSeparator))})
 	return by
 }

@@ -29,6 +29,8 @@ type Host struct {
 	Root bool
 	// Accounts holds User and every other identity that redaction must hide.
 	Accounts []Account
+	// RunnerPath is PATH as uvx or npx set it, if one of them started selfcheck. Env has the user's own.
+	RunnerPath string
 }
 
 // Account is a user of the machine. Name and Home are empty when unknown.

@@ -92,12 +92,28 @@ func (e *PathEntry) relateTo(fsys *files.FS, clean *python.Resolution) {
 	}
 }
 
+// readOwnParent returns the process that the user started selfcheck from. That is above
+// a runner, and above the shells between, which have the PATH that the runner made.
+func readOwnParent(r *core.Readers) int {
+	pid := os.Getppid()
+	for inRunner := r.Host.RunnerPath != ""; inRunner; {
+		parent := process.Read(r, pid)
+		if parent.Err != nil {
+			break
+		}
+		pid, inRunner = parent.PPID, parent.Env["PATH"] == r.Host.RunnerPath
+	}
+	return pid
+}
+
 // readHeirs walks up the parents while they have the same PYTHONPATH.
 func readHeirs(r *core.Readers, env process.Environment) []process.Ancestor {
 	var heirs []process.Ancestor
-	pid := os.Getppid()
+	var pid int
 	if env.Of != nil {
 		pid = env.Of.PPID
+	} else {
+		pid = readOwnParent(r)
 	}
 	for len(heirs) < process.MaxParents {
 		parent := process.Read(r, pid)
