@@ -10,7 +10,7 @@ func Release(d *dist.Dist) report.Message {
 	if d == nil {
 		return report.Message{}
 	}
-	return report.Join(" ", report.Name(d.Name), report.Name(d.Version))
+	return report.Join(" ", report.Name(d.Name), report.Version(d.Version))
 }
 
 // Install describes how a distribution, which may be nil, was installed.

@@ -81,7 +81,7 @@ func JudgeLoadedSkill(s *Skill, m *live.LoadedModule, at checkout.Place, noLaunc
 	case held.File != "" && held.OtherFile == "" && !s.Holds(at):
 		return catalogue.UnexpectedOrigin.Fail(
 			report.Say("Process %s has %s from %s, not from %s.",
-				report.Number(run.Process.PID), report.Module(m.Name), report.Path(held.File), report.Dir(s.Path)),
+				report.PID(run.Process.PID), report.Module(m.Name), report.Path(held.File), report.Dir(s.Path)),
 			report.Say("install the skill from its own directory, and %s", live.Restart(run, run.Master())))
 	case m.Fresh != nil && m.Fresh.Err == nil && !held.ByApplication:
 		return finding.CauseOr(JudgeSkillImport(s, m.Fresh), live.JudgeModule(m, noLaunch))
