@@ -44,16 +44,19 @@ func runImport(r *core.Readers, pack *core.Draft, s settings) error {
 	if err := cmp.Or(expectErr, selectErr); err != nil {
 		return err
 	}
-	im, err := imports.Check(r, pack, imports.Question{
+	q := imports.Question{
 		Module: module, Python: selection, Expect: expected, ExpectVersion: s.text(expectVersionFlag), ExpectCommit: s.text(expectCommitFlag),
 		Anticipate: requirements.Anticipate,
-	})
+	}
+	im, err := imports.Check(r, pack, q)
 	if err != nil {
 		return err
 	}
 	requirements.CheckImport(r, pack, im)
 	if s.typed(loadFlag) {
-		load.CheckModules(r, pack, im.Interpreter, module)
+		if file, completed := load.CheckModules(r, pack, im.Interpreter, module).Completed(module); completed {
+			imports.SettleDynamic(r, pack, q, im, file)
+		}
 	} else {
 		load.Offer(pack)
 	}

@@ -157,3 +157,11 @@ func DescribeHookNotRun(in *interpreter.Interpreter) report.Message {
 	return report.Say("%s runs at start-up in that environment and may change the answer. selfcheck did not run it.",
 		report.Path(in.Customizer))
 }
+
+// describeRedirected says where a load found a module that its parent places. file may be "".
+func describeRedirected(parent, file string) report.Message {
+	if file == "" {
+		return report.Say("a module that %s provides as it runs", report.Module(parent))
+	}
+	return report.Say("%s, where %s puts it", report.Path(file), report.Module(parent))
+}

@@ -11,9 +11,9 @@ import (
 )
 
 // CheckModules imports modules whose places have been judged, after the top-level imports of the launch's script.
-func CheckModules(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, modules ...string) {
+func CheckModules(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter, modules ...string) *PythonLoad {
 	if len(modules) == 0 {
-		return
+		return nil
 	}
 	q := PythonQuestion{Interpreter: in, Judged: modules}
 	if script := in.Launch.Script; r.Files.IsFile(script) {
@@ -22,24 +22,26 @@ func CheckModules(r *core.Readers, pack *core.Draft, in *interpreter.Interpreter
 	for _, module := range modules {
 		q.Targets = append(q.Targets, pyload.Module(module))
 	}
-	CheckPython(r, pack, q)
+	return CheckPython(r, pack, q)
 }
 
 // CheckPython loads Python code and judges what arrived. Call it after the static
 // checks, whose findings then lead. For a launch of another user, pass r.For(uid).
-func CheckPython(r *core.Readers, pack *core.Draft, q PythonQuestion) {
+// It returns the load, or nil if the pack already has the answer.
+func CheckPython(r *core.Readers, pack *core.Draft, q PythonQuestion) *PythonLoad {
 	if q.Interpreter.Err != nil {
-		return // the static check has said why
+		return nil // the static check has said why
 	}
 	l := ReadPython(r, q)
 	pack.Show(ShowPython(l)...)
 	pack.LeaveUnchecked(showCutShort(l)...)
 	known := pack.Pack().Anomalies
 	if finding.Failed(known) {
-		return // that is the likely cause of whatever the load ran into, and hides it
+		return nil // that is the likely cause of whatever the load ran into, and hides it
 	}
 	pack.Confirm(JudgeExplanations(l, known)...)
 	pack.Flag(JudgePython(l)...)
+	return l
 }
 
 // Offer says, if the check has passed, that nothing was loaded.

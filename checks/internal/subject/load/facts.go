@@ -40,6 +40,19 @@ type PythonLoad struct {
 	Native
 }
 
+// Completed reports whether a load, which may be nil, ran to its end, and returns the file of a module if it has one.
+func (l *PythonLoad) Completed(module string) (file string, completed bool) {
+	if l == nil || l.Err != nil {
+		return "", false
+	}
+	for _, m := range l.Modules {
+		if m.Name == module {
+			file = m.File
+		}
+	}
+	return file, l.Finished && l.Failure == nil
+}
+
 // involved returns the distributions that have a part in a failure, the outermost importer's first.
 func (l *PythonLoad) involved() []*dist.Dist {
 	var paths []string
