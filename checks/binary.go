@@ -13,8 +13,9 @@ var binaryCheck = &Check{
 	Summary: "the command is the intended build",
 	Symptom: "the rebuild did not land",
 	Doc: `Follows a command through PATH, links, shebangs and version managers' shims to
-the program that runs, and asks it for its version. With --source, its path,
-commit and date must all agree with that checkout.`,
+the program that runs, asks it for its version, and asks the loader for its
+libraries. With --source, its path, commit and date must all agree with that
+checkout.`,
 	Subject: "NAME|PATH",
 	Flags: declare(flagSet{
 		binaryExpectFlag, binarySourceFlag, expectVersionFlag, searchPathFlag, shellSaysFlag, versionArgFlag, noExecFlag,

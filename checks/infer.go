@@ -1,11 +1,13 @@
 package checks
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/phrase"
+	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/subject/install"
@@ -89,6 +91,9 @@ func inferDistribution(withSource bool) func(*host.Host, string) (Defaults, erro
 }
 
 func inferCommand(h *host.Host, subject string) (Defaults, error) {
+	if commands, manifest := cargoOrNodeCommands(h, subject); len(commands) > 0 {
+		return onlyOne(commands, manifest, true)
+	}
 	dir := h.Files.Nearest(h.Cwd, "go.mod", "pyproject.toml", ".git")
 	if goMod := filepath.Join(dir, "go.mod"); dir != "" && h.Files.Exists(goMod) {
 		return onlyOne(slices.Compact(project.GoCommands(h.Files, dir, subject)), goMod, true)
@@ -98,6 +103,31 @@ func inferCommand(h *host.Host, subject string) (Defaults, error) {
 		return Defaults{}, err
 	}
 	return onlyOne(p.Scripts, p.Marker(), true)
+}
+
+// cargoOrNodeCommands returns the commands of the nearest Cargo.toml or package.json, or the subject
+// if it is among them. A go.mod, or a pyproject.toml with scripts, goes first.
+func cargoOrNodeCommands(h *host.Host, subject string) (commands []string, manifest string) {
+	outer := h.Files.Nearest(h.Cwd, "go.mod", "pyproject.toml", ".git")
+	has := func(name string) bool { return outer != "" && h.Files.Exists(filepath.Join(outer, name)) }
+	if has("go.mod") {
+		return nil, ""
+	}
+	if has("pyproject.toml") {
+		if python := project.Find(h.Files, outer); python != nil && len(python.Scripts) > 0 {
+			return nil, ""
+		}
+	}
+	dir := h.Files.Nearest(h.Cwd, "Cargo.toml", "package.json", ".git")
+	if dir == "" {
+		return nil, ""
+	}
+	commands, manifest = project.CargoCommands(h.Files, dir), filepath.Join(dir, "Cargo.toml")
+	if npm := executable.ReadNPMPackage(h.Files, dir); len(commands) == 0 && npm != nil {
+		commands, manifest = slices.Sorted(maps.Keys(npm.Bins)), filepath.Join(dir, "package.json")
+	}
+	// A cloned manifest may name a command, and never a path.
+	return slices.DeleteFunc(commands, func(name string) bool { return executable.IsPath(name) || subject != "" && name != subject }), manifest
 }
 
 func coversModule(own, given string) bool { return pyname.Within(given, own) }

@@ -18,6 +18,10 @@ const (
 	// Remedy: Rebuild it.
 	DirtyBuild Code = "dirty-build"
 
+	// The loader does not find, or cannot load, a library that the command needs.
+	// Remedy: Install the library, or rebuild the command.
+	LibraryMissing Code = "library-missing"
+
 	// A source file is newer than the build. *Warning* for an MCP server.
 	// Remedy: Rebuild it.
 	LikelyStaleBuild Code = "likely-stale-build"
@@ -46,4 +50,8 @@ const (
 	// The version that a version manager selects lacks the command.
 	// Remedy: Select a version that has it.
 	ShimWithoutTarget Code = "shim-without-target"
+
+	// The command needs a symbol, or a symbol version, that its libraries lack.
+	// Remedy: Remove what puts an older library first, or rebuild the command.
+	SymbolMissing Code = "symbol-missing"
 )

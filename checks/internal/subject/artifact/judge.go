@@ -16,13 +16,13 @@ func JudgeOutput(o *Output) finding.List {
 	if len(o.Newer) == 0 {
 		return finding.Unreadable(report.Say("%s cannot be dated against %s", report.Path(o.File), report.Dir(o.Source)), o.Err)
 	}
-	return JudgeStaleBuild(o.File, report.Time(o.Built), o.Newer)
+	return JudgeStaleBuild(o.File, report.Time(o.Built), o.Newer, report.Say("rebuild it"))
 }
 
-// JudgeStaleBuild reports a file that was built before some of its sources changed.
-func JudgeStaleBuild(file string, built report.Time, newer []string) finding.List {
+// JudgeStaleBuild reports a file that was built before some of its sources changed, with next as the remedy.
+func JudgeStaleBuild(file string, built report.Time, newer []string, next report.Message) finding.List {
 	return catalogue.LikelyStaleBuild.Fail(report.Say("%s was built at %s, before the last change to %s.", report.Path(file), built,
-		report.List[report.Path](newer)), report.Say("rebuild it"))
+		report.List[report.Path](newer)), next)
 }
 
 // JudgeTrees judges two directories that should be equal.

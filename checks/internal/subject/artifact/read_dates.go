@@ -95,6 +95,9 @@ func feedsBuild(fsys *files.FS, path string, isDir, tracked bool) bool {
 		if slices.Contains(unbuiltDirs, name) || fsys.Exists(filepath.Join(path, "pyvenv.cfg")) {
 			return false
 		}
+		if name == "target" && fsys.Exists(filepath.Join(path, "CACHEDIR.TAG")) { // Cargo's, which holds generated code
+			return false
+		}
 		// A repository that is not tracked is a clone that merely lies here.
 		return tracked || !fsys.Exists(filepath.Join(path, ".git"))
 	}
@@ -119,6 +122,6 @@ func ReadOutput(r *core.Readers, file, source string) *Output {
 	if IsExtension(file) {
 		sources = slices.DeleteFunc(sources, func(source string) bool { return !feedsExtension(file, source) })
 	}
-	o.Dated, o.Newer, o.Err = len(sources), NewerThan(r.Files, o.Built, sources), err
+	o.Dated, o.Newer, o.Err = len(sources), NotBuiltInto(r.Files, r.Files.Real(file), o.Built, sources), err
 	return o
 }

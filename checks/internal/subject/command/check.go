@@ -48,10 +48,17 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 	if err := checkShell(pack, c, finder, q.ShellSays); err != nil {
 		return err
 	}
-	pack.Flag(Judge(c, describeSearched(q))...)
+	findings := Judge(c, describeSearched(q))
 	if c.Program == nil {
+		offPath := readOffPath(r, c, finder, source)
+		pack.Show(showOffPath(offPath)...)
+		if c.InShell == nil {
+			findings = pointingOffPath(findings, offPath, q.ExpectVersion)
+		}
+		pack.Flag(findings...)
 		return nil
 	}
+	pack.Flag(findings...)
 	if expected != nil && !IsAt(r, c, *expected) {
 		pack.Flag(JudgeUnexpectedProgram(c, *expected)...)
 	}
@@ -64,6 +71,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 func checkVersionAndBuild(r *core.Readers, pack *core.Draft, q Question, c *Command, finder executable.Finder, source string) {
 	call := VersionCall{Finder: finder, Arg: q.VersionArg, Off: q.NoExec, Unasked: q.Unasked}
 	version := ReadVersion(r, c, call)
+	libraries := readLibraries(r, c, call)
 	var build *Build
 	var laterCopies []LaterCopy
 	if source != "" {
@@ -72,17 +80,37 @@ func checkVersionAndBuild(r *core.Readers, pack *core.Draft, q Question, c *Comm
 		laterCopies = ReadLaterCopies(r, c, call)
 	}
 
+	var offPath []OffPathCopy
+	if build == nil || !build.Inside {
+		offPath = readOffPath(r, c, finder, source)
+	}
+
 	v := version()
 	pack.Observe(describeRunning(c, v))
 	pack.Show(ShowVersion(v, c.Go)...)
 	pack.Show(ShowLaterCopies(laterCopies)...)
+	pack.Show(showOffPath(offPath)...)
+	loads := checkLibraries(pack, libraries())
 	if build != nil {
 		pack.Expect(describeExpectedBuild(q, source, build))
 		pack.Show(ShowBuild(build)...)
 		pack.Flag(JudgeBuild(c, build, v, q.SourceInferred)...)
 	}
-	pack.Flag(JudgeVersion(c, v, call.Arg, q.ExpectVersion)...)
+	if loads || v.Err == nil { // a program that does not load prints no version
+		pack.Flag(pointingOffPath(JudgeVersion(c, v, call.Arg, q.ExpectVersion), offPath, q.ExpectVersion)...)
+	}
 	pack.Flag(JudgeNewerLater(c, v, laterCopies)...)
+}
+
+// checkLibraries reports whether the loader found no fault. l may be nil.
+func checkLibraries(pack *core.Draft, l *Libraries) bool {
+	pack.Show(showLibraries(l)...)
+	if l != nil && l.Err != nil {
+		pack.LeaveUnchecked(describeUnlisted(l))
+	}
+	faults := judgeLibraries(l)
+	pack.Flag(faults...)
+	return len(faults) == 0
 }
 
 func checkShell(pack *core.Draft, c *Command, finder executable.Finder, says string) error {

@@ -15,6 +15,8 @@ type Command struct {
 	Program *executable.Program
 	// Identity is what the files of Program say of it, and zero without one.
 	executable.Identity
+	// Cargo is the record of a program that cargo installed, or nil.
+	Cargo *executable.CargoInstall
 	// InShell is where selfcheck's own PATH has the name, if the launcher's PATH does not.
 	InShell *executable.Program
 }
@@ -47,6 +49,7 @@ const (
 	FromLinker   VersionSource = "-ldflags"
 	FromGoModule VersionSource = "Go build info"
 	FromGoStamp  VersionSource = "Go's stamp"
+	FromCargo    VersionSource = "Cargo's install record"
 	FromTag      VersionSource = "the tag of that version"
 )
 
@@ -67,8 +70,10 @@ type Build struct {
 	Source checkout.Place
 	// Git is nil for a source that is not a checkout.
 	Git *git.Status
-	// Code is the program, or the checkout that an editable console script runs.
+	// Code is the program, its twin, the crate that cargo installed, or the checkout that an editable console script runs.
 	Code checkout.Place
+	// Twin is the source's own build that has the bytes of an outside install, or nil.
+	Twin *executable.Program
 	// Inside reports whether that lies in the source's checkout.
 	Inside bool
 	// Commit is the one that the program names, or "". CommitFrom says where it does.

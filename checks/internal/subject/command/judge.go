@@ -44,7 +44,7 @@ func inTheWay(c *Command, hit, first *executable.Hit) finding.List {
 			report.Say("point the link at the build you mean, or delete it"))
 	case hit.Fault == executable.NotExecutable && first == nil:
 		return catalogue.NotExecutable.Fail(report.Say("%s is not executable.", report.Path(hit.Path())),
-			report.Say("chmod +x %s", report.Quoted(report.Path(hit.File()))))
+			report.Command("chmod +x %s", report.Path(hit.File())))
 	case hit.TildeEntry != "" && !hit.Passed() && isAnotherFile:
 		return catalogue.PathDisagrees.Fail(
 			report.Say("PATH has the entry %s with a literal tilde. bash runs %s for %s, but programs skip it. For them: %s",
@@ -123,11 +123,11 @@ func JudgeShell(c *Command, view ShellAnswer) finding.List {
 	next := report.Say("run selfcheck from that same shell, so that both see one PATH")
 	switch view.Kind {
 	case executable.Alias:
-		next = report.Say("unalias %s, and remove the alias from your shell's start-up files", subject)
+		next = report.Say("%s, and remove the alias from your shell's start-up files", report.Command("unalias %s", subject))
 	case executable.Function:
-		next = report.Say("unset -f %s, or run it as: command %s", subject, subject)
+		next = report.Say("%s, or run it as: %s", report.Command("unset -f %s", subject), report.Command("command %s", subject))
 	case executable.Hashed, executable.OnPath:
-		next = report.Say("hash -r")
+		next = report.Command("hash -r")
 	case executable.Builtin:
 		what, next = report.Say("In your shell, %s is a builtin, while PATH has %s.", subject, want), report.Say("run it by its path")
 	case executable.NotFound:

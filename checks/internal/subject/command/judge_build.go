@@ -34,12 +34,12 @@ func JudgeBuild(c *Command, b *Build, v Version, inferred bool) finding.List {
 			next = relink
 		}
 		built := report.Join(" ", report.Say("built from %s", report.Commit(b.Commit)),
-			phrase.Parenthesised(report.Join("", report.Name(v.Token))))
+			phrase.Parenthesised(report.Join("", report.Version(v.Token))))
 		return catalogue.CommitMismatch.Fail(report.Say("%s, %s, but %s is at %s.", runs, built, source, report.Commit(head)), next)
 	case !b.Inside && !current:
 		return catalogue.OutsideInstall.Fail(report.Say("%s, an install apart from %s that names no commit of it.", runs, source), relink)
 	case len(b.Newer) > 0:
-		return artifact.JudgeStaleBuild(c.Program.File(), report.Time(c.Program.Modified), b.Newer)
+		return judgeStale(c, b)
 	case b.Dirty && current && len(b.Git.Modified)+len(b.Git.Untracked) == 0:
 		return catalogue.DirtyBuild.Warn(report.Say("%s, which was built with uncommitted changes that %s no longer has.", runs, source),
 			report.Say("rebuild it"))
@@ -51,6 +51,18 @@ func JudgeBuild(c *Command, b *Build, v Version, inferred bool) finding.List {
 	return nil
 }
 
+func judgeStale(c *Command, b *Build) finding.List {
+	built, next := c.Program, report.Say("rebuild it")
+	switch {
+	case b.Twin != nil:
+		built, next = b.Twin, report.Say("rebuild it, and install it again")
+	case c.Cargo != nil && c.Cargo.Dir != "":
+		next = report.Say("install it again: %s",
+			report.Command("cargo install --path %s --root %s", report.Dir(c.Cargo.Dir), report.Dir(c.Cargo.Root)))
+	}
+	return artifact.JudgeStaleBuild(c.Program.File(), report.Time(built.Modified), b.Newer, next)
+}
+
 // relinkAdvice says how to make a command run what is built in source.
 func relinkAdvice(c *Command, source report.Dir) report.Message {
 	relink := report.Say("build in %s, and put that build first on PATH", source)
@@ -58,8 +70,8 @@ func relinkAdvice(c *Command, source report.Dir) report.Message {
 		relink = report.Say("build in %s, and point the link %s at that build", source, report.Path(link))
 	}
 	if d := c.Dist; d != nil && d.Kind == dist.Editable {
-		relink = report.Say("install it from there, with pip install -e %s or uv sync, into the environment that has this command",
-			report.Quoted(source))
+		relink = report.Say("install it from there, with %s or %s, into the environment that has this command",
+			report.Command("pip install -e %s", source), report.Command("uv sync"))
 	}
 	return relink
 }

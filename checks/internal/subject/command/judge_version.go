@@ -27,8 +27,8 @@ func JudgeVersion(c *Command, v Version, arg, wanted string) finding.List {
 	case errors.Is(v.Err, core.ErrTracked), errors.Is(v.Err, core.ErrStranger):
 		return catalogue.ConsentNeeded.Unknown(
 			report.Say("selfcheck found %s by itself and did not run it: %s.", program, report.Name(v.Err.Error())),
-			report.Say("if you trust it, name it on the command line: selfcheck binary %s; or pass --no-exec",
-				report.Quoted(report.Path(c.Name))))
+			report.Say("if you trust it, name it on the command line: %s; or pass --no-exec",
+				report.Command("selfcheck binary %s", report.Path(c.Name))))
 	case executable.Unloadable(v.Err) && c.Program.BareText:
 		why, next = report.Say("it has no shebang, so only a shell can run it"), report.Say("give it a first line such as #!/bin/sh")
 	case executable.Unloadable(v.Err):
@@ -61,8 +61,8 @@ func JudgeNewerLater(c *Command, v Version, laterCopies []LaterCopy) finding.Lis
 		if v.IsNumbered() && newer.IsNumbered() && executable.CompareVersions(newer.Token, v.Token) > 0 {
 			return catalogue.NewerCopyLater.Warn(
 				report.Say("%s (%s) runs, but %s (%s) is newer and comes later on PATH.",
-					report.Path(c.First().Path()), report.Name(v.Token), report.Path(later.Program.Path()), report.Name(newer.Token)),
-				report.Say("remove the older copy or reorder PATH, then run hash -r"))
+					report.Path(c.First().Path()), report.Version(v.Token), report.Path(later.Program.Path()), report.Version(newer.Token)),
+				report.Say("remove the older copy or reorder PATH, then run %s", report.Command("hash -r")))
 		}
 	}
 	return nil

@@ -16,6 +16,9 @@ func Read(r *core.Readers, finder executable.Finder, name string) *Command {
 	case first != nil && first.Final().Fault == executable.Sound:
 		c.Program = first.Final()
 		c.Identity = executable.Identify(r.Dists, c.Program)
+		if c.Go == nil && c.Program.Script == nil {
+			c.Cargo = executable.CargoInstallOf(r.Files, c.Program)
+		}
 	case c.Searched && finder.Env["PATH"] != r.Host.Env["PATH"]:
 		c.InShell = r.Shell().Runnable(name)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/dist"
+	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/reader/project"
 	"selfcheck/checks/internal/subject/artifact"
@@ -17,6 +18,9 @@ import (
 func codeOf(r *core.Readers, c *Command) (code checkout.Place, live bool) {
 	if c.Dist != nil && c.Dist.Kind == dist.Editable && c.Dist.Source != "" {
 		return checkout.ReadPlace(r, c.Dist.Source), true
+	}
+	if c.Cargo != nil && c.Cargo.Dir != "" {
+		return checkout.ReadPlace(r, c.Cargo.Dir), false
 	}
 	return checkout.ReadPlace(r, c.Program.File()), false
 }
@@ -57,6 +61,14 @@ func ReadBuild(r *core.Readers, c *Command, source string, version func() Versio
 	if c.Dist != nil && !live { // a venv in the checkout may hold any release
 		b.Inside = b.Inside && c.Dist.Source != "" && b.Source.Surrounds(checkout.ReadPlace(r, c.Dist.Source))
 	}
+	built := c.Program
+	if !b.Inside && !b.Source.IsOtherWorktree(code) {
+		b.Twin = twinIn(r, b.Source, c.Program)
+	}
+	if b.Twin != nil {
+		built, code = b.Twin, checkout.ReadPlace(r, b.Twin.File())
+		b.Code, b.Inside = code, true
+	}
 	// Git's answer about a superproject leaves out the files of its submodules.
 	checkoutsDiffer := b.Source.Checkout != nil && code.Checkout != nil && !code.Checkout.Is(b.Source.Checkout)
 	if b.Inside && checkoutsDiffer {
@@ -71,25 +83,38 @@ func ReadBuild(r *core.Readers, c *Command, source string, version func() Versio
 		return b
 	}
 	// A tracked script is its own source.
-	tracked := func() bool { return b.Git != nil && b.Git.Tracks(code.Real) }
+	tracked := func() bool { return b.Git != nil && b.Git.Tracks(built.File()) }
 	if b.Inside && (live || tracked()) {
 		return b
 	}
 	v := version()
 	nested := c.Go != nil && b.Source.Checkout.Nested(r.Files)
 	claim := claimOf(v, c.Go, nested)
+	if c.Cargo != nil && c.Cargo.Commit != "" {
+		claim = commitClaim{commit: c.Cargo.Commit, from: FromCargo}
+	}
 	b.Commit, b.CommitFrom, b.Dirty = claim.commit, claim.from, claim.dirty
 	// A package in the checkout has the version of its manifest at every commit.
-	manifestVersion := v.From == FromPackage && b.Inside
+	manifestVersion := b.Inside && isManifestVersion(r, c, v, module)
 	if claim.tag != "" && b.Git != nil && !manifestVersion {
 		b.Commit, b.Err = r.Git.Tag(r.Ctx, b.Source.Checkout, claim.tag)
 		b.CommitFrom = FromTag
 	}
 	if b.Err == nil && (b.Inside || b.Commit != "") {
-		sources, err := artifact.SourceFiles(r, module, c.Program.File(), b.Git, isCleanBuildOfHead(b, v, c.Go))
-		b.Newer, b.Err = artifact.NewerThan(r.Files, c.Program.Modified, sources), err
+		sources, err := artifact.SourceFiles(r, module, built.File(), b.Git, isCleanBuildOfHead(b, v, c.Go))
+		b.Newer, b.Err = artifact.NotBuiltInto(r.Files, built.File(), built.Modified, sources), err
 	}
 	return b
+}
+
+func isManifestVersion(r *core.Readers, c *Command, v Version, module string) bool {
+	switch {
+	case v.From == FromPackage:
+		return true
+	case c.Cargo != nil:
+		return executable.Equals(v.Token, c.Cargo.Version)
+	}
+	return c.Go == nil && executable.Equals(v.Token, project.CargoVersion(r.Files, module))
 }
 
 // moduleDir narrows the source to the part that this program is built from.
@@ -101,6 +126,9 @@ func moduleDir(r *core.Readers, b *Build, c *Command) string {
 		}
 	}
 	dir := r.Files.Nearest(filepath.Dir(b.Code.Real), "go.mod", "Cargo.toml", "package.json", "pyproject.toml")
+	if c.Cargo != nil && c.Cargo.Dir != "" { // a crate is built from its siblings too
+		dir = project.CargoWorkspace(r.Files, b.Code.Real)
+	}
 	if b.Inside && files.Within(dir, root) {
 		return dir
 	}

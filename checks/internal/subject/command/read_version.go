@@ -22,7 +22,13 @@ type VersionCall struct {
 
 // ReadVersion starts to find out a command's version, and returns the function that waits for it.
 func ReadVersion(r *core.Readers, c *Command, call VersionCall) func() Version {
-	return parallel.Start(func() Version { return askVersion(r, c.Program, c.Identity, call) })
+	return parallel.Start(func() Version {
+		v := askVersion(r, c.Program, c.Identity, call)
+		if v.Err != nil && c.Cargo != nil && !executable.Unloadable(v.Err) {
+			return Version{Version: executable.Version{Token: c.Cargo.Version}, From: FromCargo}
+		}
+		return v
+	})
 }
 
 // askVersion runs the program only if its files do not say.

@@ -2,6 +2,7 @@ package command
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,7 +27,7 @@ func Show(c *Command) []report.Evidence {
 			shown = append(shown, report.Fact("links to", report.Path(hop)))
 		}
 		if p.Shim == nil {
-			return append(shown, showProgram(p, c.Identity)...)
+			return slices.Concat(shown, showProgram(p, c.Identity), showCrate(c.Cargo))
 		}
 		shown = append(shown, report.Fact("shim", DescribeShim(p.Shim)))
 		if p.Shim.Target != nil {
@@ -82,7 +83,7 @@ func DescribeShimVersions(s *executable.Shim, versions []string) report.Message 
 	var shown []report.Value
 	for _, version := range versions[:min(len(versions), report.ListLimit)] {
 		if isRelease().MatchString(version) {
-			shown = append(shown, report.Name(version))
+			shown = append(shown, report.Version(version))
 		} else {
 			shown = append(shown, report.Dir(files.JoinAsText(s.Versions, strings.TrimPrefix(version, "path:"))))
 		}
@@ -120,9 +121,17 @@ func showProgram(p *executable.Program, id executable.Identity) []report.Evidenc
 	return append(shown, report.Fact("modified", report.Time(p.Modified)))
 }
 
+func showCrate(install *executable.CargoInstall) []report.Evidence {
+	if install == nil {
+		return nil
+	}
+	from := phrase.When(install.Dir != "", report.Say("from %s", report.Dir(install.Dir)))
+	return []report.Evidence{report.Fact("crate", report.Join(" ", report.Name(install.Crate), report.Version(install.Version), from))}
+}
+
 // DescribeNPMPackage names a package, its version and its directory.
 func DescribeNPMPackage(p *executable.NPMPackage) report.Message {
-	return report.Say("%s in %s", report.Join(" ", report.Name(p.Name), report.Name(p.Version)), report.Dir(p.Dir))
+	return report.Say("%s in %s", report.Join(" ", report.Name(p.Name), report.Version(p.Version)), report.Dir(p.Dir))
 }
 
 // ShowVersion shows a program's version and its Go build info, each with its source.
@@ -134,15 +143,15 @@ func ShowVersion(v Version, build *executable.GoBuild) []report.Evidence {
 			kind = report.Say("a dev build")
 		}
 		shown = append(shown,
-			report.Fact("version", report.Say("%s (from %s; looks like %s)", report.Name(v.Token), report.Name(v.From), kind)))
+			report.Fact("version", report.Say("%s (from %s; looks like %s)", report.Version(v.Token), report.Name(v.From), kind)))
 	}
 	if build != nil {
 		stamp := report.Join(", ", report.Commit(build.Revision), phrase.When(build.Modified, report.Say("modified")))
 		shown = append(shown, report.Fact("go build", report.Join(", ",
-			report.Name(build.Toolchain),
-			phrase.When(build.ModuleVersion != "", report.Say("module version %s", report.Name(build.ModuleVersion))),
+			report.Version(build.Toolchain),
+			phrase.When(build.ModuleVersion != "", report.Say("module version %s", report.Version(build.ModuleVersion))),
 			phrase.When(build.Revision != "", report.Say("stamp %s", stamp)),
-			phrase.When(build.Linked().Token != "", report.Say("-ldflags version %s", report.Name(build.Linked().Token))))))
+			phrase.When(build.Linked().Token != "", report.Say("-ldflags version %s", report.Version(build.Linked().Token))))))
 	}
 	return shown
 }
@@ -150,7 +159,7 @@ func ShowVersion(v Version, build *executable.GoBuild) []report.Evidence {
 // ShowLaterCopies shows the versions of later copies.
 func ShowLaterCopies(laterCopies []LaterCopy) []report.Evidence {
 	return phrase.Few(laterCopies, func(r LaterCopy) report.Evidence {
-		is := report.Say("%s is %s", report.Path(r.Program.Path()), report.Name(r.Version.Token))
+		is := report.Say("%s is %s", report.Path(r.Program.Path()), report.Version(r.Version.Token))
 		return report.Fact("later copy", phrase.When(r.Version.Token != "", is))
 	})
 }
@@ -159,6 +168,9 @@ func ShowLaterCopies(laterCopies []LaterCopy) []report.Evidence {
 func ShowBuild(b *Build) []report.Evidence {
 	builtFrom := phrase.When(b.Commit != "", report.Say("%s (from %s)", report.Commit(b.Commit), report.Name(b.CommitFrom)))
 	shown := append([]report.Evidence{report.Fact("source", report.Dir(b.Source.Path))}, checkout.ShowGit(b.Git)...)
+	if b.Twin != nil {
+		shown = append(shown, report.Fact("same bytes as", report.Path(b.Twin.File())))
+	}
 	return append(shown, report.Fact("built from", builtFrom))
 }
 

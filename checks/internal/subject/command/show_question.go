@@ -7,7 +7,7 @@ import (
 
 // describeStated is the file and the version that were asked for, if any.
 func describeStated(q Question) report.Message {
-	return report.Join(", ", report.Path(q.Expect), report.Name(q.ExpectVersion))
+	return report.Join(", ", report.Path(q.Expect), report.Version(q.ExpectVersion))
 }
 
 // describeExpectedCommand is what is expected of a command that has no source.
@@ -32,5 +32,5 @@ func describeSearched(q Question) report.Message {
 func describeNothingRuns() report.Message { return report.Say("nothing that runs") }
 
 func describeRunning(c *Command, v Version) report.Message {
-	return report.Join(", ", DescribeResolved(c), report.Name(v.Token))
+	return report.Join(", ", DescribeResolved(c), report.Version(v.Token))
 }
