@@ -22,7 +22,7 @@ const (
 	// Remedy: Install the library, or rebuild the command.
 	LibraryMissing Code = "library-missing"
 
-	// A source file is newer than the build. *Warning* for an MCP server.
+	// A source file is newer than the build. *Warning* for an MCP server, and for a process whose build lies outside --source.
 	// Remedy: Rebuild it.
 	LikelyStaleBuild Code = "likely-stale-build"
 
