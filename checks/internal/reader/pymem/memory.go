@@ -26,10 +26,18 @@ type memory struct {
 	ctx    context.Context
 	source io.ReaderAt
 	pages  map[uint64]*[pageSize]byte
+	// recent stands before pages, since a reading returns to the same few types and
+	// names all the time, and a look-up in the map for each word would be its main cost.
+	recent [256]placedPage
 	// spare are pages to use again, since touching new memory costs more than reading it.
 	spare []*[pageSize]byte
 	reads int
 	err   error
+}
+
+type placedPage struct {
+	start uint64
+	page  *[pageSize]byte
 }
 
 func newMemory(ctx context.Context, source io.ReaderAt) *memory {
@@ -40,6 +48,7 @@ func newMemory(ctx context.Context, source io.ReaderAt) *memory {
 func (m *memory) forget() *memory {
 	m.spare = slices.AppendSeq(m.spare, maps.Values(m.pages))
 	clear(m.pages)
+	clear(m.recent[:])
 	m.reads, m.err = 0, nil
 	return m
 }
@@ -56,6 +65,7 @@ func (m *memory) renew(pid int) *memory {
 		delete(m.pages, addresses[i])
 		m.spare = append(m.spare, pages[i])
 	}
+	clear(m.recent[:])
 	m.reads, m.err = 0, nil
 	return m
 }
@@ -97,22 +107,35 @@ func (m *memory) rest(address uint64) []byte {
 		return nil
 	}
 	start := address &^ (pageSize - 1)
-	page := m.pages[start]
-	if page == nil {
-		page = m.blankPage()
-		if n, err := m.source.ReadAt(page[:], int64(start)); n < pageSize {
-			m.err = ErrUnstable
-			if errors.Is(err, io.EOF) { // the address space itself is no more
-				m.err = ErrGone
-			}
+	slot := &m.recent[start/pageSize%uint64(len(m.recent))]
+	if slot.start != start {
+		page := m.pageAt(start)
+		if page == nil {
 			return nil
 		}
-		if len(m.pages) == maxPages {
-			clear(m.pages)
-		}
-		m.pages[start] = page
+		*slot = placedPage{start, page}
 	}
-	return page[address-start:]
+	return slot.page[address-start:]
+}
+
+// pageAt returns nil for a page that cannot be read.
+func (m *memory) pageAt(start uint64) *[pageSize]byte {
+	if page := m.pages[start]; page != nil {
+		return page
+	}
+	page := m.blankPage()
+	if n, err := m.source.ReadAt(page[:], int64(start)); n < pageSize {
+		m.err = ErrUnstable
+		if errors.Is(err, io.EOF) { // the address space itself is no more
+			m.err = ErrGone
+		}
+		return nil
+	}
+	if len(m.pages) == maxPages {
+		clear(m.pages)
+	}
+	m.pages[start] = page
+	return page
 }
 
 // bytes returns size bytes, which the caller must have bounded and must not change.

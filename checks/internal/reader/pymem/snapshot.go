@@ -69,6 +69,9 @@ func (r reading) modules(q Query) map[string]Module {
 	if len(q.Modules) == 0 && !q.AllModules {
 		return modules
 	}
+	if q.AllModules {
+		r.learnHashes(q.Modules)
+	}
 	var notBefore time.Time
 	for key, entry := range r.entries(r.tableOf(r.sysModules)) {
 		name, ok := r.text(key)
@@ -84,6 +87,16 @@ func (r reading) modules(q Query) map[string]Module {
 		}
 	}
 	return modules
+}
+
+// learnHashes reads the packages of the named modules ahead of their turn, since they are the likeliest
+// to have a __version__. Until hashedItem has met that name, it reads every key of every module.
+func (r reading) learnHashes(named []string) {
+	for _, name := range named {
+		if entry := r.item(r.sysModules, pyname.Top(name)); entry != 0 {
+			r.module(entry, time.Time{})
+		}
+	}
 }
 
 func (r reading) module(entry object, notBefore time.Time) Module {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/project"
@@ -159,10 +160,14 @@ func readSourceKind(fsys *files.FS, name, file string) SourceKind {
 	return SourceKeepsEntry
 }
 
+var changesVersion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)import\b.*\b__version__\b|^\s+__version__\s*(=|,|$)|__version__\s*\+=`)
+})
+
 // finalVersion is the version that a file states, unless its source goes on to change it.
 func finalVersion(fsys *files.FS, file string) string {
 	source, _ := fsys.ReadText(file)
-	if regexp.MustCompile(`(?m)import\b.*\b__version__\b|^\s+__version__\s*(=|,|$)|__version__\s*\+=`).MatchString(source) {
+	if changesVersion().MatchString(source) {
 		return ""
 	}
 	return imports.StatedVersion(fsys, file)

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/subject/process"
 	"selfcheck/internal/files"
+	"selfcheck/internal/parallel"
 )
 
 // A moduleDater dates the thousands of files that a process may hold, and looks at each directory once.
@@ -27,6 +29,14 @@ type moduleDater struct {
 	lineageMemory func() []*pymem.Snapshot
 	ways          map[string]way
 	owners        map[string][]*dist.Dist
+}
+
+// A moduleFile is the file of a loaded module.
+type moduleFile struct {
+	name, path string
+	// touched is moved by a new name, new content and a new hard link alike. It is zero for a file that is gone.
+	touched time.Time
+	isLink  bool
 }
 
 // A way is the path to a directory.
@@ -48,25 +58,47 @@ func dateOtherModules(r *core.Readers, run *Running, named string, lineageMemory
 			seen[loadedFile(p, p.Memory.Modules[name].File, nil)] = true
 		}
 	}
-	var dates FileDates
+	var loaded []moduleFile
 	for _, name := range names {
-		path := loadedFile(p, p.Memory.Modules[name].File, nil)
-		if seen[path] || process.IsPerProcess(path) || r.Ctx.Err() != nil {
-			continue
+		if path := loadedFile(p, p.Memory.Modules[name].File, nil); !seen[path] && !process.IsPerProcess(path) {
+			seen[path] = true
+			loaded = append(loaded, moduleFile{name: name, path: path})
 		}
-		seen[path] = true
-		if file := dater.date(name, path); !files.Absent(file.Err) || dater.wasRemoved(path) {
+	}
+	dater.lookUp(loaded)
+	dates := FileDates{Files: slices.Grow([]DatedFile(nil), len(loaded))}
+	for _, module := range loaded {
+		if r.Ctx.Err() != nil {
+			break
+		}
+		if file := dater.date(module); !files.Absent(file.Err) || dater.wasRemoved(module.path) {
 			dates.Files = append(dates.Files, file)
 		}
 	}
 	return dates
 }
 
-func (d *moduleDater) date(name, path string) DatedFile {
-	p := d.run.Process
-	// A new name, new content and a new hard link all move this time.
-	touched := p.Files.Linked(path)
-	untouched := !touched.IsZero() && !isAfter(touched, d.earliest) && !p.Files.IsLink(path)
+// lookUp fills in what the file system says of each file. These system calls are
+// most of the cost of dating, so a long list is shared among the processors.
+func (d *moduleDater) lookUp(loaded []moduleFile) {
+	const batchSize = 256
+	view := d.run.Process.Files
+	var workers parallel.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(loaded, batchSize) {
+		workers.Go(func() error {
+			for i := 0; i < len(batch) && d.r.Ctx.Err() == nil; i++ {
+				batch[i].touched, batch[i].isLink = view.Linked(batch[i].path), view.IsLink(batch[i].path)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // no worker fails
+}
+
+func (d *moduleDater) date(module moduleFile) DatedFile {
+	p, name, path, touched := d.run.Process, module.name, module.path, module.touched
+	untouched := !touched.IsZero() && !isAfter(touched, d.earliest) && !module.isLink
 	rerouted := d.wayTo(filepath.Dir(path)).changed
 	if untouched && !rerouted {
 		start := d.run.Master().Start
@@ -74,7 +106,7 @@ func (d *moduleDater) date(name, path string) DatedFile {
 	}
 	window := loadedWindow(d.run, d.lineageMemory(), name)
 	file := DatedFile{Path: path, Window: window}
-	if rerouted || p.Files.IsLink(path) {
+	if rerouted || module.isLink {
 		file = dateFile(p, path, nil, window)
 	} else {
 		file.Changed, file.Err = p.Files.Changed(process.ArchiveOrFile(p.Files, path))

@@ -17,6 +17,7 @@ func ReadModules(r *core.Readers, run *Running, launch python.Launch, usable boo
 	var in *interpreter.Interpreter
 	if usable {
 		parallel.Prefetch(func() { imports.Anticipate(r, launch, names[0]) })
+		parallel.Prefetch(func() { anticipateVersion(run, names[0]) })
 		in = interpreter.Read(r, launch, names...)
 	}
 	var modules []*LoadedModule
@@ -34,6 +35,14 @@ func ReadModules(r *core.Readers, run *Running, launch python.Launch, usable boo
 		modules = append(modules, m)
 	}
 	return modules
+}
+
+// anticipateVersion has the patterns that find a version compiled before the probe answers.
+func anticipateVersion(run *Running, name string) {
+	p := run.Process
+	if p.Memory != nil && p.Memory.Modules[name].Version != "" {
+		finalVersion(p.Files, loadedFile(p, p.Memory.Modules[name].File, nil))
+	}
 }
 
 func readWithoutMemory(r *core.Readers, m *LoadedModule) {
