@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [realtools]
+  build-tags: [realtools, platforms]
 linters:
   enable: [depguard, errorlint, forbidigo, misspell, unconvert, unparam, usestdlibvars, wastedassign]
   settings:

@@ -7,7 +7,7 @@ GOBUILD   = go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
 export CGO_ENABLED = 0
 
-.PHONY: build share install dist test test-real lint fuzz bench clean
+.PHONY: build share install dist test test-real test-platforms lint fuzz bench clean
 
 build:
 	$(GOBUILD) -o bin/selfcheck ./cmd/selfcheck
@@ -49,10 +49,16 @@ test-real:
 	testdata/tools/get $(TOOLS) real
 	SELFCHECK_TOOLS=$(TOOLS) go test $(TESTFLAGS) -tags realtools -timeout 40m -run '^TestReal' ./...
 
+# Tests under Wine and in virtual machines; see docs/platforms.md.
+test-platforms:
+	testdata/tools/get $(TOOLS) platforms
+	SELFCHECK_TOOLS=$(TOOLS) go test $(TESTFLAGS) -tags platforms -count 1 -timeout 15m ./platforms
+
 lint:
 	testdata/tools/get $(TOOLS) lint
 	for target in $(TARGETS); do GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./... || exit; done
 	$(TOOLS)/lint/bin/golangci-lint run
+	$(TOOLS)/actionlint/bin/actionlint .github/workflows/*.yml
 	$(TOOLS)/lint/bin/ruff check --no-cache .
 	for probes in $$(dirname checks/internal/reader/*/*.py | uniq); do $(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null $$probes/*.py || exit; done
 
