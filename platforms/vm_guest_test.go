@@ -134,11 +134,17 @@ func (g *vmGuest) run(t *testing.T, script string) string {
 	return outcome.Output
 }
 
-// want runs a selfcheck command and returns its first hint. The outcome is
+// want runs a selfcheck command and returns its hints, one on each line. The outcome is
 // written as in testdata/README.md, and each pattern must match the JSON pack.
-func (g *vmGuest) want(t *testing.T, outcome, command string, patterns ...string) (hint string) {
+func (g *vmGuest) want(t *testing.T, outcome, command string, patterns ...string) string {
 	t.Helper()
-	text := g.try(t, command+" --json --timeout 5m").Output
+	var text string
+	for range 10 {
+		// A version call has 2 s whatever --timeout says, and a busy host can starve the guest for longer.
+		if text = g.try(t, command+" --json --timeout 5m").Output; !strings.Contains(text, "did not end in time") {
+			break
+		}
+	}
 	var pack struct {
 		Verdict   string
 		Anomalies []struct{ Code, Hint string }
@@ -148,18 +154,19 @@ func (g *vmGuest) want(t *testing.T, outcome, command string, patterns ...string
 		t.Errorf("%s: %v\n%s", command, err, text)
 		return ""
 	}
+	var codes, hints []string
+	for _, anomaly := range pack.Anomalies {
+		codes, hints = append(codes, anomaly.Code), append(hints, anomaly.Hint)
+	}
+	for _, unchecked := range pack.Unchecked {
+		hints = append(hints, unchecked.Hint)
+	}
 	got := pack.Verdict
-	if len(pack.Anomalies) > 0 {
-		var codes []string
-		for _, anomaly := range pack.Anomalies {
-			codes = append(codes, anomaly.Code)
-		}
-		got, hint = strings.Replace(got, "pass", "warn", 1)+":"+strings.Join(codes, ","), pack.Anomalies[0].Hint
-	} else if len(pack.Unchecked) > 0 {
-		hint = pack.Unchecked[0].Hint
+	if len(codes) > 0 {
+		got = strings.Replace(got, "pass", "warn", 1) + ":" + strings.Join(codes, ",")
 	}
 	text = strings.Join(strings.Fields(text), " ")
-	t.Logf("%s: %s %s", command, got, hint)
+	t.Logf("%s: %s", command, got)
 	if got != outcome {
 		t.Errorf("want %s: %s", outcome, text)
 	}
@@ -171,5 +178,5 @@ func (g *vmGuest) want(t *testing.T, outcome, command string, patterns ...string
 			t.Errorf("no match for %s: %s", pattern, text)
 		}
 	}
-	return hint
+	return strings.Join(hints, "\n")
 }

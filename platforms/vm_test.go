@@ -16,7 +16,7 @@ const vmProject = `
 	printf 'open("written", "w")\n' >src/acme/writes.py
 	printf -- '---\nname: greet\ndescription: Greets.\n---\n' >skills/greet/SKILL.md
 	printf 'import acme\n' >server.py
-	printf '#!/bin/sh\ntouch "$HOME/written"\necho tool 1.2.3\n' >tool
+	printf '#!/bin/sh\necho >"$HOME/written"\necho tool 1.2.3\n' >tool
 	chmod +x tool
 	python3 -m venv --without-pip .venv
 	python3 /opt/test/install.py .venv acme 1.0 src --editable path --project .
@@ -107,7 +107,7 @@ func TestVMUbuntuDefaults(t *testing.T) {
 			g.want(t, "pass", "cd /; "+vmAsHinted(t, hint, command))
 		}
 		hint := g.want(t, "pass", "cd /; selfcheck service acmed")
-		g.want(t, "pass", "cd /; "+hint)
+		g.want(t, "pass", "cd /; "+regexp.MustCompile(`sudo .*`).FindString(hint))
 	})
 }
 
