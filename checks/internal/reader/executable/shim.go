@@ -28,7 +28,8 @@ type Shim struct {
 
 func (f Finder) shim(p *Program, head string) *Shim {
 	name, shims := filepath.Base(p.Path()), filepath.Dir(p.Path())
-	if _, after, ok := strings.Cut(head, `export PYENV_ROOT="`); ok && strings.Contains(head, ` exec "$program"`) {
+	callsExec := strings.Contains(head, ` exec "$program"`) || filepath.Base(shims) == "shims" && strings.Contains(head, `pyenv" exec "`)
+	if _, after, ok := strings.Cut(head, `export PYENV_ROOT="`); ok && callsExec {
 		root, _, _ := strings.Cut(after, `"`)
 		return f.pyenv(root, shims, name)
 	}

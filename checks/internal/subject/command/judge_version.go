@@ -61,7 +61,7 @@ func JudgeNewerLater(c *Command, v Version, laterCopies []LaterCopy) finding.Lis
 		if v.IsNumbered() && newer.IsNumbered() && executable.CompareVersions(newer.Token, v.Token) > 0 {
 			return catalogue.NewerCopyLater.Warn(
 				report.Say("%s (%s) runs, but %s (%s) is newer and comes later on PATH.",
-					report.Path(c.First().Path()), report.Name(v.Token), report.Path(later.Program.Path()), report.Name(newer.Token)),
+					report.Path(c.First().Path()), report.Version(v.Token), report.Path(later.Program.Path()), report.Version(newer.Token)),
 				report.Say("remove the older copy or reorder PATH, then run %s", report.Command("hash -r")))
 		}
 	}
