@@ -36,12 +36,12 @@ func (p *Process) Images() ([]Image, error) {
 	if deleted {
 		exe += deletedSuffix
 	}
-	start := p.masterStart()
+	start, locate := p.masterStart(), p.locator()
 	for _, m := range codeFiles(mappings) {
 		if m.path == exe || !onDisk(m.path) {
 			continue
 		}
-		if image := p.library(m, start); p.worthListing(image) {
+		if image := p.library(m, start, locate); p.worthListing(image) {
 			images = append(images, image)
 		}
 	}
@@ -76,8 +76,8 @@ func codeFiles(mappings []mapping) []mapping {
 	return found
 }
 
-func (p *Process) library(m mapping, start time.Time) Image {
-	inode, times, err := inodeAndTimes(p.locate(m.path))
+func (p *Process) library(m mapping, start time.Time, locate locator) Image {
+	inode, times, err := inodeAndTimes(locate(m.path))
 	// The inode only settles what the suffix means, because on overlayfs and
 	// btrfs it can differ for one and the same file.
 	if path, marked := strings.CutSuffix(m.path, deletedSuffix); marked && (err != nil || inode != m.inode) {

@@ -10,17 +10,24 @@ import (
 // Root returns the file system as the process sees it, given selfcheck's own view.
 func (p *Process) Root(host *files.FS) *files.FS { return host.Rooted(procPath(p.PID, "root")) }
 
-// locate returns the view that holds a path which /proc shows for the process, and the path in that view.
-func (p *Process) locate(shown string) (*files.FS, string) {
-	host := files.Host()
+// A locator returns the view that holds a path which /proc shows for a process, and the path in that view.
+type locator func(shown string) (*files.FS, string)
+
+func (p *Process) locate(shown string) (*files.FS, string) { return p.locator()(shown) }
+
+// locator asks /proc once, since a process may have hundreds of libraries to locate.
+func (p *Process) locator() locator {
+	host, root := files.Host(), ""
 	// Within our own mounts, /proc shows our name for a file, even in a chroot.
-	if !p.differsIn("ns/mnt") {
+	if p.differsIn("ns/mnt") {
+		root, _ = os.Readlink(procPath(p.PID, "root")) // without it, only the host's view is left
+	}
+	return func(shown string) (*files.FS, string) {
+		if root != "" && files.Within(shown, root) {
+			return p.Root(host), "/" + files.Rel(root, shown)
+		}
 		return host, shown
 	}
-	if root, err := os.Readlink(procPath(p.PID, "root")); err == nil && files.Within(shown, root) {
-		return p.Root(host), "/" + files.Rel(root, shown)
-	}
-	return host, shown
 }
 
 // differsIn reports whether a link in /proc/PID is seen to lead elsewhere than

@@ -10,7 +10,8 @@ import (
 // It stops at the first that it cannot read, and returns how many it has filled.
 func gather(pid int, addresses []uint64, pages []*[pageSize]byte) (filled int) {
 	const maxVectors = 1024 // the kernel's limit
-	local, remote := make([]unix.Iovec, maxVectors), make([]unix.RemoteIovec, maxVectors)
+	vectors := min(len(addresses), maxVectors)
+	local, remote := make([]unix.Iovec, vectors), make([]unix.RemoteIovec, vectors)
 	for part := range slices.Chunk(addresses, maxVectors) {
 		for i, address := range part {
 			local[i].Base = &pages[filled+i][0]

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"selfcheck/internal/parallel"
 )
 
 const (
@@ -61,13 +63,22 @@ func (m *memory) renew(pid int) *memory {
 	for i, address := range addresses {
 		pages[i] = m.pages[address]
 	}
-	for i := gather(pid, addresses, pages); i < len(addresses); i++ {
-		delete(m.pages, addresses[i])
-		m.spare = append(m.spare, pages[i])
-	}
+	// The kernel's copying is the cost, and two processors can share it.
+	half := len(addresses) / 2
+	upper := parallel.Start(func() int { return gather(pid, addresses[half:], pages[half:]) })
+	m.drop(addresses[gather(pid, addresses[:half], pages[:half]):half])
+	m.drop(addresses[half+upper():])
 	clear(m.recent[:])
 	m.reads, m.err = 0, nil
 	return m
+}
+
+// drop forgets the pages at some addresses.
+func (m *memory) drop(addresses []uint64) {
+	for _, address := range addresses {
+		m.spare = append(m.spare, m.pages[address])
+		delete(m.pages, address)
+	}
 }
 
 func (m *memory) blankPage() *[pageSize]byte {
