@@ -3,6 +3,7 @@ package python
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,12 +26,12 @@ var wholeAnswer = answerOf(identity, "stdlib|/std", "sites|/site", "path|/cwd|/s
 	"module|acme", "level|acme", "copy|/cwd/acme.py||||", "copy|/site/acme/__init__.py||/site||True|/site/acme", "end")
 
 func TestParseAnswer(t *testing.T) {
-	r, err := parseAnswer(files.Host(), Launch{Cwd: "/cwd"}, wholeAnswer)
+	r, err := parseAnswer(files.Host(), Launch{Cwd: filepath.FromSlash("/cwd")}, []byte(filepath.FromSlash(string(wholeAnswer))))
 	if err != nil {
 		t.Fatal(err)
 	}
 	level := r.Lookups["acme"].Last()
-	if len(level.Copies) != 2 || !level.Winner().From(FromCwd) || !level.Copies[1].From(FromSite) || level.Copies[1].Place() != "/site/acme" {
+	if len(level.Copies) != 2 || !level.Winner().From(FromCwd) || !level.Copies[1].From(FromSite) || level.Copies[1].Place() != filepath.FromSlash("/site/acme") {
 		t.Errorf("got %+v", level)
 	}
 }
