@@ -47,5 +47,5 @@ func Rehash() report.Message {
 	if powerShell {
 		return report.Say("open a new terminal")
 	}
-	return report.Say("run hash -r")
+	return report.Say("run %s", report.Command("hash -r"))
 }

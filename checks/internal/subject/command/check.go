@@ -32,6 +32,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 	expected := checkout.ReadExpected(r, q.Expect)
 	pack.Expect(describeStated(q))
 	finder := r.Shell()
+	finder.CwdFirst = finder.Env["PROMPT"] != "" // cmd sets it, and PowerShell does not
 	if q.SearchPath != "" {
 		finder.Env = finder.Env.With(host.Env{"PATH": q.SearchPath})
 	}

@@ -83,6 +83,10 @@ func JudgeCannotStart(p *executable.Program) finding.List {
 		return catalogue.ShimWithoutTarget.Fail(
 			report.Say("%s is a shim with nothing behind it: %s. %s", report.Path(p.Path()), DescribeShim(p.Shim), having),
 			report.Say("select a version that has it, or install it into the selected one"))
+	case p.Fault == executable.StoreStub:
+		return catalogue.ShimWithoutTarget.Fail(
+			report.Say("%s is no Python: it only opens the Microsoft Store.", report.Path(p.Path())),
+			report.Say("use python or py, put your Python ahead of it on PATH, or turn it off under App execution aliases in Settings"))
 	case p.Fault != executable.DeadShebang:
 		return nil
 	case strings.HasSuffix(p.Script.Interpreter, "\r"):

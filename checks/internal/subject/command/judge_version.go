@@ -62,7 +62,7 @@ func JudgeNewerLater(c *Command, v Version, laterCopies []LaterCopy) finding.Lis
 			return catalogue.NewerCopyLater.Warn(
 				report.Say("%s (%s) runs, but %s (%s) is newer and comes later on PATH.",
 					report.Path(c.First().Path()), report.Version(v.Token), report.Path(later.Program.Path()), report.Version(newer.Token)),
-				report.Say("remove the older copy or reorder PATH, then run %s", report.Command("hash -r")))
+				report.Say("remove the older copy or reorder PATH, then %s", phrase.Rehash()))
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"selfcheck/checks/internal/core"
@@ -21,7 +22,7 @@ func Read(r *core.Readers, l Launch) *Resolution {
 	r = l.readers(r)
 	var last launcher.Call
 	resolver := launcher.Resolver{Files: r.Files, Dists: r.Dists, Now: r.Host.Now(), Find: func(call launcher.Call) *executable.Program {
-		c := command.Read(r, executable.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd}, call.Name)
+		c := command.Read(r, executable.Finder{Files: r.Files, Env: call.Env, Cwd: call.Cwd, CwdFirst: true}, call.Name)
 		s.Commands, last = append(s.Commands, c), call
 		if s.ShellOnly == nil && call.Env["PATH"] == l.Env["PATH"] && !l.defines("PATH") {
 			s.ShellOnly = shellOnly(r, c)
@@ -55,6 +56,9 @@ func Read(r *core.Readers, l Launch) *Resolution {
 var guiPath = []string{"/usr/bin", "/bin", "/usr/sbin", "/sbin", "/usr/local/bin"}
 
 func shellOnly(r *core.Readers, c *command.Command) *executable.Program {
+	if runtime.GOOS == "windows" {
+		return nil // the desktop and the shell get PATH from the same settings
+	}
 	var searched []*executable.Program
 	if c.Searched && c.Program != nil {
 		searched = append(searched, c.First().Program)

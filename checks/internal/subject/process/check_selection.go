@@ -67,6 +67,7 @@ func Each(r *core.Readers, pack *core.Draft, s Selection, examine Examination) e
 	if err != nil {
 		return err
 	}
+	pids = readPastRedirectors(r, pids)
 	run := &round{r: r, pack: pack, question: pack.Pack(), examine: examine, selected: map[int]bool{}}
 	for _, pid := range pids {
 		run.selected[pid] = true

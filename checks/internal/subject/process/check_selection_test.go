@@ -3,6 +3,7 @@ package process
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"testing"
 	"time"
 
@@ -12,7 +13,10 @@ import (
 )
 
 func TestTheDraftHasTheProcessBeforeItIsExamined(t *testing.T) {
-	cmd := exec.Command("git", "hash-object", "--stdin") // waits for its input, on every system
+	cmd := exec.Command("git", "hash-object", "--stdin") // waits for its input
+	if runtime.GOOS == "windows" {
+		cmd = exec.Command("cmd", "/d")
+	}
 	cmd.Env, cmd.Dir = []string{"HOME=" + t.TempDir()}, os.TempDir()
 	input, err := cmd.StdinPipe()
 	if err != nil {

@@ -61,7 +61,7 @@ func (c Command) executableName() string {
 	if len(c.Args) == 0 {
 		return ""
 	}
-	if first, _, isTitle := strings.Cut(c.Args[0], " "); isTitle && !filepath.IsAbs(first) {
+	if first, _, isTitle := strings.Cut(c.Args[0], " "); isTitle && !filepath.IsAbs(first) && !strings.HasPrefix(first, "/") {
 		return first
 	}
 	return c.Args[0]
@@ -162,7 +162,7 @@ func (p *Process) notebook() string {
 func (c Command) isWrapper() bool {
 	name, kind := c.tool()
 	if kind == shell {
-		return c.script() != "" || slices.Contains(c.Args, "-c")
+		return c.script() != "" || slices.Contains(c.Args, "-c") || slices.Contains(c.Args, "/c")
 	}
 	return kind == launcher && !words.In(name, "tmux screen")
 }

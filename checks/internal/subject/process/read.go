@@ -2,6 +2,7 @@
 package process
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func Read(r *core.Readers, pid int) *Process {
 		p.Parents = append(p.Parents, Ancestor{parent.PID, parent.Program()})
 	}
 	r.Hide(p.secrets()...)
-	p.Interpreter = p.interpreterByName()
+	p.Interpreter = cmp.Or(p.redirector(r), p.interpreterByName())
 	return p
 }
 

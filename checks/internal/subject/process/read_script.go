@@ -25,7 +25,7 @@ type scriptSyntax struct {
 }
 
 func syntaxOf(program string) (syntax scriptSyntax, known bool) {
-	switch strings.TrimRight(filepath.Base(program), "0123456789.-") {
+	switch strings.TrimRight(executable.CommandName(program), "0123456789.-") {
 	case "sh", "ash", "bash", "dash", "ksh", "mksh", "zsh":
 		return scriptSyntax{inline: "cs", valued: "oO", wholeValued: "--rcfile --init-file"}, true
 	case "node", "nodejs":
