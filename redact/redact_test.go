@@ -129,7 +129,7 @@ func TestStandInsSayWhatIsOnDisk(t *testing.T) {
 func TestSecretValues(t *testing.T) {
 	got := SecretValues(map[string]string{
 		"API_TOKEN": "one", "DATABASE_URL": "postgres://app:two@db/app", "TEST_URL": "postgres://postgres:postgres@db",
-		"PWD": "/srv", "SSH_KEY": os.DevNull, "USE_AUTH": "true", "TOKEN_FILE": "x", "LANG": "C",
+		"PWD": "/srv", "SSH_KEY": t.TempDir(), "USE_AUTH": "true", "TOKEN_FILE": "x", "LANG": "C",
 	})
 	slices.Sort(got)
 	if !slices.Equal(got, []string{"one", "two"}) {

@@ -31,8 +31,9 @@ func TestCurrentDirectory(t *testing.T) {
 	w.write("acme.cmd", "@echo acme 1.0.0\r\n")
 	w.write("bin/acme.cmd", "@echo acme 2.0.0\r\n")
 	w = w.onPath(w.path("bin"))
-	w.check(pass, "binary", "acme", "--expect-version", "2.0.0")
-	w.with("PROMPT=$P$G").check(pass, "binary", "acme", "--expect-version", "1.0.0")
+	w.check(pass, "binary", "acme", "--no-exec", "--expect", `bin\acme.cmd`)
+	w.with("PROMPT=$P$G").check(pass, "binary", "acme", "--no-exec", "--expect", "acme.cmd")
+	w.with("PROMPT=$P$G", "NoDefaultCurrentDirectoryInExePath=1").check(fail, "binary", "acme", "--no-exec", "--expect", "acme.cmd")
 	w.mcp(unknown, "acme").has("batch file")
 }
 

@@ -80,7 +80,7 @@ func TestPython(t *testing.T) {
 		for _, selection := range selections {
 			w.check(pass, append([]string{"live", "--module", "acme"}, selection...)...).has("Scripts/python.exe")
 		}
-		w.check(pass, "import", "acme", "--pid", redirector, "--expect", "src")
+		w.check(pass, "pythonpath", "--pid", redirector)
 		w.check(pass, "env", "--pid", redirector, "--expect-set", "comspec")
 		w.edit("src/acme/cli.py", cli+"# changed\n")
 		for _, selection := range selections {
@@ -88,12 +88,18 @@ func TestPython(t *testing.T) {
 		}
 	})
 	w.step("broken", func(w world) {
+		w.copy(launcher, `.venv\Scripts\orphan.exe`)
+		w.check(unknown, "binary", "orphan", "--expect-version", "1.2.3").has("no installed package")
 		w.must(os.Remove(w.path("src/acme/cli.py")))
 		w.mcp(fail, launcher).has("acme.cli")
 		w.must(os.Rename(w.path(".venv"), w.path("venv")))
 		w.mcp(fail, w.path(`venv\Scripts\acme.exe`)).has("dead-shebang")
 		w.check(fail, "binary", `venv\Scripts\acme`).has("dead-shebang")
 	})
+}
+
+func TestCondasLauncher(t *testing.T) {
+	newWorld(t).mcp(pass, tool("windows-python", "Scripts/pydoc.exe")).has("python.exe", "pydoc")
 }
 
 func TestStoreStub(t *testing.T) {

@@ -44,6 +44,9 @@ func Equals(a, b string) bool { return strings.TrimPrefix(a, "v") == strings.Tri
 // ErrNoVersion says that the program answered, but with no version.
 var ErrNoVersion = errors.New("no version in the output")
 
+// ErrLauncher says that the program was not run, since it would call a package's main function.
+var ErrLauncher = errors.New("it launches a Python script that no installed package lists")
+
 // Unloadable reports whether the error of a version call says that the kernel
 // refused the file: its format, or the loader that it names, is not this machine's.
 func Unloadable(err error) bool {
@@ -55,6 +58,9 @@ const versionCallLimit = 2 * time.Second
 // AskVersion runs a program with one argument. It does so in a neutral
 // directory, since a tool such as yarn runs what the current one's config names.
 func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Program, arg string) (Version, error) {
+	if p.Script != nil && p.Script.Source != "" {
+		return Version{}, ErrLauncher
+	}
 	ctx, cancel := context.WithTimeout(ctx, versionCallLimit)
 	defer cancel()
 	p, env, err := f.Pinned(p)

@@ -52,7 +52,7 @@ func TestClaudeCodePlugin(t *testing.T) {
 		w.Cwd = w.path("~/other")
 		w.write("~/.claude/settings.json", "{}")
 		s = w.server()
-		equal(t, []any{s.Command, s.PrecedenceVerified}, []any{w.path("~/old/run"), false})
+		equal(t, []any{s.Command, s.PrecedenceVerified}, []any{w.path("~/old") + "/run", false})
 	}
 }
 

@@ -40,6 +40,8 @@ func JudgeVersion(c *Command, v Version, arg, wanted string) finding.List {
 	case errors.Is(v.Err, executable.ErrSelection):
 		why, next = report.Say("%s",
 			report.Name(executable.ErrSelection.Error())), report.Say("if you trust this directory, run it yourself with %s", report.Name(arg))
+	case errors.Is(v.Err, executable.ErrLauncher):
+		why, next = report.Say("%s", report.Name(executable.ErrLauncher.Error())), report.Say("install its package again, or delete it")
 	case errors.Is(v.Err, git.ErrNoAnswer):
 		return finding.Unreadable(report.Say("It cannot be told whether %s came with a clone", program), v.Err)
 	case errors.Is(v.Err, context.DeadlineExceeded):
