@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"selfcheck/checks/internal/catalogue"
@@ -60,6 +61,13 @@ func judgeCode(s *Resolution, expected *checkout.Place) finding.List {
 
 func possibleWrapper(s *Resolution) finding.List {
 	src := s.Asked.Source
+	// Such a program is doubted for its place alone, whatever its arguments are.
+	if s.Main == nil && slices.Contains([]string{"/bin", "/sbin", "/usr/bin", "/usr/sbin"}, filepath.Dir(s.Path)) {
+		return catalogue.OpaqueLauncher.Unknown(
+			report.Say("%s starts %s, one of the system's programs, and selfcheck cannot tell whether that runs other code.", src.Opening,
+				DescribeStarted(s)),
+			report.Say("if this is %s itself, name it with --expect; otherwise check what it runs, with %s", src.Started, src.DirectChecks))
+	}
 	return catalogue.OpaqueLauncher.Unknown(
 		report.Say("%s starts %s and seems to hand it another command, so it may be a wrapper that selfcheck does not follow.", src.Opening,
 			DescribeStarted(s)),
@@ -143,7 +151,7 @@ func staleCache(s *Resolution) finding.List {
 	source, next := report.Quoted(report.Dir(built.Source.Path)), deleteCopy(s)
 	switch byUV := !slices.Contains(s.Via, "pipx run"); {
 	case byUV && s.Package.Local == "":
-		next = report.Say("uv tool install --reinstall %s", source)
+		next = report.Command("uv tool install --reinstall %s", report.Dir(built.Source.Path))
 	case byUV:
 		next = report.Say("touch %s, which makes uv build it again; uv run --directory %s follows every edit",
 			report.Quoted(report.Path(built.Source.Project.File())), source)
