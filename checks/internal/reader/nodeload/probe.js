@@ -97,6 +97,8 @@
   function watch(quiet, sinceLoaded) {
     const settled = loaded && (quiet >= QUIET_TURNS || sinceLoaded >= MOST_TURNS);
     if (settled || (!hasLoader && quiet >= AWAIT_TURNS)) {
+      // Code that gives up may set its status and leave the rest to Node, whose loop this watch keeps alive.
+      if (Number(process.exitCode)) process.exit();
       conclude({ finished: true, awaiting: !loaded });
       leave(0);
     }
