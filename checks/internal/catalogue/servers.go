@@ -1,12 +1,12 @@
 package catalogue
 
-// MCP servers.
+// MCP servers, and what services share with them.
 const (
-	// *Unknown.* A config does not parse. *Warning* when another client answers.
+	// *Unknown.* A client's config or a service's definition does not parse. *Warning* when another one answers.
 	// Remedy: Correct the named line.
 	ConfigUnparsable Code = "config-unparsable"
 
-	// *Unknown.* The server runs in a container.
+	// *Unknown.* The server runs in a container, or the service under another root directory.
 	// Remedy: Run selfcheck inside it.
 	ContainerServer Code = "container"
 
@@ -14,7 +14,7 @@ const (
 	// Remedy: Use absolute paths.
 	CwdIgnored Code = "cwd-ignored"
 
-	// The entry's directory, project or local package does not exist.
+	// The directory, project or local package of an entry or a service does not exist.
 	// Remedy: Correct the path.
 	DirectoryMissing Code = "directory-missing"
 
@@ -22,11 +22,11 @@ const (
 	// Remedy: Create it, or take it out.
 	EnvFileMissing Code = "env-file-missing"
 
-	// *Warning.* The entry pins no version, so the cached copy may not be the next one.
+	// *Warning.* The entry or service pins no version, so the cached copy may not be the next one.
 	// Remedy: Name a version or a commit.
 	FloatingVersion Code = "floating-version"
 
-	// *Warning.* The entry holds a secret in plain text.
+	// *Warning.* The entry or service holds a secret in plain text.
 	// Remedy: Keep the file private, or use a reference.
 	HardcodedSecret Code = "hardcoded-secret"
 
@@ -35,14 +35,14 @@ const (
 	LiteralReference Code = "literal-reference"
 
 	// *Unknown.* The runner has yet to download, build or sync the code.
-	// Remedy: Start the server once.
+	// Remedy: Start the server or service once.
 	NotFetched Code = "not-fetched"
 
 	// *Unknown.* The entry is a URL.
 	// Remedy: Run selfcheck on that server.
 	RemoteServer Code = "remote-server"
 
-	// The entry's script does not exist.
+	// The script of an entry or a service does not exist.
 	// Remedy: Build it, or give its absolute path.
 	ScriptMissing Code = "script-missing"
 
@@ -62,8 +62,8 @@ const (
 	// Remedy: Use absolute paths.
 	ShellPathOnly Code = "shell-path-only"
 
-	// *Warning.* A referenced variable is not set. Fails with `--client-pid`.
-	// Remedy: Set it where the client starts.
+	// *Warning.* A referenced variable is not set. Fails with `--client-pid`. *Unknown* in supervisord's config.
+	// Remedy: Set it where the client starts, or as supervisord has it.
 	UnsetReference Code = "unset-reference"
 
 	// *Warning.* The client does not let an entry set that variable.

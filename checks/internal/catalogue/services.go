@@ -21,4 +21,8 @@ const (
 	// *Warning.* The account that the service is to run as is not known here.
 	// Remedy: Create it, or correct its name.
 	ServiceUserUnknown Code = "service-user-unknown"
+
+	// *Warning.* The definition has a redirection, `&&` or a `$NAME` that its manager passes on as it is.
+	// Remedy: Write the value in full, or use `/bin/sh -c`.
+	ShellSyntax Code = "shell-syntax"
 )

@@ -29,6 +29,7 @@ func (s *Service) setVariables(q Query, variables map[string]variable) {
 		auditor.Named(audit.InVariable, name, i+1, v.written, audit.AsWritten)
 		auditor.Secrets.AddFrom(name, v.value)
 		s.Foreign.AddWritten(v.written)
+		s.noteReference(name, i+1, v)
 	}
 	s.Env, s.Audit = s.ManagerEnv.With(own), auditor.Items
 	s.WrittenIn = maps.Clone(s.SetIn)
@@ -42,6 +43,7 @@ func (s *Service) addCommand(q Query, c Command, written []string) {
 	c.Audit = slices.Clone(auditor.Items)
 	auditor.Arguments(c.Args, audit.AsWritten)
 	s.Foreign.AddWritten(strings.Join(written, " "))
+	s.noteOperator(c, written)
 	s.Commands = append(s.Commands, c)
 }
 

@@ -86,6 +86,9 @@ func readJob(q Query, file string) (*Service, error) {
 		Manager: Launchd, Name: cmp.Or(j.Label, q.Name), PerUser: filepath.Base(filepath.Dir(file)) != "LaunchDaemons",
 		File: file, Cwd: "/", ManagerEnv: host.Env{"PATH": launchdPath},
 	}
+	if j.Label == "" {
+		s.block(NoLabel, at, "")
+	}
 	if j.WorkingDirectory != "" {
 		s.Cwd, s.CwdFile = fsys.Join("/", j.WorkingDirectory), file
 	}

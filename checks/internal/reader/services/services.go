@@ -56,6 +56,10 @@ type Service struct {
 	Obstacle *Obstacle
 	// Ignored are the lines that the manager steps over.
 	Ignored []Place
+	// ShellOnly are the parts that are written for a shell, which the manager is not.
+	ShellOnly []ShellSyntax
+	// MissingSetup is a required ExecStartPre= whose program does not exist, or nil.
+	MissingSetup *Place
 
 	// Commands has several only for a systemd unit of Type=oneshot.
 	Commands []Command
@@ -126,6 +130,10 @@ const (
 	NoInstance
 	// UnsetVariable is one that supervisord must have in order to read its config.
 	UnsetVariable
+	// RestartedOneshot is a unit of Type=oneshot that is to be restarted after it succeeds.
+	RestartedOneshot
+	// NoLabel is a launchd job without the one key that each must have.
+	NoLabel
 )
 
 // block keeps the first obstacle.

@@ -31,22 +31,33 @@ func readProgram(q Query, file string) (*Service, error) {
 		"process_num": cmp.Or(config.option(section, "numprocs_start").value, "0"),
 		"numprocs":    cmp.Or(config.option(section, "numprocs").value, "1"),
 	}}
-	if group := e.names["group_name"]; group != name {
-		s.Name = group + ":" + name
-	}
 	for _, from := range []string{"supervisord", section} {
 		if err := e.readEnvironment(config.option(from, "environment")); err != nil {
 			return nil, err
 		}
 	}
 	s.setVariables(q, e.variables)
+	// A name that takes a variable is not shown, and one that does not expand leaves the program's.
+	if named := config.option(section, "process_name"); !strings.Contains(named.value, "ENV_") {
+		if process, err := e.expand(named); err == nil {
+			s.Name = cmp.Or(process, name)
+		}
+	}
+	if group := e.names["group_name"]; group != s.Name {
+		s.Name = group + ":" + s.Name
+	}
 
 	s.Cwd, s.CwdAssumed = filepath.Dir(file), true
 	if files.Within(file, "/etc") {
 		s.Cwd = "/"
 	}
 	for _, from := range []string{"supervisord", section} {
-		if err := cmp.Or(e.readDirectory(config.option(from, "directory")), e.readUser(config.option(from, "user"))); err != nil {
+		dir := config.option(from, "directory")
+		// supervisord expands a ~ in its own directory, and not in a program's.
+		if from == "supervisord" && strings.HasPrefix(dir.value+"/", "~/") {
+			dir.value = "%(ENV_HOME)s" + dir.value[1:]
+		}
+		if err := cmp.Or(e.readDirectory(dir), e.readUser(config.option(from, "user"))); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package services
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -123,15 +124,34 @@ func joinIndented(lines []string) []string {
 
 // sectionOf takes a program's name, or group:process as supervisorctl prints it. It returns "" if there is no such program.
 func (c supervisordConfig) sectionOf(name string) string {
-	group, process, _ := strings.Cut(name, ":")
-	for _, program := range []string{process, group} {
-		for _, kind := range []string{"program:", "fcgi-program:", "eventlistener:"} {
-			if c[kind+program] != nil {
-				return kind + program
-			}
+	group, process, inGroup := strings.Cut(name, ":")
+	for _, section := range slices.Sorted(maps.Keys(c)) {
+		kind, program, _ := strings.Cut(section, ":")
+		if !slices.Contains([]string{"program", "fcgi-program", "eventlistener"}, kind) {
+			continue
+		}
+		if program == name {
+			return section
+		}
+		if inGroup && c.groupOf(program) == group && c.hasProcess(section, program, process) {
+			return section
 		}
 	}
 	return ""
+}
+
+// hasProcess takes any number for the one in a process_name.
+func (c supervisordConfig) hasProcess(section, program, process string) bool {
+	if process == program || process == "*" {
+		return true
+	}
+	names := strings.NewReplacer("%(program_name)s", program, "%(group_name)s", c.groupOf(program))
+	parts := regexp.MustCompile(`%\(\w+\)[-0 +]*\d*[sd]`).Split(names.Replace(c.option(section, "process_name").value), -1)
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	matches, err := regexp.MatchString("^"+strings.Join(parts, `\d+`)+"$", process)
+	return matches && err == nil
 }
 
 func (c supervisordConfig) option(section, key string) option {

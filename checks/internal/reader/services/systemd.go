@@ -47,6 +47,10 @@ func readUnit(q Query, at location, perUser bool) (*Service, error) {
 	if root := cmp.Or(u.last("RootDirectory"), u.last("RootImage")); root.value != "" && root.value != "/" {
 		s.block(OtherRoot, root.Place, "")
 	}
+	if restart := u.last("Restart"); u.last("Type").value == "oneshot" && slices.Contains([]string{"always", "on-success"}, restart.value) {
+		u.block(RestartedOneshot, restart.Place, "")
+	}
+	u.readSetup()
 	u.readUser()
 	u.readDirectory()
 	if err := u.readEnvironment(); err != nil {
@@ -81,6 +85,23 @@ func (u unitReader) last(key string) assignment {
 		return all[len(all)-1]
 	}
 	return assignment{}
+}
+
+// readSetup looks only at the first ExecStartPre=, since that may make the programs of the others.
+func (u unitReader) readSetup() {
+	if u.Obstacle != nil || len(u.settings["ExecStartPre"]) == 0 {
+		return
+	}
+	first := u.settings["ExecStartPre"][0]
+	words, _ := splitWords(first.value, unescapeC)
+	if len(words) == 0 {
+		return
+	}
+	// A - stays, and so excuses the program.
+	program := strings.TrimLeft(words[0].text, "@:+!")
+	if _, err := u.fsys.Stat(program); strings.HasPrefix(program, "/") && !strings.Contains(program, "%") && files.Absent(err) {
+		u.MissingSetup = &first.Place
+	}
 }
 
 func (u unitReader) readUser() {

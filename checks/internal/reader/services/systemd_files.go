@@ -228,14 +228,37 @@ func parseUnit(fsys *files.FS, file string) (assignments []assignment, ignored [
 			ignored = append(ignored, at)
 		case section == "Service":
 			options, err := unit.DeserializeOptions(shortReads{strings.NewReader("[Service]\n" + line)})
-			if err != nil || len(options) != 1 {
+			if err != nil || len(options) != 1 || isMisspelt(options[0].Name) {
 				ignored = append(ignored, at)
 				continue
 			}
 			assignments = append(assignments, assignment{at, options[0].Name, options[0].Value})
+		case !strings.HasPrefix(section, "X-"):
+			if key, _, _ := strings.Cut(line, "="); slices.Contains(launchKeys, strings.TrimSpace(key)) {
+				ignored = append(ignored, at)
+			}
 		}
 	}
 	return assignments, ignored, nil
+}
+
+// launchKeys decide what starts, and count only below [Service].
+var launchKeys = []string{"ExecStart", "Environment", "EnvironmentFile", "WorkingDirectory", "User"}
+
+// isMisspelt reports whether a key is one of launchKeys but for its letter case, or for one letter too few or too many.
+// No list of all keys would do, since each release of systemd adds some.
+func isMisspelt(key string) bool {
+	lacksOneLetter := func(short, long string) bool {
+		for i := range len(long) {
+			if len(long) == len(short)+1 && strings.EqualFold(short, long[:i]+long[i+1:]) {
+				return true
+			}
+		}
+		return false
+	}
+	return !slices.Contains(launchKeys, key) && slices.ContainsFunc(launchKeys, func(known string) bool {
+		return strings.EqualFold(key, known) || lacksOneLetter(key, known) || lacksOneLetter(known, key)
+	})
 }
 
 // shortReads lifts the library's limit on a line, which systemd does not have, and which applies only to what it has buffered.

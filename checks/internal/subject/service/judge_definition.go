@@ -1,6 +1,8 @@
 package service
 
 import (
+	"strings"
+
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/phrase"
@@ -17,7 +19,15 @@ func JudgeDefinition(s *services.Service) finding.List {
 	for _, at := range s.Ignored[:min(len(s.Ignored), report.ListLimit)] {
 		findings = append(findings, catalogue.LineIgnored.Warn(
 			report.Say("systemd ignores all or part of %s.", phrase.Line(at.File, at.Line)),
-			report.Say("write KEY=value below [Service], with absolute paths, and quotes around a variable that holds a space"))...)
+			report.Say("write KEY=value below [Service], with the key spelt exactly, absolute paths, and quotes around a variable that holds a space"))...)
+	}
+	for _, syntax := range s.ShellOnly[:min(len(s.ShellOnly), report.ListLimit)] {
+		findings = append(findings, judgeShellSyntax(s, syntax)...)
+	}
+	if at := s.MissingSetup; at != nil {
+		findings = append(findings, catalogue.CommandMissing.Fail(
+			report.Say("%s requires a program that does not exist, so systemd never comes to ExecStart=.", phrase.Line(at.File, at.Line)),
+			report.Say("correct its path in ExecStartPre=, or put a - before it to make it optional"))...)
 	}
 	// An account from a directory service may be real, and yet not be listed.
 	if s.UserFile != "" && s.Account == nil {
@@ -26,6 +36,19 @@ func JudgeDefinition(s *services.Service) finding.List {
 			report.Say("create that account, or correct its name"))...)
 	}
 	return findings
+}
+
+func judgeShellSyntax(s *services.Service, syntax services.ShellSyntax) finding.List {
+	file, manager := report.Path(syntax.File), report.Name(s.Manager)
+	if syntax.Operator != "" {
+		return catalogue.ShellSyntax.Warn(
+			report.Say("The command in %s has %s, but %s uses no shell, so the program gets that as an argument.", file,
+				report.Name(syntax.Operator), manager),
+			report.Say("take it out, or hand the whole line to /bin/sh -c"))
+	}
+	return catalogue.ShellSyntax.Warn(
+		report.Say("%s in %s refers to a variable with $, and %s passes that on unexpanded.", report.Name(syntax.Variable), file, manager),
+		report.Say("write the value in full"))
 }
 
 func judgeObstacle(s *services.Service, o services.Obstacle) finding.List {
@@ -44,10 +67,17 @@ func judgeObstacle(s *services.Service, o services.Obstacle) finding.List {
 	case services.RelativePath:
 		return catalogue.ServiceNotLoaded.Fail(
 			report.Say("%s has a path that is not absolute, so systemd refuses the unit.", at), report.Say("write the path in full"))
+	case services.RestartedOneshot:
+		return catalogue.ServiceNotLoaded.Fail(
+			report.Say("%s restarts a unit of Type=oneshot after it succeeds, so systemd refuses the unit.", at),
+			report.Say("use Restart=on-failure, or another Type="))
+	case services.NoLabel:
+		return catalogue.ServiceNotLoaded.Fail(
+			report.Say("%s has no Label, so launchd refuses the job.", at), report.Say("add a Label key with the job's name"))
 	case services.NotOnSearchPath:
 		return catalogue.CommandMissing.Fail(
 			report.Say("%s gives a program without its directory, and none in %s has that name. %s does not look in the service's PATH.",
-				at, report.Path(o.Detail), manager),
+				at, report.List[report.Dir](strings.Split(o.Detail, ":")), manager),
 			report.Say("give the program's absolute path in %s", k.command))
 	case services.NoEnvFile:
 		return catalogue.EnvFileMissing.Fail(

@@ -91,7 +91,7 @@ func keysOf(manager services.Manager) keys {
 // describeSource gives the words in which findings on a launch speak of a service.
 func describeSource(s *services.Service, file string, unasked bool) launch.Source {
 	k := keysOf(s.Manager)
-	split := report.Say("take the quotes from around the words in %s", k.command)
+	split := report.Say("start %s with the program, with no variable before it and no quotes around several words", k.command)
 	if s.Manager == services.Launchd {
 		split = report.Say("make each word a string of its own in %s", k.command)
 	}
