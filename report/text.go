@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -184,8 +185,8 @@ func (p *page) rows(rows []row) {
 	}
 }
 
-// next gives each step of a long hint a line. One with a flag in it is left for
-// the terminal to wrap, since a command that is broken up cannot be pasted.
+// next gives each step of a long hint a line. One with a command in it is left
+// for the terminal to wrap, since a command that is broken up cannot be pasted.
 func (p *page) next(indent int, hint string) {
 	lead, column := strings.Repeat(" ", indent)+p.paint(action, "next:")+" ", indent+len("next: ")
 	steps := []string{hint}
@@ -194,13 +195,25 @@ func (p *page) next(indent int, hint string) {
 	}
 	for _, step := range steps {
 		step = strings.TrimSuffix(step, " ")
-		if strings.Contains(step, " -") {
+		if holdsCommand(step) {
 			p.line(lead + step)
 		} else {
 			p.hang(lead, column, step, plain)
 		}
 		lead = strings.Repeat(" ", column)
 	}
+}
+
+// holdsCommand tells a command's flag from one that a sentence mentions, as in "name it with --config".
+func holdsCommand(step string) bool {
+	inSentence := []string{"with", "pass", "correct", "or", "and"}
+	words := strings.Fields(step)
+	for i := 1; i < len(words); i++ {
+		if strings.HasPrefix(words[i], "-") && !slices.Contains(inSentence, words[i-1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // hang writes text after a lead that is column cells wide. It breaks lines at
