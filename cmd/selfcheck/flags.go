@@ -45,7 +45,8 @@ func parseFlags(check *checks.Check, args []string) (map[string]checks.Setting, 
 	}
 	switch {
 	case len(positional) > 0 && check.Subject == "":
-		return nil, options{}, usage(say("%s takes no argument, only flags", report.Name(check.Name)), example(check))
+		return nil, options{}, usage(say("%s takes no argument, only flags", report.Name(check.Name)),
+			say("select a process with --name TEXT, --port PORT or --pid N; %s", example(check)))
 	case len(positional) > 1:
 		return nil, options{}, usage(say("%s takes one %s, and got %s arguments", report.Name(check.Name), report.Name(check.Subject), report.Number(len(positional))), example(check))
 	case slices.Contains(positional, ""):
@@ -111,7 +112,7 @@ func parse(command string, flags []checks.Flag, args []string) (values map[strin
 	if refused != nil || err == nil || errors.Is(err, pflag.ErrHelp) {
 		return values, set.Args(), cmp.Or(refused, err)
 	}
-	return nil, nil, explain(err, command, names)
+	return nil, nil, explain(err, command, names, values["via"] != nil)
 }
 
 func accept(flag checks.Flag, earlier []string, value string) ([]string, error) {
@@ -146,8 +147,11 @@ func needsValue(flag string) error {
 }
 
 // explain rewords pflag's errors, which quote whole arguments.
-func explain(err error, command string, names []string) error {
+func explain(err error, command string, names []string, afterVia bool) error {
 	seeHelp := say("see selfcheck %s --help", report.Name(command))
+	if afterVia {
+		seeHelp = say("put a whole command line in quotes, as in --via 'python -m pytest'; %s", seeHelp)
+	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return needsValue(bare.GetSpecifiedName())
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"selfcheck/checks"
 	"selfcheck/internal/host"
@@ -100,6 +101,9 @@ func (p *program) exit(code int, err error) int {
 		bad = &report.UsageError{Problem: say("%s", report.Prose(err.Error())), Hint: say("check the file, pipe or disk that selfcheck reads from or writes to")}
 	}
 	problem, hint := bad.Redact(p.redaction())
+	if columns := terminalWidth(p.err); columns > 0 && len("hint: ")+len(hint) > columns {
+		hint = strings.ReplaceAll(hint, "; ", "\n      ") // a line for each choice, so that one can be copied
+	}
 	fmt.Fprintf(p.err, "selfcheck: %s\nhint: %s\n", problem, hint)
 	return exitUsage
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"selfcheck/checks"
 	"selfcheck/report"
@@ -15,12 +16,16 @@ const suggestTimeout = 10 * time.Second
 
 // unknownAssertion takes the first argument for a slip, or for a subject that lacks its assertion.
 func (p *program) unknownAssertion(given string, rest, names []string) error {
+	// In "selfcheck which acme" the subject is acme, although which is a command.
+	standsAlone := len(rest) == 0 || strings.HasPrefix(rest[0], "-")
+	if standsAlone && slices.Contains([]string{"version", "-v", "-V", "-version"}, given) {
+		return usage(say(`unknown assertion "%s"`, report.Prose(given)), say("did you mean selfcheck --version?"))
+	}
 	if strings.HasPrefix(given, "-") {
 		return usage(say("the assertion comes first, before its flags"), say("for example: selfcheck import acme --json"))
 	}
 	var hints []report.Value
-	// In "selfcheck which acme" the subject is acme, although which is a command.
-	if len(rest) == 0 || strings.HasPrefix(rest[0], "-") {
+	if standsAlone {
 		ctx, cancel := context.WithTimeout(onInterrupt(), suggestTimeout)
 		defer cancel()
 		hints = checks.Suggest(ctx, p.host, given)
@@ -29,9 +34,18 @@ func (p *program) unknownAssertion(given string, rest, names []string) error {
 		hints = append(hints, say("did you mean selfcheck %s?", report.Name(guess)))
 	}
 	if len(hints) == 0 {
+		// A module that cannot be found is the very thing that import explains.
+		if standsAlone && isIdentifier(given) {
+			hints = append(hints, say("if it is a Python module that is missing: selfcheck import %s", report.Prose(given)))
+		}
 		hints = append(hints, say("run selfcheck alone to see which one fits your symptom"))
 	}
 	return usage(say(`unknown assertion "%s"`, report.Prose(given)), report.Join("; ", hints...))
+}
+
+func isIdentifier(word string) bool {
+	isPart := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return word != "" && !unicode.IsDigit(rune(word[0])) && strings.TrimFunc(word, isPart) == ""
 }
 
 func hintForNode() report.Message {
