@@ -247,7 +247,8 @@ def describe(path: str, optimize: int, started: float) -> dict[str, Any]:
     defined = [n for n, v in once.items() if type(v) is CodeType and v.co_name == n != "__annotate__"]
     unbinds = any(word in source for word in (b"globals()", b"vars()", b"locals()", b"delattr", b"sys.modules"))
     # From 3.11 a try leaves no jump, though an exception may skip a definition.
-    may_lack_names = unbinds or getattr(code, "co_exceptiontable", b"")
+    handlers: bytes = getattr(code, "co_exceptiontable", b"")
+    may_lack_names = unbinds or bool(handlers)
     return {
         "Functions": [dict(zip(("N", "S", "W", "L", "D"), function)) for function in functions],
         # None is a placeholder, which a program is expected to fill.

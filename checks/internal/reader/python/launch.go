@@ -38,6 +38,8 @@ type Launch struct {
 type Additions struct {
 	// Before leads the whole path. Each of After ends it, unless it is on the path already.
 	Before, After []Entry
+	// SetUpCode reports that the runner also runs code of the project first, as pytest does a conftest.py.
+	SetUpCode bool
 }
 
 func dirsOf(entries []Entry) []string {

@@ -2,11 +2,13 @@ package interpreter
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/reader/executable"
+	"selfcheck/checks/internal/reader/pytest"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/command"
 	"selfcheck/internal/files"
@@ -31,6 +33,7 @@ func SelectFor(r *core.Readers, s Selection, module string) (l python.Launch, te
 	switch {
 	case s.Via != "":
 		tests, err = via(r, s, &l, module)
+		l.Added.SetUpCode = tests != nil && slices.ContainsFunc(tests.Files, func(f pytest.File) bool { return f.IsConftest })
 	case s.Kernel != "":
 		err = inKernel(r, s, &l)
 	}

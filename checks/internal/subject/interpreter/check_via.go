@@ -85,8 +85,8 @@ func viaLauncher(r *core.Readers, s Selection, l *python.Launch, call launcher.C
 	case kind == launcher.NoScript, kind == launcher.NoDirectory, kind == launcher.NoEnvFile:
 		return "", nil, core.NoSuchPath("via", target.Path)
 	case kind == launcher.Unstartable, kind == launcher.Pasted:
-		return "", nil, core.Usage(report.Say(`--via: "%s" is neither a script nor a command on PATH`, report.Path(searched)),
-			report.Say("give the command line as you run it"))
+		return "", nil, core.Usage(report.Say(`--via: "%s" is neither a script nor a command on PATH`, report.File(searched)),
+			report.Say("give the command line as you run it, and install that command in its environment"))
 	default:
 		return "", nil, core.Halt(judgeViaNotFollowed(target))
 	}

@@ -144,6 +144,10 @@ func judgeFailure(l *PythonLoad, f *pyload.Failure) finding.List {
 	if l.Server {
 		return catalogue.LoadRaised.Unknown(report.Say("%s. It had only stand-ins for its secrets.", describeEnd(l)), hintLoadByHand(l))
 	}
+	if l.Interpreter.Launch.Added.SetUpCode {
+		return catalogue.LoadRaised.Unknown(report.Say("%s. It may need what a conftest.py sets up, and none was run.", describeEnd(l)),
+			report.Say("if you trust it, see for yourself: pytest --collect-only 2>&1 | selfcheck redact"))
+	}
 	return catalogue.LoadRaised.Fail(report.Say("%s.", describeEnd(l)), hintLoadByHand(l))
 }
 
