@@ -110,7 +110,7 @@ func installerDir(dir, below string) string {
 // cutDir parts name after the first of dirs that it lies in.
 func cutDir(name string, dirs []string) (dir, below string) {
 	for _, dir := range dirs {
-		if name == dir || strings.HasPrefix(name, dir+"/") {
+		if isWithin(name, dir) {
 			return dir, strings.TrimPrefix(name[len(dir):], "/")
 		}
 	}

@@ -49,6 +49,7 @@ func TestNode(t *testing.T) {
 	w.step("shim", func(w world) {
 		w.check(pass, "binary", "acme", "--expect-version", "2.0.1").has("server.js")
 		w.mcp(pass, "cmd", "/c", "acme").has("server.js")
+		w.mcp(pass, "cmd", "/c", "npx", "-y", "acme").has("server.js")
 		w.onPath(global).check(fail, "binary", "acme").has("node")
 		w.must(os.Remove(global + `\node_modules\acme\server.js`))
 		w.check(fail, "binary", "acme").has("dead-link")

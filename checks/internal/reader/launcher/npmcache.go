@@ -24,7 +24,7 @@ type npm struct {
 // setting reads a directory from the flags, the environment or an .npmrc.
 func (n npm) setting(key string) string {
 	value := cmp.Or(n.Env["npm_config_"+key], n.Env["NPM_CONFIG_"+strings.ToUpper(key)])
-	for _, dir := range []string{n.fsys.Nearest(n.Cwd, "package.json"), n.Env["HOME"]} {
+	for _, dir := range []string{n.fsys.Nearest(n.Cwd, "package.json"), cmp.Or(n.Env["HOME"], n.Env["USERPROFILE"])} {
 		text, _ := n.fsys.ReadText(filepath.Join(dir, ".npmrc")) // most people have none
 		for _, line := range slices.Backward(files.Lines(text)) {
 			if name, written, _ := strings.Cut(line, "="); dir != "" && strings.TrimSpace(name) == key {
@@ -41,9 +41,20 @@ func (n npm) globalPrefix() string {
 		return files.JoinAsText(n.Cwd, prefix)
 	}
 	if node := (executable.Finder{Files: n.fsys, Env: n.Env, Cwd: n.Cwd}).Runnable("node"); node != nil {
+		if runtime.GOOS == "windows" {
+			return n.windowsPrefix(filepath.Dir(node.File()))
+		}
 		return filepath.Dir(filepath.Dir(node.File()))
 	}
 	return ""
+}
+
+// windowsPrefix is Node's own directory, unless its installer has left the npmrc that moves it.
+func (n npm) windowsPrefix(nodeDir string) string {
+	if builtin, _ := n.fsys.ReadText(filepath.Join(nodeDir, "node_modules/npm/npmrc")); strings.Contains(builtin, "${APPDATA}") {
+		return filepath.Join(n.Env["APPDATA"], "npm")
+	}
+	return nodeDir
 }
 
 // ownBin returns a command of that name that the project or the user has installed, or "".
@@ -55,10 +66,15 @@ func (n npm) ownBin(root, name string) string {
 	for dir := range files.Upwards(root) {
 		dirs = append(dirs, filepath.Join(dir, "node_modules/.bin"))
 	}
-	if prefix := n.globalPrefix(); prefix != "" {
+	if prefix := n.globalPrefix(); prefix != "" && runtime.GOOS == "windows" {
+		dirs = append(dirs, prefix)
+	} else if prefix != "" {
 		dirs = append(dirs, filepath.Join(prefix, "bin"))
 	}
 	for _, dir := range dirs {
+		if shim := filepath.Join(dir, name+".cmd"); runtime.GOOS == "windows" && !executable.IsPath(name) && n.fsys.IsFile(shim) {
+			return executable.Finder{Files: n.fsys, Env: n.Env}.Inspect(shim).File()
+		}
 		if file := filepath.Join(dir, name); !executable.IsPath(name) && n.fsys.IsFile(file) {
 			return file
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -77,6 +78,9 @@ func (r *Resolution) checkForeignHome(fsys *files.FS, home string) error {
 
 func probe(ctx context.Context, runner *sandbox.Runner, l Launch, modules []string, withHome bool) (*Resolution, error) {
 	env := host.Env{"HOME": runner.Account().Home, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+	if runtime.GOOS == "windows" {
+		env["PATH"], env["USERPROFILE"], env["APPDATA"] = "", env["HOME"], roamingIn(env["HOME"])
+	}
 	if !l.Foreign {
 		env = l.Env.Without("PYTHONPATH", "PYTHONHOME", "PYTHONINSPECT", "PYTHONSTARTUP", "PYTHONVERBOSE", "PYTHON_PERF_JIT_SUPPORT", "PYTHONPERFSUPPORT")
 		env["HOME"] = runner.Account().Home
@@ -142,13 +146,11 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	if !l.Foreign && l.Customizer(fsys) != "" {
 		request["customize"] = []string{"yes"}
 	}
-	if base := l.Env["PYTHONUSERBASE"]; l.Foreign && base != "" {
-		request["userbase"] = []string{fsys.Join(l.Cwd, base)}
-	} else if home := l.Env["HOME"]; l.Foreign && home != "" && !fsys.Same(home, ownHome) {
-		request["userbase"] = []string{filepath.Join(fsys.Join(l.Cwd, home), ".local")}
-	}
-	for _, base := range request["userbase"] {
-		request["untrusted"] = []string{filepath.Join(base, "lib")}
+	if base := l.otherUserBase(fsys, ownHome); l.Foreign && base != "" {
+		request["userbase"], request["untrusted"] = []string{base}, []string{filepath.Join(base, "lib")}
+		if runtime.GOOS == "windows" {
+			request["untrusted"] = []string{filepath.Join(base, "Python")} // the start of Python312
+		}
 	}
 
 	var text strings.Builder
@@ -170,6 +172,23 @@ func script(fsys *files.FS, l Launch, ownHome string, modules []string) string {
 	text.WriteString("}\nexec(" + sourceLiteral("probe") + ")\n")
 	return text.String()
 }
+
+// otherUserBase returns where a launch has its user site, or "" if that is where the probe looks by itself.
+func (l Launch) otherUserBase(fsys *files.FS, ownHome string) string {
+	parent, own, name := l.Env["HOME"], ownHome, ".local"
+	if runtime.GOOS == "windows" {
+		parent, own, name = l.Env["APPDATA"], roamingIn(ownHome), "Python"
+	}
+	if base := l.Env["PYTHONUSERBASE"]; base != "" {
+		return fsys.Join(l.Cwd, base)
+	}
+	if parent == "" || fsys.Same(parent, own) {
+		return ""
+	}
+	return filepath.Join(fsys.Join(l.Cwd, parent), name)
+}
+
+func roamingIn(home string) string { return filepath.Join(home, "AppData", "Roaming") }
 
 // literal spells a string for Python, which stands for a path's stray bytes
 // with lone surrogates.

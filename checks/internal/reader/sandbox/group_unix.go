@@ -27,3 +27,6 @@ func unread(pipe *os.File) []byte {
 }
 
 func killGroup(cmd *exec.Cmd) error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+// enclose returns the function that ends what a child leaves behind. An empty group is the usual case.
+func enclose(cmd *exec.Cmd) (end func()) { return func() { _ = killGroup(cmd) } }

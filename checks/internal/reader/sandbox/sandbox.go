@@ -164,8 +164,9 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	if err == nil {
 		r.started.Store(true)
 		r.unconfined.CompareAndSwap(false, !confined)
-		_ = cmd.Wait()     // the exit code and the context say all that it could
-		_ = killGroup(cmd) // an empty group is the usual case
+		end := enclose(cmd)
+		_ = cmd.Wait() // the exit code and the context say all that it could
+		end()
 	}
 	output := Output{Stdout: stdout.finish(), Stderr: stderr.finish(), ExitCode: cmd.ProcessState.ExitCode()}
 	if cmd.ProcessState != nil {
