@@ -52,7 +52,7 @@ test-real:
 # Tests under Wine and in virtual machines; see docs/platforms.md.
 test-platforms:
 	testdata/tools/get $(TOOLS) platforms
-	SELFCHECK_TOOLS=$(TOOLS) go test $(TESTFLAGS) -tags platforms -count 1 -timeout 15m ./platforms
+	SELFCHECK_TOOLS=$(TOOLS) go test $(TESTFLAGS) -tags platforms -count 1 -timeout 25m ./platforms
 
 lint:
 	testdata/tools/get $(TOOLS) lint

@@ -93,7 +93,7 @@ func TestARequestThatWouldBeMisreadIsRefused(t *testing.T) {
 	for title, given := range map[string]map[string]Setting{
 		"an empty subject": {SubjectKey: {Values: []string{""}}},
 		"no subject":       nil,
-		"a mistyped flag":  {SubjectKey: {Values: []string{"json"}}, "expect-verison": {Values: []string{"1"}}},
+		"a mistyped flag":  {SubjectKey: {Values: []string{"json"}}, "expect-versions": {Values: []string{"1"}}},
 	} {
 		_, err := Named("import").Run(t.Context(), Request{Settings: given})
 		if _, isUsage := errors.AsType[*report.UsageError](err); !isUsage {

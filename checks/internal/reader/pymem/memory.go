@@ -47,12 +47,11 @@ func newMemory(ctx context.Context, source io.ReaderAt) *memory {
 }
 
 // forget drops all that was read, so that the next reading is independent.
-func (m *memory) forget() *memory {
+func (m *memory) forget() {
 	m.spare = slices.AppendSeq(m.spare, maps.Values(m.pages))
 	clear(m.pages)
 	clear(m.recent[:])
 	m.reads, m.err = 0, nil
-	return m
 }
 
 // renew is forget for a reading that will need much the same pages. It fetches

@@ -12,8 +12,8 @@ func judgeLibraries(l *Libraries) finding.List {
 		return nil
 	}
 	program := report.Path(l.Program.File)
-	code, what := catalogue.LibraryMissing, report.Message{}
-	var next report.Message
+	code := catalogue.LibraryMissing
+	var what, next report.Message
 	// Symbols come last, since a library that is not loaded leaves its own undefined.
 	switch {
 	case len(l.Missing) > 0:
