@@ -92,8 +92,12 @@ func pastShim(r *core.Readers, s Selection, name string, choice python.Choice) (
 func viaScript(r *core.Readers, s Selection, l *python.Launch) error {
 	program := ReadScript(r, *l, s.Via)
 	if program == nil {
-		return core.Usage(report.Say(`--via: "%s" is neither a script nor a command on PATH`, report.Path(r.Host.Abs(s.Via))),
-			report.Say("name the Python script or console script that you run"))
+		var shown report.Value = report.Prose(s.Via)
+		if executable.IsPath(s.Via) {
+			shown = report.Path(r.Host.Abs(s.Via))
+		}
+		return core.Usage(report.Say(`--via: "%s" is neither a script nor a command on PATH`, shown),
+			report.Say("activate its environment, or give the command line as you run it, such as 'uv run pytest' or .venv/bin/pytest"))
 	}
 	l.Script = program.Path()
 	shebang, namedPython := program.Script, strings.HasSuffix(l.Script, ".py")
