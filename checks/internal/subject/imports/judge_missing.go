@@ -110,7 +110,10 @@ func plainlyMissing(im *Import, here *CurrentProject) finding.List {
 	case here != nil:
 		what = report.Say("%s Its source is in %s, but it is not installed.", what, report.Path(here.Source))
 		next = HintInstallCurrentProject(im.Interpreter, here)
-	case local != "" && a.Namesake == nil:
+	case a.Namesake != nil:
+		what = report.Say("%s The distribution %s is installed, but has no module of that name.", what, report.Name(a.Namesake.Name))
+		next = report.Say("check the module's name and its letter case")
+	case local != "":
 		what = report.Say("%s The project of that name in %s is not installed.", what, report.Dir(local))
 		next = installer.InstallEditable(im.Interpreter, nil, local)
 	}

@@ -77,6 +77,8 @@ func (a *Absence) readInstalls(fsys *files.FS, related []*dist.Dist, module stri
 		case d.Kind == dist.Editable && d.Source != "":
 			if source := project.Read(fsys, d.Source).Locate(module); source != "" {
 				a.Unmapped, a.Source = d, source
+			} else if pyname.Same(d.Name, module) && !slices.Contains(d.Modules(), module) {
+				a.Namesake = d
 			}
 		case d.Kind != dist.Leftover && pyname.Same(d.Name, module) && !slices.Contains(d.Modules(), module):
 			a.Namesake = d

@@ -173,7 +173,7 @@ func add(in *interpreter.Interpreter, requirement report.Message) report.Message
 	case tool == manager.Pixi:
 		return report.Command("pixi add %s --pypi %s", projectFlag(m, m.Owner), requirement)
 	case m.External:
-		return report.Say("the system manages this Python, so install %s with the system's package manager, or in a venv", requirement)
+		return report.Say("install %s in a venv or with the system's package manager, since the system manages this Python", requirement)
 	}
 	return pipInstall(in, nil, requirement)
 }

@@ -17,7 +17,7 @@ func InstallUnknownCheckout(in *interpreter.Interpreter, d *dist.Dist) report.Me
 	case isDisposable(m):
 		return report.Say("list -e CHECKOUT for that environment, then %s", syncOwner(m))
 	case refusesInstall(m, d):
-		return report.Say("the system manages this Python, so make a venv, and in it run pip install -e CHECKOUT")
+		return report.Say("make a venv, since the system manages this Python, and in it run pip install -e CHECKOUT")
 	}
 	return report.Say("%s -e CHECKOUT", pipInstall(in, d, report.Message{}))
 }

@@ -120,7 +120,7 @@ func judgeFailure(l *PythonLoad, f *pyload.Failure) finding.List {
 		return catalogue.LoadModuleMissing.Fail(
 			report.Say("%s needs %s, which %s does not have (%s).", place, describeName(f.Symbol, report.Say("a name")),
 				report.Join(" ", describeModule(f.Module), phrase.Parenthesised(phrase.Release(l.Owners[f.Provider]))), report.Name(f.Type)),
-			report.Say("install versions of the two that belong together, or undo a circular import"))
+			report.Say("install versions of the two that belong together; in your own code, correct the name or undo a circular import"))
 	case pyload.MissingLibrary:
 		return catalogue.LoadLibraryMissing.Fail(
 			report.Say("%s needs %s, which the loader does not find.", needer, describeName(f.Library, report.Say("a library"))),
