@@ -31,6 +31,8 @@ func TestWine(t *testing.T) {
 	dir := t.TempDir()
 	exe := filepath.Join(dir, "selfcheck.exe")
 	wineRun(t, nil, "go", "build", "-o", exe, "./cmd/selfcheck")
+	// Wine has no network, so the modules that only tests need are fetched now.
+	wineRun(t, nil, "go", "list", "-test", "-deps", "./...")
 
 	// Drive Z: is the host's root.
 	env := []string{"SELFCHECK_TOOLS=" + tools, "SELFCHECK_EXE=Z:" + exe}
