@@ -41,6 +41,7 @@ func TestPython(t *testing.T) {
 		w.check(pass, "import", "acme", "--expect", strings.ToUpper(w.dir), "--strict")
 		w.check(pass, "import", "acme", "--via", "acme", "--strict")
 		w.check(pass, "import", "json", "--python", base, "--strict")
+		w.check(pass, "import", "acme", "--python", `.venv\Scripts\python`, "--strict").has("Scripts/python.exe")
 		w.check(pass, "editable", "acme", "--strict")
 		w.check(pass, "fresh", "acme", "--strict")
 		w.check(fail, "import", "absent")

@@ -64,6 +64,8 @@ func Named(r *core.Readers, s Selection) (string, python.Choice, error) {
 		return pastShim(r, s, path, choice)
 	case !executable.IsPath(s.Python) && r.Shell().Find(s.Python).First() != nil:
 		return pastShim(r, s, s.Python, choice)
+	case r.Shell().Find(path).First() != nil: // Windows adds the extension
+		return pastShim(r, s, path, choice)
 	case s.PythonTyped:
 		return "", choice, core.NoSuchPath("python", path)
 	case !executable.IsPython(path):
