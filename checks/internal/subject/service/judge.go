@@ -2,6 +2,7 @@ package service
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -40,6 +41,10 @@ func JudgeSearch(q Question, found services.Result) finding.List {
 		return catalogue.ServiceMissing.Fail(
 			report.Say("%s does not define %s.", report.Path(q.Config), report.Name(q.Name)),
 			report.Say("give the unit's file name, the job's Label, or the name in [program:NAME]"))
+	case runtime.GOOS == "windows":
+		return catalogue.Unsupported.Unknown(
+			report.Say("%s may be a Windows service or a scheduled task, and those are not read.", report.Name(q.Name)),
+			report.Command("selfcheck live --name %s", report.Name(q.Name)))
 	}
 	return catalogue.ServiceMissing.Fail(
 		report.Say("No systemd unit, launchd job or supervisord program is named %s.", report.Name(q.Name)),
