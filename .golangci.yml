@@ -29,7 +29,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # The view itself, and what asks the kernel about processes or sets up a child.
-      - path: ^(internal/(files|host)/|checks/internal/reader/(procinfo|pymem|sandbox)/|redact/disk\.go|bench/)|_test\.go$
+      - path: (^|/)(internal/(files|host)/|checks/internal/reader/(procinfo|pymem|sandbox)/|redact/disk\.go|bench/)|_test\.go$
         linters: [forbidigo]
 formatters:
   enable: [gofmt]

@@ -54,10 +54,11 @@ test-platforms:
 	testdata/tools/get $(TOOLS) platforms
 	SELFCHECK_TOOLS=$(TOOLS) go test $(TESTFLAGS) -tags platforms -count 1 -timeout 25m ./platforms
 
+# The linter's cache is this checkout's own, since a shared one reports the paths of another.
 lint:
 	testdata/tools/get $(TOOLS) lint
 	for target in $(TARGETS); do GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./... || exit; done
-	$(TOOLS)/lint/bin/golangci-lint run
+	GOLANGCI_LINT_CACHE=$(CURDIR)/bin/lint-cache $(TOOLS)/lint/bin/golangci-lint run
 	$(TOOLS)/actionlint/bin/actionlint .github/workflows/*.yml
 	$(TOOLS)/lint/bin/ruff check --no-cache .
 	for probes in $$(dirname checks/internal/reader/*/*.py | uniq); do $(TOOLS)/lint/bin/mypy --strict --cache-dir=/dev/null $$probes/*.py || exit; done

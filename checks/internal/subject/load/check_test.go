@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -64,9 +63,6 @@ func TestServers(t *testing.T) {
 		})
 		CheckPython(r, pack, PythonQuestion{Interpreter: in, Targets: []pyload.Target{target}, Server: true})
 		runner.Close()
-		if runtime.GOOS == "windows" {
-			want = "unknown:load-unconfined"
-		}
 		if got := outcome(pack.Pack().Anomalies); got != want || in.Err != nil {
 			t.Errorf("%v: got %q (%v), want %q", target, got, in.Err, want)
 		}
