@@ -27,6 +27,8 @@ type layout struct {
 	Compiled string
 	// OnlyUV is set for the backend that is built into uv.
 	OnlyUV bool
+	// BuiltOnce reports that an import does not rebuild the extension.
+	BuiltOnce bool
 }
 
 const (
@@ -86,7 +88,7 @@ func layouts() []layout {
 		in("uv_build", "uv_build")("uv_build", "src/acme", "[tool.uv.build-backend]\nmodule-name = 'acme'", layout{OnlyUV: true}),
 		in("maturin", "maturin")("maturin", "python/acme", "[tool.maturin]\nbindings = 'bin'\npython-source = 'python'\nmodule-name = 'acme'", layout{Files: cargoFiles}),
 		in("meson-python", "mesonpy")("meson", "src/acme", "", layout{Files: mesonFiles, Compiled: "acme.fast", Frozen: true}),
-		scikit("scikit_build", "src/acme", scikitWheel, layout{Files: cmakeFiles, Compiled: "acme.fast"}),
+		scikit("scikit_build", "src/acme", scikitWheel, layout{Files: cmakeFiles, Compiled: "acme.fast", BuiltOnce: true}),
 		scikit("scikit_build_rebuild", "src/acme", scikitWheel+"build-dir = 'build'\neditable.rebuild = true", layout{Files: cmakeFiles, Compiled: "acme.fast"}),
 	}
 }
