@@ -68,7 +68,7 @@ func notFound(c *Command, searched report.Message) finding.List {
 			report.Say("give that launcher the absolute path, or add its directory to that PATH"))
 	}
 	return catalogue.CommandMissing.Fail(
-		report.Say("%s is in none of the %s directories of %s.", report.Name(c.Name), report.Number(c.Entries), searched),
+		report.Say("%s is in no directory of %s (%s searched).", report.Name(c.Name), searched, report.Number(c.Entries)),
 		report.Say("install it, or add its directory to PATH"))
 }
 

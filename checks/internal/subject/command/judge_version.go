@@ -46,6 +46,7 @@ func JudgeVersion(c *Command, v Version, arg, wanted string) finding.List {
 		return finding.Unreadable(report.Say("It cannot be told whether %s came with a clone", program), v.Err)
 	case errors.Is(v.Err, context.DeadlineExceeded):
 		why = report.Say("%s did not end in time (2 s at most)", report.Name(arg))
+		next = report.Say("try again if the machine was busy; if that argument starts the program, pass another with --version-arg")
 	case !errors.Is(v.Err, executable.ErrNoVersion):
 		why = phrase.Reason(v.Err)
 	}

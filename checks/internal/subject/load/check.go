@@ -44,7 +44,8 @@ func CheckPython(r *core.Readers, pack *core.Draft, q PythonQuestion) *PythonLoa
 	return l
 }
 
-// Offer says, if the check has passed, that nothing was loaded.
+// Offer says, if the check has passed, that nothing was loaded. It does not
+// repeat the command line, which would not run with stand-ins for its paths.
 func Offer(pack *core.Draft) {
 	if pack.Pack().Verdict() == report.Pass {
 		pack.LeaveUnchecked(report.Unchecked{

@@ -151,6 +151,14 @@ func hintRebuild(l *PythonLoad, f *pyload.Failure) report.Message {
 // hintLoadByHand shows the exception's text, which a pack never has.
 func hintLoadByHand(l *PythonLoad) report.Message {
 	python := report.Quoted(report.Path(l.Interpreter.Launch.Interpreter))
+	if launch := l.Interpreter.Launch; len(launch.Added.Before)+len(launch.Added.After) > 0 {
+		// A plain import would lack the entries that pytest adds to the path.
+		pytest := report.Say("-m pytest")
+		if launch.Script != "" {
+			pytest = report.Say("%s", report.Quoted(report.File(launch.Script)))
+		}
+		return report.Say("if you trust it, see for yourself: %s %s --collect-only 2>&1 | selfcheck redact", python, pytest)
+	}
 	var modules []report.Value
 	for _, target := range l.Targets {
 		if script := target.Script(); script != "" {
