@@ -5,3 +5,7 @@ for version in 3.13 3.14; do
 	environment "python-${version}t" "python=$version" python-freethreading
 done
 environment old-python python=3.7
+# Tools that rewrite or trace code, which work in other ways from 3.12.
+for version in 3.10 3.14; do
+	environment "rewriters-$version" "python=$version" typeguard beartype coverage debugpy
+done

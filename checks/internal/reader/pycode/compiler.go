@@ -35,6 +35,8 @@ type compiled struct {
 	OlderCache bool
 	// SameAsCache reports equal cached bytecode that has been in place since before the module was loaded.
 	SameAsCache bool
+	// WrittenUnchanged reports equal cached bytecode from before the file was last written. It is read only before 3.12.
+	WrittenUnchanged bool
 }
 
 type definition struct {

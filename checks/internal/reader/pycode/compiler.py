@@ -212,17 +212,20 @@ def led_here_since(directory: str, moment: float) -> bool:
     return led_here_since(parent, moment)
 
 
-def examine_cache(path: str, code: CodeType, optimize: int, started: float) -> dict[str, bool]:
+def examine_cache(path: str, code: CodeType, optimize: int, started: float, written: float) -> dict[str, bool]:
     cache = cache_from_source(path, optimization=optimize or "")
     directory = os.path.dirname(cache)
     try:
         status = os.lstat(cache)
         facts = {"OlderCache": status.st_mtime < INSTALLED}
-        untouched = stat.S_ISREG(status.st_mode) and status.st_ctime < started and led_here_since(directory, started)
-        if untouched and os.access(directory, os.W_OK):
+        untouched = status.st_ctime < started and led_here_since(directory, started)
+        was_loaded = untouched and os.access(directory, os.W_OK)
+        is_earlier = VERSION < (3, 12) and status.st_ctime < written
+        if stat.S_ISREG(status.st_mode) and (was_loaded or is_earlier):
             with open(cache, "rb") as file:
                 data = file.read()
-            facts["SameAsCache"] = data[:4] == MAGIC_NUMBER and marshal.loads(data[16:]) == code
+            if data[:4] == MAGIC_NUMBER and marshal.loads(data[16:]) == code:
+                facts.update(SameAsCache=was_loaded, WrittenUnchanged=is_earlier)
         return facts
     except (OSError, ValueError, EOFError, TypeError, RecursionError):
         return {}
@@ -230,7 +233,8 @@ def examine_cache(path: str, code: CodeType, optimize: int, started: float) -> d
 
 def describe(path: str, optimize: int, started: float) -> dict[str, Any]:
     try:
-        if not stat.S_ISREG(os.stat(path).st_mode):
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
             return {"Unreadable": True}
         with open(path, "rb") as file:
             source = file.read()
@@ -255,7 +259,7 @@ def describe(path: str, optimize: int, started: float) -> dict[str, Any]:
         "Constants": {n: crc32(spell(v)) for n, v in once.items() if v is not None and n != "__doc__" and is_literal(v)},
         "Defined": [] if may_lack_names else defined,
         "Bound": list(scope.stores) if any(function[0] == "<lambda>" for function in functions) else [],
-        **examine_cache(path, code, optimize, started),
+        **examine_cache(path, code, optimize, started, status.st_mtime),
     }
 
 

@@ -18,6 +18,8 @@ func judge(held *pymem.ModuleCode, file *compiled, interpreter pymem.Interpreter
 		return Result{Outcome: DoesNotCompile, Line: file.Line}
 	}
 	t := tally{held: held, file: file, otherCompiler: file.OlderCache || interpreter.PatchesFunctions}
+	// Where memory does not show a patch, a file that the cache shows to be unedited suggests one.
+	t.suspectsPatches = !interpreter.ShowsPatches && (file.WrittenUnchanged || file.SameAsCache)
 	t.compareFunctions()
 	added := t.addedFunction()
 	// A reload leaves removed functions behind, and a program can delete one. Neither moves the others.
@@ -39,6 +41,8 @@ func judge(held *pymem.ModuleCode, file *compiled, interpreter pymem.Interpreter
 		result = t.changedDefault
 	case added != "":
 		result = Result{Outcome: ConstantDiffers, Change: Added, Name: added}
+	case t.patched:
+		result = Result{Why: Patched}
 	}
 	result.Compared = t.compared
 	return result
@@ -50,16 +54,19 @@ type tally struct {
 	file *compiled
 	// otherCompiler reports that equal source may have led to other instructions.
 	otherCompiler bool
+	// suspectsPatches reports that the program may have changed any function.
+	suspectsPatches bool
 
 	compared                int
 	moved, unexplained      bool
+	patched                 bool
 	removed                 string
 	changed, changedDefault Result
 }
 
 // isInDoubt reports a sign that the module did not come from the cache. A script never does.
 func (t *tally) isInDoubt() bool {
-	hasOtherFunctions := t.moved || t.unexplained || t.removed != ""
+	hasOtherFunctions := t.moved || t.unexplained || t.patched || t.removed != ""
 	return hasOtherFunctions || t.held.Running
 }
 
@@ -85,6 +92,8 @@ func (t *tally) compareFunctions() {
 			}
 		case t.isExcused(f, candidates, held[f.Binding]):
 			t.unexplained = t.unexplained || !f.Obscured
+		case f.Altered || f.TypeChecked || t.suspectsPatches:
+			t.patched = true
 		case t.changed.Name == "":
 			t.changed = Result{Outcome: Differs, Change: Body, Name: f.Binding, Line: candidates[0].Line}
 		}

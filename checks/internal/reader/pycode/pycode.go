@@ -69,6 +69,8 @@ const (
 	Unreadable
 	// Unstable says that readings of the module did not agree.
 	Unstable
+	// Patched says that the only functions that differ may have got their code from the program.
+	Patched
 )
 
 // Result is the comparison of one module. Its strings are identifiers, with dots.

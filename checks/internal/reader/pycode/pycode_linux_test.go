@@ -170,6 +170,45 @@ func checkProofOfSameness(t *testing.T, python string) {
 
 func TestProofOfSameness(t *testing.T) { checkProofOfSameness(t, python3()) }
 
+// checkPatches has a program change its own functions, in files that are then written again unchanged.
+func checkPatches(t *testing.T, python string, flags ...string) {
+	const changed = "c = m.spare.__code__; c = c.replace(co_consts=c.co_consts + ('a probe',)); "
+	patches := map[string]string{
+		"replaced":   changed + "m.spare.__code__ = c",
+		"rebuilt":    changed + "m.spare = type(m.spare)(c, vars(m))",
+		"recompiled": "made = {}; exec(compile('def spare(): return 42', m.__file__, 'exec'), made); m.spare.__code__ = made['spare'].__code__",
+		"swapped":    "m.spare.__code__ = m.Shape.helper.__code__",
+	}
+	dir := t.TempDir()
+	p := start(t, python, dir, flags...)
+	if len(flags) > 0 && string(p.run("answer = sys.version_info < (3, 12)")) == "true\n" {
+		return // only the cache could tell a patch from an edit
+	}
+	var modules []Loaded
+	for name, patch := range patches {
+		write(dir, name, sample)
+		p.run("import importlib; importlib.invalidate_caches(); import " + name + " as m; " + patch + "\nfor i in range(5000): m.spare()")
+		modules = append(modules, p.loaded(name))
+	}
+	time.Sleep(50 * time.Millisecond)
+	for name := range patches {
+		write(dir, name, sample)
+	}
+	for name, got := range p.compare(modules...) {
+		// Code of another name is passed over, like any other monkey patch.
+		isRight := got.Why == Patched || name == "swapped" && got.Outcome == Equal
+		if !isRight {
+			t.Errorf("%s, with %v: %+v", name, flags, got)
+		}
+	}
+	write(dir, "replaced", strings.Replace(sample, "a + b", "a - b", 1))
+	if got := p.compare(p.loaded("replaced"))["replaced"]; got.Outcome != Differs {
+		t.Errorf("an edit beside a patch: %+v", got)
+	}
+}
+
+func TestPatches(t *testing.T) { checkPatches(t, python3()) }
+
 func TestALinkToAnOlderReleaseProvesNothing(t *testing.T) {
 	root := t.TempDir()
 	for _, release := range []string{"/old", "/new"} {

@@ -4,6 +4,7 @@ package pycode
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -49,6 +50,12 @@ def change(path):
 answer = {n: f for n, f in ((n, change(p)) for n, p in held.items()) if f}
 `
 
+// The answer says whether the name of a function now leads to code in C, as in asyncio.
+const isAccelerated = `
+import operator, types
+answer = isinstance(operator.attrgetter(%q)(sys.modules[%q]), (types.BuiltinFunctionType, types.MethodDescriptorType))
+`
+
 func checkRealPackages(t *testing.T, python string) {
 	p := start(t, python, t.TempDir(), "-B", withJIT)
 	var modules []Loaded
@@ -67,6 +74,8 @@ func checkRealPackages(t *testing.T, python string) {
 			named++
 		case got.Outcome != Equal || got.Proven:
 			t.Errorf("%s, changed in %q: %+v", name, want, got)
+		case want != "" && string(p.run(fmt.Sprintf(isAccelerated, want, name))) != "true\n":
+			t.Errorf("%s: the edit to %s was missed", name, want)
 		}
 	}
 	t.Logf("%d modules, %d equal functions, %d of %d edits named", len(modules), functions, named, len(changed))
@@ -85,6 +94,8 @@ func TestRealEveryVersion(t *testing.T) {
 			t.Parallel()
 			checkEdits(t, python)
 			checkProofOfSameness(t, python)
+			checkPatches(t, python)
+			checkPatches(t, python, "-B")
 			checkRealPackages(t, python)
 		})
 	}

@@ -37,6 +37,8 @@ type Interpreter struct {
 	WritesCaches bool
 	// PatchesFunctions reports that IPython may have compiled functions apart from their files.
 	PatchesFunctions bool
+	// ShowsPatches reports that Function.Altered is known.
+	ShowsPatches bool
 }
 
 // ModuleCode is what one module holds.
@@ -58,6 +60,8 @@ type Function struct {
 	Name, Binding string
 	Digest
 	Line int
+	// Altered reports that it is not as a definition made it: it was built by hand, or given other code or defaults.
+	Altered bool
 	// Defaults has checksums of the literal ones, by position or keyword.
 	Defaults map[string]uint32
 }
@@ -116,6 +120,7 @@ func (r *CodeReader) readInterpreter() error {
 		Version: r.version(sys), FreeThreaded: r.freeThreaded, Optimize: r.optimize(sys),
 		WritesCaches:     !r.isTrue(r.item(sys, "dont_write_bytecode")) && r.kindOf(r.item(sys, "pycache_prefix")) == "NoneType",
 		PatchesFunctions: r.modules["IPython.extensions.deduperreload"] != 0,
+		ShowsPatches:     r.at.funcVersion != 0,
 	}
 	return r.err
 }
@@ -216,11 +221,12 @@ func (r *CodeReader) function(b binding, file string) (f Function, ok bool) {
 	}
 	f = Function{Binding: b.path, Name: r.qualifiedName(b.value, code)}
 	atOwnName := f.Name == b.path || f.Name == "<lambda>" && !strings.Contains(b.path, ".")
-	// A wrapper may be its original compiled anew with additions, as typeguard's is.
+	// A wrapper may be its original compiled anew with additions, as that of an older typeguard is.
 	if !atOwnName || !looksLikeModuleName(b.path) || r.find(r.instanceTable(b.value), "__wrapped__") != 0 {
 		return f, false
 	}
 	f.Digest, f.Line = r.digest(code, 0), int(r.u32(r.field(code, r.at.firstLine)))
+	f.Altered = r.ShowsPatches && r.u32(r.field(b.value, r.at.funcVersion)) != r.u32(r.field(code, r.at.version))
 	note := func(key string, value object) {
 		if sum := r.checksum(value); sum != 0 {
 			if f.Defaults == nil {

@@ -3,6 +3,7 @@ package pymem
 // The digests here must equal those that pycode's compiler.py makes of the same values.
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
@@ -25,6 +26,9 @@ type Digest struct {
 	Shape, Whole uint32
 	// Obscured reports that a tracer or the JIT hides instructions, so that Whole means nothing.
 	Obscured bool
+	// TypeChecked reports a use of typeguard, which compiles functions anew with its checks in them.
+	// Before 3.12 it leaves no other trace.
+	TypeChecked bool
 }
 
 // codeLayout holds offsets in a code object and in a function.
@@ -33,6 +37,8 @@ type codeLayout struct {
 	// instructions is a pointer to bytes before 3.11, and the place of the instructions from then on.
 	instructions uint64
 	variables    uint64
+	// From 3.12 a definition gives a function the version of its code. Before, both are 0.
+	version, funcVersion uint64
 
 	funcCode, funcGlobals, funcDefaults, funcKeywords, funcClosure, funcQualname uint64
 }
@@ -56,6 +62,12 @@ func (c *cpython) codeLayout() codeLayout {
 	if c.minor < 10 {
 		l.funcCode, l.funcGlobals, l.funcDefaults, l.funcKeywords, l.funcClosure, l.funcQualname = 16, 24, 32, 40, 48, 104
 	}
+	if c.minor >= 12 {
+		l.version, l.funcVersion = 92, 136
+	}
+	if c.minor >= 14 {
+		l.funcVersion += 8 // __annotate__
+	}
 	return l
 }
 
@@ -78,6 +90,7 @@ func (r *CodeReader) digest(code object, depth int) (d Digest) {
 		return d
 	}
 	shape := r.appendNames(nil, r.elements(r.pointer(code, r.at.names)))
+	d.TypeChecked = bytes.Contains(shape, []byte("typeguard"))
 	flags := r.u32(r.field(code, r.at.flags))
 	// From 3.13 a class body holds its own line number, among its constants or instructions.
 	isClassBody := flags&isFunctionCode == 0
@@ -86,7 +99,7 @@ func (r *CodeReader) digest(code object, depth int) (d Digest) {
 		if r.kindOf(constant) == "code" {
 			nested := r.digest(constant, depth+1)
 			shape, whole = appendNumber(shape, nested.Shape), appendNumber(whole, nested.Whole)
-			d.Obscured = d.Obscured || nested.Obscured
+			d.Obscured, d.TypeChecked = d.Obscured || nested.Obscured, d.TypeChecked || nested.TypeChecked
 		} else if !isClassBody || r.minor < 13 {
 			shape, _ = r.appendLiteral(shape, constant, 0)
 		}
