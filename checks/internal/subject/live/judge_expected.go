@@ -1,8 +1,6 @@
 package live
 
 import (
-	"slices"
-
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/finding"
 	"selfcheck/checks/internal/subject/checkout"
@@ -37,7 +35,11 @@ func judgeApplication(run *Running, app *Application, want Expectations, flagged
 		return judgeNoApplication(run, want)
 	}
 	subject := describeApplication(run, app)
-	findings := slices.Concat(judgePlace(run, app, want), checkout.JudgeVersion(subject, app.Version, want.Version))
+	findings := judgePlace(run, app, want)
+	// A file that has changed no longer states the version that was loaded, so the lack of one is a symptom.
+	if app.Version != "" || !flagged {
+		findings = append(findings, checkout.JudgeVersion(subject, app.Version, want.Version)...)
+	}
 	switch {
 	case want.Revision == nil:
 		return findings
