@@ -29,8 +29,10 @@ func showHeldCode(run *Running, held *HeldCode, moduleNamed bool) []report.Evide
 	if moduleNamed {
 		kind = report.Say("other loaded files")
 	}
+	looksCurrent := len(held.Modules.Files) > 0 && sortChanges(held.Modules).count() == 0
 	shown := []report.Evidence{
-		report.Fact("modules", describeUnchanged(held.Modules, kind)),
+		report.Fact("modules", report.Join("; ", describeUnchanged(held.Modules, kind),
+			phrase.When(looksCurrent, report.Say("code that is not in sys.modules is not seen")))),
 		report.Fact("package", report.Join(": ", report.Dir(held.PackageDir), describeUnchanged(held.Package, report.Say("code files")))),
 		report.Fact("archives", phrase.When(len(held.Archives) > 0, report.Say("%s of %s open jars are as on disk",
 			report.Number(countIntact(held.Archives)), report.Number(len(held.Archives))))),
