@@ -2,6 +2,7 @@ package redact
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
@@ -176,9 +177,33 @@ var (
 	operator = lazy(`^(?:\\*["'\x60]|\*\*|%22|”)?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'](?:[\w.\[\]<>|,'? ]|\([^()]*\)){0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
 		`\s*(?:[=!]==?|=>|->|<-|[:?+]=|=|:|：|%3[DdAa]))`)
 	comparedLiteral = lazy(`["']([^"']+)["'] [=!]==? $`)
-	openingTag      = lazy(`^(?: [^<>]*[^<>/])?>`)
-	tagStart        = lazy(`<(?:\w+:)?$`)
 )
+
+// restOfTag returns what follows a name up to the end of the XML tag that it opens, or "".
+func restOfTag(before, rest string) string {
+	if namespace, has := strings.CutSuffix(before, ":"); has {
+		before = strings.TrimRightFunc(namespace, isNameRune)
+	}
+	if !strings.HasSuffix(before, "<") || !startsWithAny(rest, " >") {
+		return ""
+	}
+	tag := rest[:strings.IndexAny(rest, "<>")+1]
+	if !strings.HasSuffix(tag, ">") || strings.HasSuffix(tag, "/>") {
+		return ""
+	}
+	return tag
+}
+
+// jointAt returns the operator that rest starts with, or "". Most names in prose have none, and are spared the expression.
+func jointAt(rest string) string {
+	next := strings.TrimLeft(rest, "\\\"'`*[]0123456789 \t\n\f\r")
+	isGoType := strings.HasPrefix(next, "string = ") || strings.HasPrefix(next, "byte = ")
+	isASCII := next == "" || next[0] < utf8.RuneSelf
+	if isASCII && !isGoType && !startsWithAny(next, "=:!?+<-%") {
+		return ""
+	}
+	return operator().FindString(rest)
+}
 
 // maskValueOf works out how n is joined to a value, if it is.
 func (a *assignments) maskValueOf(n name) int {
@@ -188,13 +213,13 @@ func (a *assignments) maskValueOf(n name) int {
 			a.hide(n.start-len(before)+match[2], n.start-len(before)+match[3])
 		}
 	}
-	if tag := openingTag().FindString(rest); tag != "" && tagStart().MatchString(before) {
+	if tag := restOfTag(before, rest); tag != "" {
 		if skipSpaces(a.text, n.end+len(tag)) == len(a.text) {
 			a.openBlock(n, false)
 		}
 		return a.maskElementText(n.end + len(tag))
 	}
-	if joint := operator().FindString(rest); joint != "" {
+	if joint := jointAt(rest); joint != "" {
 		return a.maskAssigned(n, joint)
 	}
 	afterQuote := strings.TrimLeft(rest, `\"'`)

@@ -9,7 +9,7 @@ import (
 
 // escape spells out what could forge a line, move the cursor or reorder text.
 func escape(text string, keepTabs bool) string {
-	if !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' }) {
+	if isPrintableASCII(text) {
 		return text
 	}
 	var out strings.Builder
@@ -25,6 +25,15 @@ func escape(text string, keepTabs bool) string {
 		text = text[size:]
 	}
 	return out.String()
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // undisguise drops what would hide a secret or a path from the patterns: colour

@@ -36,8 +36,7 @@ func personalNames(users, homes []string) []string {
 func maskNames(text string, names []string) string {
 	for _, name := range names {
 		folded := lower(text)
-		var out strings.Builder
-		done := 0
+		out := edited{text: text}
 		for from := 0; ; {
 			found := strings.Index(folded[from:], name)
 			if found < 0 {
@@ -46,11 +45,10 @@ func maskNames(text string, names []string) string {
 			start := from + found
 			from = start + len(name)
 			if standsAsName(text, start, from) {
-				out.WriteString(text[done:start] + "<user>")
-				done = from
+				out.replace(start, from, "<user>")
 			}
 		}
-		text = out.String() + text[done:]
+		text = out.String()
 	}
 	return text
 }

@@ -21,6 +21,7 @@ type paths struct {
 	standIns map[string]string // by the directory that they replace
 	counts   map[string]int    // of stand-ins, by kind
 	kinds    map[string]string // what the disk said of a directory
+	recent   map[string]string // how the latest paths in free text were shown
 }
 
 type home struct {
@@ -39,7 +40,7 @@ func newPaths(o Options) *paths {
 	p := &paths{
 		disk: diskFor(o),
 		dirs: map[string]bool{}, files: map[string]bool{}, modules: map[string]bool{},
-		standIns: map[string]string{}, counts: map[string]int{}, kinds: map[string]string{},
+		standIns: map[string]string{}, counts: map[string]int{}, kinds: map[string]string{}, recent: map[string]string{},
 	}
 	for i, given := range o.Homes {
 		shown := "~"
@@ -97,7 +98,7 @@ func normal(name string) string {
 }
 
 func hasDrive(name string) bool {
-	return len(name) > 2 && isLetter(name[0]) && (name[1:3] == `:\` || name[1:3] == ":/")
+	return len(name) > 2 && name[1] == ':' && isLetter(name[0]) && (name[2] == '\\' || name[2] == '/')
 }
 
 func isAbsolute(name string) bool {

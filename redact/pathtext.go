@@ -11,10 +11,9 @@ import (
 // and a bounded stretch around any other character.
 func (p *paths) hideInText(text string) string {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, `\u002F`, "/"), `\u002f`, "/")
-	var out strings.Builder
-	done := 0
+	out := edited{text: text}
 	for i := 0; i < len(text); i++ {
-		if strings.IndexByte(`/\~$%.`, text[i]) < 0 && !hasDrive(text[i:]) {
+		if !mayStartPath(text[i:]) {
 			continue
 		}
 		shown, end := p.encodedAt(text, i)
@@ -22,12 +21,22 @@ func (p *paths) hideInText(text string) string {
 			shown, end = p.plainAt(text, i)
 		}
 		if end > i {
-			out.WriteString(text[done:i])
-			out.WriteString(shown)
-			done, i = end, end-1
+			out.replace(i, end, shown)
+			i = end - 1
 		}
 	}
-	return p.maskEncodedHomes(out.String() + text[done:])
+	return p.maskEncodedHomes(out.String())
+}
+
+// mayStartPath is asked of every byte of a log, and spares nearly all of them a closer look.
+func mayStartPath(text string) bool {
+	switch text[0] {
+	case '/', '\\', '~', '$', '%':
+		return true
+	case '.':
+		return len(text) > 1 && !isAlnum(text[1])
+	}
+	return hasDrive(text)
 }
 
 // plainAt returns what to show for text[i:end]. With no path there, end is i.
@@ -101,10 +110,26 @@ func (p *paths) hideWritten(written, name string) string {
 	if len(name) > longestPath {
 		return Mask
 	}
-	if shown := p.hide(name); name != "" && shown != normal(name) {
+	if shown := p.hideRepeated(name); name != "" && shown != normal(name) {
 		return escape(shown, false) // decoding may have made control characters
 	}
 	return written
+}
+
+// mostRecent bounds the memory that hideRepeated takes.
+const mostRecent = 1 << 10
+
+// hideRepeated is hide for a log, which names the same few files again and again.
+func (p *paths) hideRepeated(name string) string {
+	shown, known := p.recent[name]
+	if !known {
+		if len(p.recent) == mostRecent {
+			clear(p.recent)
+		}
+		shown = p.hide(name)
+		p.recent[name] = shown
+	}
+	return shown
 }
 
 // followsMethod reports whether what comes after before is the route of an HTTP request.

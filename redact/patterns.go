@@ -92,16 +92,14 @@ func isNoAddress(match string) bool {
 }
 
 func (s shape) mask(text string) string {
-	var out strings.Builder
-	done := 0
+	out := edited{text: text}
 	for _, match := range s.expr().FindAllStringSubmatchIndex(text, -1) {
 		start, end := match[len(match)-2], match[len(match)-1]
 		if s.harmless == nil || !s.harmless(text[start:end]) {
-			out.WriteString(text[done:start] + Mask)
-			done = end
+			out.replace(start, end, Mask)
 		}
 	}
-	return out.String() + text[done:]
+	return out.String()
 }
 
 type shapeCue struct {
@@ -141,7 +139,7 @@ func cuedShapes(text string) (cued uint64) {
 
 func maskCredentials(text string) string {
 	cued := cuedShapes(text)
-	for i := range shapes {
+	for i := 0; cued>>i != 0; i++ {
 		if cued&(1<<i) != 0 {
 			text = shapes[i].mask(text)
 		}
@@ -153,18 +151,32 @@ var emailAddress = shape{expr: lazy(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z
 
 func maskShapes(text string) string {
 	text = maskCredentials(text)
-	if !strings.Contains(text, "@") && !strings.Contains(text, "%40") {
+	if !mayHoldAddress(text) {
 		return text
 	}
-	// The expression has no fixed start, so it is slow, and gets only the words that could match.
-	parts := strings.Split(text, " ")
-	for i, part := range parts {
-		if strings.Contains(part, "@") || strings.Contains(part, "%40") {
-			parts[i] = emailAddress.mask(part)
-		}
-	}
-	return strings.Join(parts, " ")
+	return maskAddresses(text)
 }
+
+// maskAddresses gives the expression only the words that could match, since it has no fixed start and so is slow.
+func maskAddresses(text string) string {
+	out := edited{text: text}
+	for start := 0; start < len(text); start++ {
+		end := start
+		for end < len(text) && isAddressByte(text[end]) {
+			end++
+		}
+		if word := text[start:end]; len(word) >= len("a@b.cd") && mayHoldAddress(word[1:]) {
+			out.replace(start, end, emailAddress.mask(word))
+		}
+		start = end
+	}
+	return out.String()
+}
+
+func mayHoldAddress(text string) bool {
+	return strings.Contains(text, "@") || strings.Contains(text, "%40")
+}
+func isAddressByte(c byte) bool { return isNameByte(c) || c == '@' || c == '%' || c == '+' }
 
 func containsAny(text string, cues []string) bool {
 	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })

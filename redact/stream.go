@@ -23,11 +23,11 @@ func (r *Redactor) Copy(dst io.Writer, src io.Reader) error {
 		whole := lines.Text()
 		line := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
 		redacted := r.hidePrivateNames(doc.maskSecrets(escape(r.scrub(undisguise(line)), true)))
-		if strings.HasSuffix(whole, "\n") {
-			redacted += whole[len(line):]
-		}
 		if _, err := out.WriteString(redacted); err != nil {
 			return err
+		}
+		if strings.HasSuffix(whole, "\n") {
+			_, _ = out.WriteString(whole[len(line):]) // the next write or flush reports the error
 		}
 	}
 	if err := lines.Err(); err != nil {
@@ -59,6 +59,9 @@ const maxKeyLines = 200
 func (k *keyBlock) covers(line string) bool {
 	inside := k.linesLeft > 0
 	k.linesLeft--
+	if !strings.Contains(line, "-----") {
+		return inside
+	}
 	begin := strings.LastIndex(line, "-----BEGIN ")
 	switch {
 	case strings.LastIndex(line, "-----END ") > begin:

@@ -8,8 +8,7 @@ import (
 
 // maskTokens hides the tokens that say what they are, with no name beside them.
 func maskTokens(text string) string {
-	var out strings.Builder
-	done := 0
+	out := edited{text: text}
 	for i := 0; i < len(text); i++ {
 		end := i
 		for end < len(text) && secret.IsTokenByte(text[end]) {
@@ -24,24 +23,23 @@ func maskTokens(text string) string {
 			}
 			isWhole := i == 0 || strings.IndexByte("_-.+", text[i-1]) < 0
 			if length := secret.TokenLength(text[i:end], isWhole); length > 0 {
-				out.WriteString(text[done:i] + Mask)
-				done = i + length
-				i = done - 1
+				out.replace(i, i+length, Mask)
+				i += length - 1
 			}
 		}
 		i = end
 	}
-	if done == 0 {
-		return text
-	}
-	return out.String() + text[done:]
+	return out.String()
 }
 
 // startsDigest reports whether a digest in base64 follows, in which any prefix can turn up by chance.
 func startsDigest(run string) bool {
 	rest, isSHA := strings.CutPrefix(run, "sha")
+	if !isSHA {
+		return false
+	}
 	for _, size := range []string{"1", "256", "384", "512"} {
-		if isSHA && strings.HasPrefix(rest, size) && startsWithAny(rest[len(size):], "-=") {
+		if strings.HasPrefix(rest, size) && startsWithAny(rest[len(size):], "-=") {
 			return true
 		}
 	}

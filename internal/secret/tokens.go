@@ -95,7 +95,7 @@ func hasVendorPrefix(head string) bool {
 	}
 	for _, vendor := range prefixesByInitial()[head[0]|0x20] {
 		prefix := vendor.text
-		if len(head) <= len(prefix) || !strings.EqualFold(head[:len(prefix)], prefix) {
+		if len(head) <= len(prefix) || head[1]|0x20 != prefix[1]|0x20 || !strings.EqualFold(head[:len(prefix)], prefix) {
 			continue
 		}
 		body := head[len(prefix):]
