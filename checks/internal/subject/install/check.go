@@ -73,6 +73,9 @@ func checkEditable(r *core.Readers, pack *core.Draft, d *Distribution, expected 
 	if err := checkInstalled(pack, d); err != nil {
 		return err
 	}
+	if expected == "" && d.Dist.Kind == dist.Editable {
+		pack.Flag(judgeMoved(d, report.Say("name its directory with --expect DIR"))...)
+	}
 	expected = expectedCheckout(expected, d)
 	pack.Expect(describeEditableOf(expected))
 	if d.Dist.Kind != dist.Editable {

@@ -10,6 +10,7 @@ import (
 	"selfcheck/checks/internal/subject/artifact"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/requirements"
+	"selfcheck/report"
 )
 
 // A FreshQuestion is what fresh was asked. All but the target may be empty.
@@ -54,6 +55,9 @@ func checkFresh(r *core.Readers, pack *core.Draft, q FreshQuestion, d *Distribut
 	}
 	var s *Source
 	if choice := findSource(r, q, d); choice.dir != "" {
+		if choice.reason == recordedAtInstall {
+			pack.Flag(judgeMoved(d, report.Say("name its directory with --source DIR"))...)
+		}
 		s = ReadSource(r, d.Dist, choice.dir)
 		pack.Expect(artifact.DescribeContentOf(choice.dir))
 		pack.Show(showSource(s, choice.reason)...)

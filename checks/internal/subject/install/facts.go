@@ -23,6 +23,8 @@ type Distribution struct {
 	Sharers []string
 	// Current is the project that the user is in, if it is this one.
 	Current *project.Python
+	// MayHaveMovedTo is set instead in another worktree than the recorded one, when one of these directories may hold it.
+	MayHaveMovedTo []string
 	// Import is set when the name alone leads to no single distribution.
 	Import *imports.Import
 	// Denied names an unreadable place that may hold the install, when none was found.

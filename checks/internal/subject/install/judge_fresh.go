@@ -108,6 +108,16 @@ func judgeSourceUsable(d *Distribution, s *Source, expectCommit string) finding.
 	return nil
 }
 
+// judgeMoved reports that the recorded source cannot answer for the current worktree, whose own was not found.
+func judgeMoved(d *Distribution, next report.Message) finding.List {
+	if len(d.MayHaveMovedTo) == 0 {
+		return nil
+	}
+	return catalogue.NothingToCompare.Unknown(
+		report.Say("%s was installed from another worktree. Its project is not at the same path in this one, and may be in %s.",
+			phrase.Release(d.Dist), report.List[report.Dir](d.MayHaveMovedTo)), next)
+}
+
 // JudgeSourceDenied reports a source that may not be read.
 func JudgeSourceDenied(d *Distribution, s *Source) finding.List {
 	return finding.Unreadable(report.Say("%s cannot be compared with its source", report.Name(d.Dist.Name)), s.Denied)

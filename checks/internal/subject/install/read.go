@@ -52,7 +52,9 @@ func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distributi
 		d.Local = localProject(r, l.Cwd, name)
 		d.NoPackage = d.Local != nil && d.Local.IsApplication()
 	}
-	d.Current = currentProject(r, l.Cwd, d.Dist)
+	if d.Current = currentProject(r, l.Cwd, d.Dist); d.Current == nil && d.Dist != nil {
+		d.Current, d.MayHaveMovedTo = namelessTwin(r, checkout.ReadPlace(r, l.Cwd), d.Dist)
+	}
 	return d
 }
 
