@@ -65,6 +65,19 @@ func TestEnvironmentNamesInOtherSpellings(t *testing.T) {
 	}
 }
 
+func TestAPathMayEndInAnyPunctuation(t *testing.T) {
+	const marks = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+	for _, first := range marks {
+		for _, second := range marks {
+			for _, end := range []string{string(first), string(first) + string(second)} {
+				if got := newTestRedactor().Text("in /srv/private" + end); strings.Contains(got, "private") {
+					t.Errorf("a path that ends in %q became %q", end, got)
+				}
+			}
+		}
+	}
+}
+
 // A value may be cut off anywhere, as a log's last line is.
 func TestCorpusCutShort(t *testing.T) {
 	for _, text := range append(corpus(t, "hide.txt"), corpus(t, "keep.txt")...) {

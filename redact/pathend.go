@@ -82,7 +82,7 @@ func (p *paths) restOfName(name, rest string) int {
 	onDisk := 0
 	for count := range mostWords {
 		word, _, spaced := strings.Cut(rest[taken:min(len(rest), taken+mostBytes)], " ")
-		if word == "" && count == 0 && c == ',' { // as in "Acme, Inc"
+		if afterComma := count == 0 && c == ','; afterComma && word == "" && spaced { // as in "Acme, Inc"
 			taken++
 			continue
 		}
