@@ -232,7 +232,7 @@ func (a *assignments) maskValueOf(n name) int {
 		a.carried = carriedValue{kind: nextWord, linesLeft: 1}
 	case strings.HasPrefix(rest, " in (") || strings.HasPrefix(rest, " in ["):
 		return a.maskGroup(n.end+len(" in "), 0)
-	case endsQuotedItem && (isFlag || opensPair(before, n)):
+	case endsQuotedItem && (isFlag || opensPair(before, n) || followsListedSetter(before)):
 		return a.maskArgument(n, skipSpaces(a.text, next+1))
 	case startsWithAny(afterQuote, " \t"):
 		if start := skipSpaces(a.text, next); isFlag {
@@ -266,6 +266,7 @@ func (a *assignments) maskArgument(n name, start int) int {
 // followsSetter reports whether before ends in a word that sets the name after it, such as
 // ENV or setx, and that word's options. It reads from the end, which an expression cannot.
 func followsSetter(before string) bool {
+	before = before[:len(before)-scopeLength(before)]
 	if strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'") {
 		before = before[:len(before)-1]
 	}
@@ -273,13 +274,27 @@ func followsSetter(before string) bool {
 		return false
 	}
 	before, word := cutLastWord(before)
-	for startsWithAny(word, "-/") && isWord(lower(strings.TrimLeft(word, "-/"))) {
+	for strings.HasPrefix(word, "--") || startsWithAny(word, "-/") && isWord(lower(word[1:])) {
 		before, word = cutLastWord(before)
 	}
 	_, previous := cutLastWord(before)
 	command := func(word string) string { return lower(word[strings.LastIndexAny(word, `"'#`)+1:]) }
 	isNetrc := words.In(command(previous), "login machine")
 	return isNetrc || words.In(command(word), "env arg setx set setenv define config") || strings.HasSuffix(command(word), "_header")
+}
+
+// followsListedSetter is followsSetter for a command that is given as a list of quoted arguments.
+func followsListedSetter(before string) bool {
+	before = strings.TrimRight(before[:len(before)-scopeLength(before)], `\"', `)
+	return strings.HasSuffix(before, `"set`) || strings.HasSuffix(before, "'set")
+}
+
+// scopeLength measures the registry or section that before ends in, as in npm's //host/:_authToken.
+func scopeLength(before string) int {
+	if !strings.HasSuffix(before, ":") {
+		return 0
+	}
+	return len(before) - 1 - strings.LastIndexAny(before, " \t\"'")
 }
 
 // spacedValue tells a value that only a space joins to its name from the next word of a sentence.
@@ -292,7 +307,7 @@ func (a *assignments) spacedValue(n name, start int) (int, bool) {
 	}
 	word, vague := firstWord(a.ahead(start)), secret.VagueName(n.text)
 	startsOther := startsWithAny(word, "(<[{/~=>-") || strings.HasSuffix(word, ":") || strings.Contains(word, "://")
-	mayBeProse := vague && isWord(word) && n.text != strings.ToUpper(n.text)
+	mayBeProse := vague && isWord(word) && n.text != strings.ToUpper(n.text) && !strings.ContainsAny(n.text, "_.")
 	switch {
 	case word == "" || startsOther:
 		return start, false
@@ -329,6 +344,8 @@ func (a *assignments) maskAssigned(n name, joint string) int {
 	mayOpenBlock := isColon || spaced || strings.HasPrefix(rest, "<<")
 	switch {
 	case isColon && isScopeOrURL:
+		return after
+	case n.text == "key" && joint == "=" && isSortKey(a.behind(n.start), rest):
 		return after
 	case isEmptied && !looksGenerated(firstWord(rest)): // NAME= command
 		return after

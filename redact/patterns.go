@@ -29,7 +29,13 @@ func lazy(expr string) func() *regexp.Regexp {
 // edge is a word boundary that also sees spelled-out control characters.
 const edge = `(?:^|[^A-Za-z0-9]|\\[nrt])`
 
-const quotedText = `"[^"]*"|'(?:[^']|'')*'`
+const (
+	quotedText = `"[^"]*"|'(?:[^']|'')*'`
+	argument   = `(` + quotedText + `|\S+)`
+	// readsPassword is a command that takes one from its input.
+	readsPassword = `(?:chpasswd|sudo -\w*S|kinit|\w*passwd|cryptsetup|\w+ secret (?:set|create)|` +
+		`[^|]{0,80}--(?:password-stdin|with-token|passphrase-fd))`
+)
 
 // There can be up to 64 shapes; see cuedShapes.
 var shapes = []shape{
@@ -53,16 +59,36 @@ var shapes = []shape{
 	{cues: []string{"identified "}, expr: lazy(`(?i)identified (?:with \S+ )?(?:by|as) (?:password |values )?(` + quotedText + `|[^\s;]+)`), harmless: isArticle},
 	{cues: []string{"basic "}, expr: lazy(`Basic ([A-Za-z0-9+/]{8,}={0,2})`), harmless: isNoLogin},
 	{cues: []string{"login("}, expr: lazy(`login\([^,()]{1,80}, ?(` + quotedText + `)`)},
-	{cues: []string{"chpasswd", "-stdin"}, expr: lazy(`echo (?:-n )?(` + quotedText + `|\S+) ?\| ?(?:sudo )?(?:chpasswd|[^|]{0,80}--password-stdin)`), harmless: isOpenArgument},
-	{cues: []string{"mysql", "mariadb"}, expr: lazy(`(?:mysql|mariadb)[\w-]* (?:\S+ ){0,8}?-p(` + quotedText + `|\S+)`)},
-	{cues: []string{" -p"}, expr: lazy(`(?:sshpass|twine upload|mongo(?:sh|dump|restore)?|(?:docker|podman|az|oc|registry) login) (?:\S+ ){0,8}?-p ?(` + quotedText + `|\S+)`)},
-	{cues: []string{"redis-cli "}, expr: lazy(`redis-cli (?:\S+ ){0,8}?-a (` + quotedText + `|\S+)`)},
+	{cues: []string{"echo ", "printf "}, harmless: isOpenArgument,
+		expr: lazy(`(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) ` + argument + ` ?\| ?(?:sudo )?` + readsPassword)},
+	{cues: []string{"<<<"}, expr: lazy(readsPassword + `[^|<]{0,80}<<< ?` + argument), harmless: isOpenArgument},
 	{cues: []string{`"auth" "`}, expr: lazy(`"(?:AUTH|auth)" (?:"[^"]*" )?"([^"]*)"$`)}, // Redis's MONITOR
 	{cues: []string{"oracle:", "sqlplus "}, expr: lazy(`(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)`)},
 	{cues: []string{"word for ", "phrase for ", "generated for "},
 		expr: lazy(`(?i)pass(?:word|phrase) (?:is generated )?for (?:user |key )?\S{1,200}: (\S+)$`)},
-	{cues: []string{"sqlcmd "}, expr: lazy(`sqlcmd (?:\S+ ){0,8}?-P ?(` + quotedText + `|\S+)`)},
-	{cues: []string{"htpasswd "}, expr: lazy(`htpasswd -\w*b\w* \S+ \S+ (` + quotedText + `|\S+)`)},
+	// These commands take a password by its position.
+	{cues: []string{"htpasswd "}, expr: lazy(`htpasswd (?:-\w+ )*-\w*b\w* (?:-C \d+ |-\w+ )*\S+ (?:[^\s|>]\S* )?(` + quotedText + `|[^\s|>]\S*)`)},
+	{cues: []string{"add_user ", "change_password ", "authenticate_user ", "net user ", "http-basic.", "wpa_passphrase "}, harmless: isOpenArgument,
+		expr: lazy(`(?:rabbitmqctl (?:add_user|change_password|authenticate_user)|\bnet user|config (?:-\S+ )*http-basic\.\S+|wpa_passphrase) ` +
+			`(?:` + quotedText + `|\S+) (` + quotedText + `|[^\s/*]\S*)`)},
+	{cues: []string{"mysqladmin ", "mariadb-admin "}, expr: lazy(`admin (?:\S+ ){0,8}?password ` + argument), harmless: isOpenArgument},
+	{cues: []string{"openssl passwd "}, expr: lazy(`openssl passwd (?:-salt \S+ |-\w+ )*(` + quotedText + `|[^\s|>-]\S*)`), harmless: isOpenArgument},
+	{cues: []string{"bundle config "}, expr: lazy(`bundle config (?:set )?(?:--\w+ )*\S+ ["']?[\w.@-]+:([^\s/"'][^\s"']*)`), harmless: isOpenArgument},
+	{cues: []string{"secrets set ", "--secret "}, harmless: isOpenArgument,
+		expr: lazy(`(?:user-secrets set|config set --secret) (?:` + quotedText + `|\S+) (` + quotedText + `|[^\s-]\S*)`)},
+	{cues: []string{"secrets set ", "kv put "}, harmless: isOpenArgument,
+		expr: lazy(`(?:secrets set|kv put (?:-\S+ )*[^\s=]+) (?:--?\w+ \S+ )*\w+=((?:` + quotedText + `|\S+)(?: \w+=(?:` + quotedText + `|\S+))*)`)},
+	{cues: []string{"mc alias set "}, expr: lazy(`mc alias set \S+ \S+ \S+ ` + argument), harmless: isOpenArgument},
+	{cues: []string{"-securestring "}, expr: lazy(`(?i)ConvertTo-SecureString (?:-\w+ )*(` + quotedText + `)`), harmless: isOpenArgument},
+	{cues: []string{" /p:"}, expr: lazy(`freerdp.*? /p:` + argument), harmless: isOpenArgument},
+	// So do these commands of FTP's client, SMTP, IMAP, Redis and IRC.
+	{cues: []string{"ftp> user "}, expr: lazy(`ftp> user \S+ ` + argument)},
+	{cues: []string{"auth plain ", "auth login ", "auth xoauth2 ", "authenticate "}, harmless: isMechanism,
+		expr: lazy(`\bAUTH(?:ENTICATE)? (?:PLAIN|LOGIN|XOAUTH2) ([A-Za-z0-9+/]{4,}={0,2})`)},
+	{cues: []string{" login "}, expr: lazy(`(?:^|[\s"'])[A-Za-z]{0,4}\d{1,6} LOGIN (?:` + quotedText + `|\S+) (` + quotedText + `|\S+)$`)},
+	{cues: []string{"auth "}, harmless: isMechanism,
+		expr: lazy(`(?:^AUTH|\d(?:\[\d+\])?> (?i:auth)|-cli (?:-\w \S+ )*(?i:auth)) (?:\S+ )?(` + quotedText + `|\S+)$`)},
+	{cues: []string{"nickserv "}, expr: lazy(`(?i)nickserv :?identify (?:\S+ )?(\S+)`)},
 	{cues: []string{":5432:"}, expr: lazy(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
 	{cues: []string{"$2", "$6$", "$5$", "$y$", "$argon", "$apr1"}, expr: lazy(`\$(?:2[aby]|[56y]|argon2i?d?|apr1)\$[\w./$=,+]{20,}`)},
 }
@@ -75,6 +101,10 @@ func isPlainWords(match string) bool {
 func isUserAndGroup(match string) bool { return words.IsNumber(strings.Replace(match, ":", "", 1)) }
 
 func isArticle(match string) bool { return words.In(match, "a an the its their this") }
+
+func isMechanism(match string) bool {
+	return words.In(match, "PLAIN LOGIN XOAUTH2 CRAM NTLM GSSAPI TLS SSL failed")
+}
 
 func isOpenArgument(match string) bool { return isOpenValue(strings.Trim(match, `"'`)) }
 
@@ -149,16 +179,11 @@ func maskCredentials(text string) string {
 
 var emailAddress = shape{expr: lazy(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress}
 
-func maskShapes(text string) string {
-	text = maskCredentials(text)
+// maskAddresses gives the expression only the words that could match, since it has no fixed start and so is slow.
+func maskAddresses(text string) string {
 	if !mayHoldAddress(text) {
 		return text
 	}
-	return maskAddresses(text)
-}
-
-// maskAddresses gives the expression only the words that could match, since it has no fixed start and so is slow.
-func maskAddresses(text string) string {
 	out := edited{text: text}
 	for start := 0; start < len(text); start++ {
 		end := start
@@ -191,5 +216,5 @@ func HoldsSecret(text string) bool {
 			return true
 		}
 	}
-	return new(assignments).mask(text) != text || maskCredentials(text) != text
+	return new(assignments).mask(text) != text || maskCredentials(text) != text || new(commands).mask(text) != text
 }

@@ -125,7 +125,8 @@ func (r *Redactor) Path(path string) string {
 func (r *Redactor) UsedStandIns() bool { return r.paths != nil && len(r.paths.standIns) > 0 }
 
 func (r *Redactor) finish(text string) string {
-	return maskNames(maskShapes(escape(r.scrub(text), false)), r.users)
+	text = new(commands).mask(maskCredentials(escape(r.scrub(text), false)))
+	return maskNames(maskAddresses(text), r.users)
 }
 
 func (r *Redactor) scrub(text string) string {

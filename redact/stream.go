@@ -38,15 +38,20 @@ func (r *Redactor) Copy(dst io.Writer, src io.Reader) error {
 
 // A document remembers the secrets that run on from one line to the next.
 type document struct {
-	key   keyBlock
-	named assignments
+	key      keyBlock
+	commands commands
+	dialogue dialogue
+	named    assignments
 }
 
 func (d *document) maskSecrets(line string) string {
 	if d.key.covers(line) {
 		return Mask
 	}
-	return d.named.mask(maskShapes(maskURLs(line)))
+	// The surest rules go first, since a mask may cover what a later rule would go by.
+	line = maskCredentials(maskURLs(line))
+	line = d.dialogue.mask(d.commands.mask(line))
+	return d.named.mask(maskAddresses(line))
 }
 
 // keyBlock follows a PEM private key across lines.

@@ -231,6 +231,7 @@ func (a *assignments) maskGroup(i, depth int) int {
 				keepNext = secret.DescribesSecret(leaf)
 			case keepNext:
 				keepNext = false
+			case start > i && isLookedUp(a.behind(i), leaf):
 			case !isOpenLeaf(leaf):
 				a.hide(start, end)
 			}
