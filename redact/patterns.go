@@ -38,60 +38,62 @@ const (
 )
 
 // There can be up to 64 shapes; see cuedShapes.
-var shapes = []shape{
-	{cues: []string{"private key"}, expr: lazy(`(?i)-----BEGIN[\w -]{0,100}?PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)},
-	{cues: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, expr: lazy(`(?:gh[pousr]|github_pat)_\w{20,}`)},
-	{cues: []string{"akia", "asia", "abia", "acca", "a3t"}, expr: lazy(`(?:A[KSB]IA|ACCA|A3T[A-Z0-9])[0-9A-Z]{16}`)},
-	{cues: []string{"eyj"}, expr: lazy(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`)},
-	// These vendors put their mark inside a token, or at its end.
-	{cues: []string{"q~"}, expr: lazy(`[\w.~-]{3}\dQ~[\w.~-]{30,}`)},
-	{cues: []string{".atlasv1."}, expr: lazy(`\w+\.atlasv1\.[\w=-]{20,}`)},
-	{cues: []string{"_mmk"}, expr: lazy(`\w{30,}_mmk`)},
-	// A Telegram token follows /bot with no boundary between them.
-	{cues: []string{":a"}, expr: lazy(`\d{6,}:A[\w-]{30,}`)},
-	{cues: []string{"%3aa"}, expr: lazy(`\d{6,}%3[Aa]A[\w-]{30,}`)},
-	{cues: []string{"-100"}, expr: lazy(edge + `(-100\d{9,})`)},
-	{cues: []string{"chat"}, expr: lazy(`(?i)chat(?:[ _-]?ids?|\\?["']: ?\{\\?["']id)\\?["']?[ =:]+\\?["'\[]*(-?\d{5,}(?:["', ]+-?\d{5,})*)`)},
-	{cues: []string{"bearer "}, expr: lazy(`(?i)bearer +([\w.~+/=-]{8,})`), harmless: isPlainWords},
-	{cues: []string{"@tcp(", "@unix("}, expr: lazy(`([^\s:"'=]+:\S+)@(?:tcp|unix)\(`)},
-	{cues: []string{"curl", " -u "}, expr: lazy(`(?:curl.*?["' ]|^\s+)(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)(?:["'], )?[ =]?("[^":]*:[^"]*"|'[^':]*:[^']*'|[^\s:"']*:[^\s"']*)`),
-		harmless: isUserAndGroup},
-	{cues: []string{"identified "}, expr: lazy(`(?i)identified (?:with \S+ )?(?:by|as) (?:password |values )?(` + quotedText + `|[^\s;]+)`), harmless: isArticle},
-	{cues: []string{"basic "}, expr: lazy(`Basic ([A-Za-z0-9+/]{8,}={0,2})`), harmless: isNoLogin},
-	{cues: []string{"login("}, expr: lazy(`login\([^,()]{1,80}, ?(` + quotedText + `)`)},
-	{cues: []string{"echo ", "printf "}, harmless: isOpenArgument,
-		expr: lazy(`(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) ` + argument + ` ?\| ?(?:sudo )?` + readsPassword)},
-	{cues: []string{"<<<"}, expr: lazy(readsPassword + `[^|<]{0,80}<<< ?` + argument), harmless: isOpenArgument},
-	{cues: []string{`"auth" "`}, expr: lazy(`"(?:AUTH|auth)" (?:"[^"]*" )?"([^"]*)"$`)}, // Redis's MONITOR
-	{cues: []string{"oracle:", "sqlplus "}, expr: lazy(`(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)`)},
-	{cues: []string{"word for ", "phrase for ", "generated for "},
-		expr: lazy(`(?i)pass(?:word|phrase) (?:is generated )?for (?:user |key )?\S{1,200}: (\S+)$`)},
-	// These commands take a password by its position.
-	{cues: []string{"htpasswd "}, expr: lazy(`htpasswd (?:-\w+ )*-\w*b\w* (?:-C \d+ |-\w+ )*\S+ (?:[^\s|>]\S* )?(` + quotedText + `|[^\s|>]\S*)`)},
-	{cues: []string{"add_user ", "change_password ", "authenticate_user ", "net user ", "http-basic.", "wpa_passphrase "}, harmless: isOpenArgument,
-		expr: lazy(`(?:rabbitmqctl (?:add_user|change_password|authenticate_user)|\bnet user|config (?:-\S+ )*http-basic\.\S+|wpa_passphrase) ` +
-			`(?:` + quotedText + `|\S+) (` + quotedText + `|[^\s/*]\S*)`)},
-	{cues: []string{"mysqladmin ", "mariadb-admin "}, expr: lazy(`admin (?:\S+ ){0,8}?password ` + argument), harmless: isOpenArgument},
-	{cues: []string{"openssl passwd "}, expr: lazy(`openssl passwd (?:-salt \S+ |-\w+ )*(` + quotedText + `|[^\s|>-]\S*)`), harmless: isOpenArgument},
-	{cues: []string{"bundle config "}, expr: lazy(`bundle config (?:set )?(?:--\w+ )*\S+ ["']?[\w.@-]+:([^\s/"'][^\s"']*)`), harmless: isOpenArgument},
-	{cues: []string{"secrets set ", "--secret "}, harmless: isOpenArgument,
-		expr: lazy(`(?:user-secrets set|config set --secret) (?:` + quotedText + `|\S+) (` + quotedText + `|[^\s-]\S*)`)},
-	{cues: []string{"secrets set ", "kv put "}, harmless: isOpenArgument,
-		expr: lazy(`(?:secrets set|kv put (?:-\S+ )*[^\s=]+) (?:--?\w+ \S+ )*\w+=((?:` + quotedText + `|\S+)(?: \w+=(?:` + quotedText + `|\S+))*)`)},
-	{cues: []string{"mc alias set "}, expr: lazy(`mc alias set \S+ \S+ \S+ ` + argument), harmless: isOpenArgument},
-	{cues: []string{"-securestring "}, expr: lazy(`(?i)ConvertTo-SecureString (?:-\w+ )*(` + quotedText + `)`), harmless: isOpenArgument},
-	{cues: []string{" /p:"}, expr: lazy(`freerdp.*? /p:` + argument), harmless: isOpenArgument},
-	// So do these commands of FTP's client, SMTP, IMAP, Redis and IRC.
-	{cues: []string{"ftp> user "}, expr: lazy(`ftp> user \S+ ` + argument)},
-	{cues: []string{"auth plain ", "auth login ", "auth xoauth2 ", "authenticate "}, harmless: isMechanism,
-		expr: lazy(`\bAUTH(?:ENTICATE)? (?:PLAIN|LOGIN|XOAUTH2) ([A-Za-z0-9+/]{4,}={0,2})`)},
-	{cues: []string{" login "}, expr: lazy(`(?:^|[\s"'])[A-Za-z]{0,4}\d{1,6} LOGIN (?:` + quotedText + `|\S+) (` + quotedText + `|\S+)$`)},
-	{cues: []string{"auth "}, harmless: isMechanism,
-		expr: lazy(`(?:^AUTH|\d(?:\[\d+\])?> (?i:auth)|-cli (?:-\w \S+ )*(?i:auth)) (?:\S+ )?(` + quotedText + `|\S+)$`)},
-	{cues: []string{"nickserv "}, expr: lazy(`(?i)nickserv :?identify (?:\S+ )?(\S+)`)},
-	{cues: []string{":5432:"}, expr: lazy(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
-	{cues: []string{"$2", "$6$", "$5$", "$y$", "$argon", "$apr1"}, expr: lazy(`\$(?:2[aby]|[56y]|argon2i?d?|apr1)\$[\w./$=,+]{20,}`)},
-}
+var shapes = sync.OnceValue(func() []shape {
+	return []shape{
+		{cues: []string{"private key"}, expr: lazy(`(?i)-----BEGIN[\w -]{0,100}?PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)},
+		{cues: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, expr: lazy(`(?:gh[pousr]|github_pat)_\w{20,}`)},
+		{cues: []string{"akia", "asia", "abia", "acca", "a3t"}, expr: lazy(`(?:A[KSB]IA|ACCA|A3T[A-Z0-9])[0-9A-Z]{16}`)},
+		{cues: []string{"eyj"}, expr: lazy(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`)},
+		// These vendors put their mark inside a token, or at its end.
+		{cues: []string{"q~"}, expr: lazy(`[\w.~-]{3}\dQ~[\w.~-]{30,}`)},
+		{cues: []string{".atlasv1."}, expr: lazy(`\w+\.atlasv1\.[\w=-]{20,}`)},
+		{cues: []string{"_mmk"}, expr: lazy(`\w{30,}_mmk`)},
+		// A Telegram token follows /bot with no boundary between them.
+		{cues: []string{":a"}, expr: lazy(`\d{6,}:A[\w-]{30,}`)},
+		{cues: []string{"%3aa"}, expr: lazy(`\d{6,}%3[Aa]A[\w-]{30,}`)},
+		{cues: []string{"-100"}, expr: lazy(edge + `(-100\d{9,})`)},
+		{cues: []string{"chat"}, expr: lazy(`(?i)chat(?:[ _-]?ids?|\\?["']: ?\{\\?["']id)\\?["']?[ =:]+\\?["'\[]*(-?\d{5,}(?:["', ]+-?\d{5,})*)`)},
+		{cues: []string{"bearer "}, expr: lazy(`(?i)bearer +([\w.~+/=-]{8,})`), harmless: isPlainWords},
+		{cues: []string{"@tcp(", "@unix("}, expr: lazy(`([^\s:"'=]+:\S+)@(?:tcp|unix)\(`)},
+		{cues: []string{"curl", " -u "}, expr: lazy(`(?:curl.*?["' ]|^\s+)(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)(?:["'], )?[ =]?("[^":]*:[^"]*"|'[^':]*:[^']*'|[^\s:"']*:[^\s"']*)`),
+			harmless: isUserAndGroup},
+		{cues: []string{"identified "}, expr: lazy(`(?i)identified (?:with \S+ )?(?:by|as) (?:password |values )?(` + quotedText + `|[^\s;]+)`), harmless: isArticle},
+		{cues: []string{"basic "}, expr: lazy(`Basic ([A-Za-z0-9+/]{8,}={0,2})`), harmless: isNoLogin},
+		{cues: []string{"login("}, expr: lazy(`login\([^,()]{1,80}, ?(` + quotedText + `)`)},
+		{cues: []string{"echo ", "printf "}, harmless: isOpenArgument,
+			expr: lazy(`(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) ` + argument + ` ?\| ?(?:sudo )?` + readsPassword)},
+		{cues: []string{"<<<"}, expr: lazy(readsPassword + `[^|<]{0,80}<<< ?` + argument), harmless: isOpenArgument},
+		{cues: []string{`"auth" "`}, expr: lazy(`"(?:AUTH|auth)" (?:"[^"]*" )?"([^"]*)"$`)}, // Redis's MONITOR
+		{cues: []string{"oracle:", "sqlplus "}, expr: lazy(`(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)`)},
+		{cues: []string{"word for ", "phrase for ", "generated for "},
+			expr: lazy(`(?i)pass(?:word|phrase) (?:is generated )?for (?:user |key )?\S{1,200}: (\S+)$`)},
+		// These commands take a password by its position.
+		{cues: []string{"htpasswd "}, expr: lazy(`htpasswd (?:-\w+ )*-\w*b\w* (?:-C \d+ |-\w+ )*\S+ (?:[^\s|>]\S* )?(` + quotedText + `|[^\s|>]\S*)`)},
+		{cues: []string{"add_user ", "change_password ", "authenticate_user ", "net user ", "http-basic.", "wpa_passphrase "}, harmless: isOpenArgument,
+			expr: lazy(`(?:rabbitmqctl (?:add_user|change_password|authenticate_user)|\bnet user|config (?:-\S+ )*http-basic\.\S+|wpa_passphrase) ` +
+				`(?:` + quotedText + `|\S+) (` + quotedText + `|[^\s/*]\S*)`)},
+		{cues: []string{"mysqladmin ", "mariadb-admin "}, expr: lazy(`admin (?:\S+ ){0,8}?password ` + argument), harmless: isOpenArgument},
+		{cues: []string{"openssl passwd "}, expr: lazy(`openssl passwd (?:-salt \S+ |-\w+ )*(` + quotedText + `|[^\s|>-]\S*)`), harmless: isOpenArgument},
+		{cues: []string{"bundle config "}, expr: lazy(`bundle config (?:set )?(?:--\w+ )*\S+ ["']?[\w.@-]+:([^\s/"'][^\s"']*)`), harmless: isOpenArgument},
+		{cues: []string{"secrets set ", "--secret "}, harmless: isOpenArgument,
+			expr: lazy(`(?:user-secrets set|config set --secret) (?:` + quotedText + `|\S+) (` + quotedText + `|[^\s-]\S*)`)},
+		{cues: []string{"secrets set ", "kv put "}, harmless: isOpenArgument,
+			expr: lazy(`(?:secrets set|kv put (?:-\S+ )*[^\s=]+) (?:--?\w+ \S+ )*\w+=((?:` + quotedText + `|\S+)(?: \w+=(?:` + quotedText + `|\S+))*)`)},
+		{cues: []string{"mc alias set "}, expr: lazy(`mc alias set \S+ \S+ \S+ ` + argument), harmless: isOpenArgument},
+		{cues: []string{"-securestring "}, expr: lazy(`(?i)ConvertTo-SecureString (?:-\w+ )*(` + quotedText + `)`), harmless: isOpenArgument},
+		{cues: []string{" /p:"}, expr: lazy(`freerdp.*? /p:` + argument), harmless: isOpenArgument},
+		// So do these commands of FTP's client, SMTP, IMAP, Redis and IRC.
+		{cues: []string{"ftp> user "}, expr: lazy(`ftp> user \S+ ` + argument)},
+		{cues: []string{"auth plain ", "auth login ", "auth xoauth2 ", "authenticate "}, harmless: isMechanism,
+			expr: lazy(`\bAUTH(?:ENTICATE)? (?:PLAIN|LOGIN|XOAUTH2) ([A-Za-z0-9+/]{4,}={0,2})`)},
+		{cues: []string{" login "}, expr: lazy(`(?:^|[\s"'])[A-Za-z]{0,4}\d{1,6} LOGIN (?:` + quotedText + `|\S+) (` + quotedText + `|\S+)$`)},
+		{cues: []string{"auth "}, harmless: isMechanism,
+			expr: lazy(`(?:^AUTH|\d(?:\[\d+\])?> (?i:auth)|-cli (?:-\w \S+ )*(?i:auth)) (?:\S+ )?(` + quotedText + `|\S+)$`)},
+		{cues: []string{"nickserv "}, expr: lazy(`(?i)nickserv :?identify (?:\S+ )?(\S+)`)},
+		{cues: []string{":5432:"}, expr: lazy(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
+		{cues: []string{"$2", "$6$", "$5$", "$y$", "$argon", "$apr1"}, expr: lazy(`\$(?:2[aby]|[56y]|argon2i?d?|apr1)\$[\w./$=,+]{20,}`)},
+	}
+})
 
 func isPlainWords(match string) bool {
 	return len(match) < 32 && strings.Trim(match, "abcdefghijklmnopqrstuvwxyz-_.") == ""
@@ -146,7 +148,7 @@ func (index *cueIndex) at(text string, i int) *[]shapeCue {
 
 var shapeCues = sync.OnceValue(func() *cueIndex {
 	index := new(cueIndex)
-	for i, s := range shapes {
+	for i, s := range shapes() {
 		for _, cue := range s.cues {
 			*index.at(cue, 0) = append(*index.at(cue, 0), shapeCue{cue, i})
 		}
@@ -171,7 +173,7 @@ func maskCredentials(text string) string {
 	cued := cuedShapes(text)
 	for i := 0; cued>>i != 0; i++ {
 		if cued&(1<<i) != 0 {
-			text = shapes[i].mask(text)
+			text = shapes()[i].mask(text)
 		}
 	}
 	return maskTokens(text)
