@@ -60,17 +60,21 @@ func (s *Service) setUser(name, file string) {
 }
 
 // locate finds a bare name as systemd and launchd do: in directories of their own, whatever PATH the service gets.
-func (s *Service) locate(fsys *files.FS, program, searchPath string, at Place) string {
-	if strings.Contains(program, "/") {
-		return program
+func (s *Service) locate(fsys *files.FS, c *Command, searchPath string, at Place) {
+	if strings.Contains(c.Program, "/") {
+		return
 	}
 	for dir := range strings.SplitSeq(searchPath, ":") {
-		if path := filepath.Join(dir, program); fsys.IsFile(path) {
-			return path
+		if path := filepath.Join(dir, c.Program); fsys.IsFile(path) {
+			c.Program = path
+			return
 		}
 	}
-	s.block(NotOnSearchPath, at, searchPath)
-	return program
+	if c.Optional {
+		c.Obstacle = &Obstacle{Kind: NotOnSearchPath, Place: at, Detail: searchPath}
+	} else {
+		s.block(NotOnSearchPath, at, searchPath)
+	}
 }
 
 func loginVariables(account host.Account) host.Env {

@@ -21,6 +21,8 @@ type job struct {
 	Label, Program, UserName        string
 	WorkingDirectory, RootDirectory string
 	ProgramArguments                []string
+	// Disabled is a Boolean, or in Apple's own jobs a dictionary of conditions.
+	Disabled any
 	// launchd steps over a value that is no string.
 	EnvironmentVariables map[string]any
 }
@@ -84,7 +86,7 @@ func readJob(q Query, file string) (*Service, error) {
 	}
 	s := &Service{
 		Manager: Launchd, Name: cmp.Or(j.Label, q.Name), PerUser: filepath.Base(filepath.Dir(file)) != "LaunchDaemons",
-		File: file, Cwd: "/", ManagerEnv: host.Env{"PATH": launchdPath},
+		File: file, Cwd: "/", ManagerEnv: host.Env{"PATH": launchdPath}, Disabled: j.Disabled == true,
 	}
 	if j.Label == "" {
 		s.block(NoLabel, at, "")
@@ -118,7 +120,7 @@ func readJob(q Query, file string) (*Service, error) {
 		s.block(NoCommand, at, "")
 		return s, nil
 	}
-	c.Program = s.locate(fsys, c.Program, launchdPath, at)
+	s.locate(fsys, &c, launchdPath, at)
 	s.addCommand(q, c, c.Args)
 	return s, nil
 }

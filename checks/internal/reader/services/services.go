@@ -54,6 +54,8 @@ type Service struct {
 
 	// Obstacle is why the manager would start nothing, or nil.
 	Obstacle *Obstacle
+	// Disabled marks a launchd job that is off unless launchd's own records, which are not read, switch it on.
+	Disabled bool
 	// Ignored are the lines that the manager steps over.
 	Ignored []Place
 	// ShellOnly are the parts that are written for a shell, which the manager is not.
@@ -61,7 +63,8 @@ type Service struct {
 	// MissingSetup is a required ExecStartPre= whose program does not exist, or nil.
 	MissingSetup *Place
 
-	// Commands has several only for a systemd unit of Type=oneshot.
+	// Oneshot marks a systemd unit of that type, whose commands are meant to end. Only it has several.
+	Oneshot  bool
 	Commands []Command
 	// Cwd is absolute. CwdFile is the file that sets it, or "".
 	Cwd, CwdFile string
@@ -92,6 +95,10 @@ type Command struct {
 	File string
 	// Privileged reports that it runs as the manager's user, whatever account the definition names.
 	Privileged bool
+	// Optional marks a step of a oneshot unit whose failure systemd ignores.
+	Optional bool
+	// Obstacle keeps an optional command, and no other part of the service, from starting. It is otherwise nil.
+	Obstacle *Obstacle
 	// Audit describes the arguments as they are written.
 	Audit []audit.Item
 }

@@ -47,7 +47,8 @@ func readUnit(q Query, at location, perUser bool) (*Service, error) {
 	if root := cmp.Or(u.last("RootDirectory"), u.last("RootImage")); root.value != "" && root.value != "/" {
 		s.block(OtherRoot, root.Place, "")
 	}
-	if restart := u.last("Restart"); u.last("Type").value == "oneshot" && slices.Contains([]string{"always", "on-success"}, restart.value) {
+	s.Oneshot = u.last("Type").value == "oneshot"
+	if restart := u.last("Restart"); s.Oneshot && slices.Contains([]string{"always", "on-success"}, restart.value) {
 		u.block(RestartedOneshot, restart.Place, "")
 	}
 	u.readSetup()
@@ -179,7 +180,7 @@ func (u unitReader) readCommands() error {
 }
 
 func (u unitReader) readCommand(words []word, at Place) {
-	if len(u.Commands) > 0 && u.last("Type").value != "oneshot" {
+	if len(u.Commands) > 0 && !u.Oneshot {
 		u.block(SecondCommand, at, u.Commands[0].File)
 	}
 	program := strings.TrimLeft(words[0].text, "@-:+!|")
@@ -202,7 +203,11 @@ func (u unitReader) readCommand(words []word, at Place) {
 	if strings.Contains(program, "/") && !filepath.IsAbs(program) {
 		u.block(RelativePath, at, "")
 	}
-	c := Command{Program: u.locate(u.fsys, program, u.searchPath(), at), Args: written, File: at.File, Privileged: strings.ContainsAny(prefixes, "+!")}
+	c := Command{
+		Program: program, Args: written, File: at.File,
+		Privileged: strings.ContainsAny(prefixes, "+!"), Optional: u.Oneshot && strings.Contains(prefixes, "-"),
+	}
+	u.locate(u.fsys, &c, u.searchPath(), at)
 	if !strings.Contains(prefixes, ":") {
 		c.Args = u.fillVariables(written)
 	}

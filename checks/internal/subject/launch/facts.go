@@ -33,6 +33,9 @@ type Launch struct {
 	// URL stands in place of Command for code that runs elsewhere.
 	URL string
 
+	// Ends marks a command that does one job and leaves, and is no server.
+	Ends bool
+
 	// Cwd is absolute. CwdAssumed marks one that is a guess at what the starter does.
 	Cwd        string
 	CwdAssumed bool

@@ -58,15 +58,21 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 
 // checkCommand fills a pack of its own, none of which may be shown before its references are put back.
 func checkCommand(r *core.Readers, q Question, s *services.Service, c services.Command) (one *report.Pack, err error) {
+	expected := checkout.ReadExpected(r, q.Expect)
+	if c.Obstacle != nil {
+		return &report.Pack{Observed: report.Say("not started"), Anomalies: JudgeSkipped(s, c, expected)}, nil
+	}
 	start := ReadStart(r, s, c, q.Config == "")
 	draft := &core.Draft{}
 	draft.Observe(launch.DescribeStarted(start.Resolved))
 	draft.Show(ShowStart(start)...)
-	draft.Flag(JudgeStart(start, checkout.ReadExpected(r, q.Expect))...)
+	draft.Flag(JudgeStart(start, expected)...)
 	launch.CheckRequirements(r, draft, start.Resolved)
-	if q.Load {
+	switch {
+	case start.isSkipped():
+	case q.Load:
 		err = launch.Load(r, draft, start.Resolved)
-	} else {
+	default:
 		launch.OfferLoad(draft, start.Resolved)
 	}
 	one = draft.Pack()

@@ -30,6 +30,13 @@ type Namesake struct {
 	Release Release
 }
 
+// isSkipped reports that an optional command comes to no code, which the manager puts up with.
+func (s *Start) isSkipped() bool {
+	kind := s.Resolved.Kind
+	moduleAbsent := s.Resolved.Main != nil && s.Resolved.Code() == ""
+	return s.Command.Optional && (kind == launcher.Unstartable || kind == launcher.NoScript || moduleAbsent)
+}
+
 // decidingFile returns the unit, drop-in or environment file whose value led the launch where it ended.
 func (s *Start) decidingFile() string {
 	if s.Resolved.Kind == launcher.NoDirectory && len(s.Resolved.Commands) == 0 {

@@ -61,11 +61,32 @@ func JudgeStart(s *Start, expected *checkout.Place) finding.List {
 			}
 		}
 	}
+	if s.isSkipped() {
+		findings = excused(findings, expected)
+	}
 	// A place that the user names settles which copy is meant.
 	if expected == nil {
 		findings = append(findings, judgeNamesake(s)...)
 	}
 	return append(findings, judgeSecrets(s)...)
+}
+
+// JudgeSkipped judges an optional command whose program the manager does not find.
+func JudgeSkipped(s *services.Service, c services.Command, expected *checkout.Place) finding.List {
+	return excused(judgeObstacle(s, *c.Obstacle), expected)
+}
+
+// excused makes warnings of the failures of an optional command, unless the user expects code of it.
+func excused(findings finding.List, expected *checkout.Place) finding.List {
+	if expected != nil {
+		return findings
+	}
+	for i, anomaly := range findings {
+		if anomaly.Severity == report.SeverityError {
+			findings[i].Message = report.Say("%s systemd goes on without it, because of the - before the command.", anomaly.Message)
+		}
+	}
+	return finding.Lowered(findings, report.SeverityWarning)
 }
 
 // withoutGuesses keeps a failure to find something only if the manager's own state has no part in it.

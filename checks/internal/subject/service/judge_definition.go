@@ -16,6 +16,11 @@ func JudgeDefinition(s *services.Service) finding.List {
 	if s.Obstacle != nil {
 		findings = judgeObstacle(s, *s.Obstacle)
 	}
+	if s.Disabled {
+		findings = append(findings, catalogue.ServerDisabled.Warn(
+			report.Say("%s sets Disabled, so launchd does not load the job unless it was enabled with launchctl.", report.Path(s.File)),
+			report.Say("take that key out, or see whether launchctl print-disabled lists the job as enabled"))...)
+	}
 	for _, at := range s.Ignored[:min(len(s.Ignored), report.ListLimit)] {
 		findings = append(findings, catalogue.LineIgnored.Warn(
 			report.Say("systemd ignores all or part of %s.", phrase.Line(at.File, at.Line)),
