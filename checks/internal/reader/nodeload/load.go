@@ -41,6 +41,8 @@ type Result struct {
 	Files []string
 	// Failure is nil unless an exception ended the load.
 	Failure *Failure
+	// OnlyPrinted reports that the code caught that exception, printed it, and ended with status 0 before it served.
+	OnlyPrinted bool
 	// Finished is false when the child hung, crashed or left. ExitCode and Signal then say how it ended.
 	Finished         bool
 	ExitCode, Signal int
@@ -56,6 +58,7 @@ type event struct {
 	Files              []string
 	Errors             []thrown
 	Finished, Awaiting bool
+	OnlyPrinted        bool
 }
 
 // Load runs a file until it has loaded. After a time-out the result is what was known by then; after any other error it is nil.
@@ -82,7 +85,7 @@ func Load(ctx context.Context, runner *sandbox.Runner, q Request) (*Result, erro
 	fsys := runner.Files()
 	result := &Result{
 		Finished: last.Finished, Awaiting: last.Awaiting, Opening: existing(fsys, last.Opening), ExitCode: out.ExitCode, Signal: out.Signal,
-		Failure: readFailure(fsys, last.Errors, string(out.Stderr)),
+		Failure: readFailure(fsys, last.Errors, string(out.Stderr)), OnlyPrinted: last.OnlyPrinted,
 	}
 	for _, place := range last.Files {
 		if file := existing(fsys, place); file != "" {

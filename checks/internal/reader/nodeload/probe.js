@@ -16,6 +16,8 @@
   const MOST_TURNS = 2000;
   // A top-level await that reads nothing for this long is taken to be the server at work.
   const AWAIT_TURNS = 500;
+  // Code that printed an error and has nothing left to do ends well within this time.
+  const LEAVING_MS = 100;
 
   process.argv.splice(1, 1);
   const entry = process.argv[1];
@@ -24,6 +26,9 @@
   let loaded = false;
   let ended = false;
   let logged;
+  // Either shows that a printed error did not end the work: the code takes requests, or has since started a program.
+  let serving = false;
+  let wentOn = false;
   const refusedAddons = new Map();
 
   /** @param {object} event */
@@ -93,14 +98,47 @@
     return process._getActiveRequests().length > 0;
   }
 
+  /** @returns {boolean} whether an end at this point would be for the error that was printed */
+  function hasGivenUp() {
+    return Boolean(logged) && !serving && !wentOn;
+  }
+
+  function finish() {
+    conclude({ finished: true, awaiting: !loaded });
+    leave(0);
+  }
+
+  /** @param {object} owner @param {string} name @param {function(Array): void} notice is told the arguments of each call */
+  function observe(owner, name, notice) {
+    owner[name] = new Proxy(owner[name], {
+      apply(original, self, values) {
+        notice(values);
+        return Reflect.apply(original, self, values);
+      },
+    });
+  }
+
+  /** @param {Array} values what is printed, which may be an error or only the loader's words for one */
+  function notePrinted(values) {
+    const words = /Cannot find (module|package) '[^]*/.exec(values.filter((value) => typeof value === 'string').join(' '));
+    const error = values.find((value) => value instanceof Error) || (words && { code: 'MODULE_NOT_FOUND', message: words[0] });
+    if (error) {
+      logged = error;
+      wentOn = false;
+    } else if (!(logged instanceof Error)) {
+      // Mere words count only as the last words.
+      logged = undefined;
+    }
+  }
+
   /** @param {number} quiet @param {number} sinceLoaded */
   function watch(quiet, sinceLoaded) {
     const settled = loaded && (quiet >= QUIET_TURNS || sinceLoaded >= MOST_TURNS);
     if (settled || (!hasLoader && quiet >= AWAIT_TURNS)) {
       // Code that gives up may set its status and leave the rest to Node, whose loop this watch keeps alive.
       if (Number(process.exitCode)) process.exit();
-      conclude({ finished: true, awaiting: !loaded });
-      leave(0);
+      // Without this watch, Node leaves by itself if nothing else is at work.
+      return hasGivenUp() ? later(finish, LEAVING_MS).unref() : finish();
     }
     later(() => watch(isReading() ? 0 : quiet + 1, loaded ? sinceLoaded + 1 : 0), TURN_MS);
   }
@@ -119,10 +157,15 @@
   };
 
   // Many servers catch what their main function throws, print it and exit.
-  console.error = function () { logged = Array.from(arguments).find((value) => value instanceof Error) || logged; };
+  console.error = console.log = function () { notePrinted(Array.from(arguments)); };
+  process.stdin.on('newListener', (event) => { serving = serving || event === 'data' || event === 'readable'; });
+  observe(require('net').Server.prototype, 'listen', () => { serving = true; });
+  observe(require('net').Socket.prototype, 'connect', () => { wentOn = true; });
+  for (const name of ['spawn', 'spawnSync', 'fork', 'execFileSync', 'execSync']) observe(require('child_process'), name, () => { wentOn = true; });
   process.on('exit', (status) => {
     const midway = /Module\._compile|ModuleJob(Sync)?\.run/.test(new Error().stack);
     if (status && logged) conclude({ errors: describe(logged) });
+    if (hasGivenUp()) conclude({ errors: describe(logged), onlyPrinted: true });
     conclude({ finished: !status && !midway });
   });
   process.on('uncaughtException', failUnlessServing).on('unhandledRejection', failUnlessServing);

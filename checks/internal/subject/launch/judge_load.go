@@ -41,6 +41,8 @@ func judgeNodeLoad(s *Resolution, l *NodeLoad) finding.List {
 			report.Say("check what --require, --import and NODE_OPTIONS make it load first"))
 	case l.Err != nil:
 		return catalogue.ProbeFailed.Unknown(report.Say("The load could not be examined: %s.", phrase.Reason(l.Err)), byHand)
+	case l.Failure != nil && l.OnlyPrinted:
+		return judgePrintedFailure(s, l)
 	case l.Failure != nil:
 		return judgeNodeFailure(s, l)
 	case l.Finished:
@@ -54,6 +56,16 @@ func judgeNodeLoad(s *Resolution, l *NodeLoad) finding.List {
 	}
 	return catalogue.LoadCrashed.Unknown(
 		report.Say("Node exited with status %s %s. It had only stand-ins for its secrets.", report.Number(l.ExitCode), moment), byHand)
+}
+
+// judgePrintedFailure only warns of a job, which would end in the same way after doing without an optional part.
+func judgePrintedFailure(s *Resolution, l *NodeLoad) finding.List {
+	findings := judgeNodeFailure(s, l)
+	findings[0].Message = report.Say("%s The code printed that error, and ended with status 0.", findings[0].Message)
+	if s.Asked.Ends {
+		return finding.Lowered(findings, report.SeverityWarning)
+	}
+	return findings
 }
 
 func judgeNodeFailure(s *Resolution, l *NodeLoad) finding.List {
