@@ -35,7 +35,7 @@ func Show(s *Resolution, notes ...report.Evidence) []report.Evidence {
 	}
 	if p := s.Package; p != nil {
 		shown = append(shown, report.Fact("asks for", describeSpec(p.Spec)), report.Fact("package", describePackage(p)),
-			report.Fact("also cached", report.List[report.Name](p.Others)))
+			report.Fact("also cached", report.List[report.Version](p.Others)))
 	}
 	if s.Copy != nil {
 		shown = append(shown, report.Fact("source", report.Say("%s: %s", report.Dir(s.Copy.Source.Path),
@@ -91,7 +91,7 @@ func describeSpec(s launcher.Spec) report.Message {
 		return report.Join(" at ", report.Repository(s.URL), report.Name(s.Ref), phrase.When(s.Version != "",
 			report.Say("%s", report.Commit(s.Version))))
 	}
-	return report.Join(" ", report.Name(s.Name), report.Name(s.Version), phrase.When(s.Latest, report.Say("(the latest)")))
+	return report.Join(" ", report.Name(s.Name), report.Version(s.Version), phrase.When(s.Latest, report.Say("(the latest)")))
 }
 
 // describePackage names what a runner has at hand.

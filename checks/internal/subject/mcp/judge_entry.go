@@ -127,7 +127,7 @@ func JudgeClientProcess(pid int, err error) finding.List {
 func JudgeClientEnvironment(p *process.Process) finding.List {
 	findings := process.JudgeEnvironment(p, p.EnvErr)
 	if errors.Is(p.EnvErr, procinfo.ErrWiped) {
-		findings[0].Message = report.Say("Process %s has overwritten its environment with a title.", report.Number(p.PID))
+		findings[0].Message = report.Say("Process %s has overwritten its environment with a title.", report.PID(p.PID))
 		findings[0].Hint = report.Say("pass the id of one of its children, or its PATH with --search-path")
 	}
 	return findings
