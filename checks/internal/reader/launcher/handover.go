@@ -23,7 +23,8 @@ func (w *walk) handsOver() bool {
 	}
 	head, _ := w.Files.Head(w.Path, largestWrapper+1) // what cannot be read is judged by its arguments
 	isNative := bytes.Contains(head, []byte{0})
-	if slices.ContainsFunc(c.Args, isOperand) && execsArguments(head, isNative) {
+	w.HasOperand = slices.ContainsFunc(c.Args, isOperand)
+	if w.HasOperand && execsArguments(head, isNative) {
 		return true
 	}
 	// A wrapper has few arguments of its own, and each costs a search of PATH.
@@ -34,6 +35,12 @@ func (w *walk) handsOver() bool {
 		}
 	}
 	return false
+}
+
+// ModuleRunsItsArguments is the sign of a wrapper for a Python module, whose file only an interpreter can find.
+func ModuleRunsItsArguments(fsys *files.FS, file string) bool {
+	head, _ := fsys.Head(file, largestWrapper) // what cannot be read shows no sign
+	return runsItsArguments(string(head))
 }
 
 // namesCode spots the script or module among the arguments of its interpreter.

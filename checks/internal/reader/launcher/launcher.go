@@ -84,10 +84,14 @@ type Target struct {
 	Wrapper string
 	// IsShellScript marks a shell script that starts other code, and was not followed.
 	IsShellScript bool
+	// ReadsInput marks a Python that is given nothing to run, and so takes its program from standard input.
+	ReadsInput bool
 	// Expands reports whether the code fills in ${NAME} in its own arguments.
 	Expands bool
 	// HandsOver reports that the code is given another command, and so may only be a wrapper.
 	HandsOver bool
+	// HasOperand reports that the code gets an argument that is no option.
+	HasOperand bool
 	// Foreign is the text that shells and runners took from variables and other files.
 	Foreign foreign.Ledger
 }

@@ -35,6 +35,9 @@ func (w *walk) python(interpreter string, c Call) Kind {
 		}
 		w.Module, w.AsMain = line.Module, true
 		return Python
+	case line.Code == "":
+		w.ReadsInput = true
+		return Opaque
 	}
 	w.via("python -c")
 	w.Imports = importsOf(strings.ReplaceAll(line.Code, "; ", "\n"))

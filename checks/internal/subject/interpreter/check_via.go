@@ -81,7 +81,7 @@ func viaLauncher(r *core.Readers, s Selection, l *python.Launch, call launcher.C
 	target, args := resolver.ResolveArguments(call)
 	runsCodeText := target.Kind == launcher.Opaque && slices.Contains(target.Via, "python -c")
 	switch kind := target.Kind; {
-	case kind == launcher.Python, runsCodeText:
+	case kind == launcher.Python, runsCodeText, target.ReadsInput:
 	case kind == launcher.NoScript, kind == launcher.NoDirectory, kind == launcher.NoEnvFile:
 		return "", nil, core.NoSuchPath("via", target.Path)
 	case kind == launcher.Unstartable, kind == launcher.Pasted:

@@ -58,6 +58,12 @@ func notStarted(s *Resolution) finding.List {
 		return catalogue.OpaqueLauncher.Unknown(
 			report.Say("%s starts through %s, a Windows launcher that selfcheck does not follow.", src.Opening, runner(s)), direct)
 	case launcher.Opaque:
+		if s.ReadsInput {
+			return catalogue.OpaqueLauncher.Unknown(
+				report.Say("%s gives %s no script and no module, so it would run whatever arrives on its standard input.", src.Opening,
+					report.Path(s.Launch.Interpreter)),
+				report.Say("add the script, or -m and the module, to its arguments in %s", config))
+		}
 		return catalogue.OpaqueLauncher.Unknown(
 			report.Say("%s starts through %s, in a way that selfcheck does not follow.", src.Opening, runner(s)), direct)
 	}

@@ -56,6 +56,11 @@ func readModules(r *core.Readers, s *Resolution) {
 	if s.AsMain && s.Main.Found != nil && s.Main.Found.IsPackage {
 		s.Needs = []*imports.Import{imports.ReadIn(r, in, modules[1])}
 	}
+	if s.Main != nil && s.HasOperand {
+		s.HandsOver = s.HandsOver || slices.ContainsFunc(s.imports(), func(im *imports.Import) bool {
+			return im.Found != nil && launcher.ModuleRunsItsArguments(r.Files, im.Found.At.Real)
+		})
+	}
 	for _, im := range append(s.Needs, s.Main) {
 		if im != nil && im.Err == nil && im.Found == nil {
 			s.Unsynced = s.Unsynced || s.Sync.Supplies(im.Module)
