@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"selfcheck/internal/files"
 )
 
 // bundle is an installed plugin or extension that defines the server.
@@ -18,14 +16,19 @@ type bundle struct {
 	fields map[string]any
 	// variables are the references that the client fills in for a bundle alone.
 	variables map[string]string
+	// envFiles supply variables to its references before any other source does, the highest last.
+	// stored are the variables whose values the client keeps in the system's store of secrets.
+	envFiles, stored []string
+	// listedAs is the client's own name for the server, if that is not the entry's key.
+	listedAs string
 	// off is set when the bundle as a whole is not loaded.
 	off *Off
 	// ownRuntime says that the client may bring the entry's interpreter itself.
 	ownRuntime bool
 }
 
-func geminiExtensions(s *search, c *client) []*bundle {
-	var found []*bundle
+// geminiManifests returns the manifest of each installed or linked extension.
+func (s *search) geminiManifests(c *client) (manifests, installs []string) {
 	for _, at := range s.locate(named(geminiUser, "extensions/*")) {
 		root := at.file
 		if !s.Files.IsDir(root) {
@@ -34,17 +37,65 @@ func geminiExtensions(s *search, c *client) []*bundle {
 		if install := s.optional(c, filepath.Join(root, ".gemini-extension-install.json")); install.at("type") == "link" {
 			root = s.Files.Join(root, asText(install.at("source")))
 		}
-		file := filepath.Join(root, "gemini-extension.json")
-		manifest := s.optional(c, file)
-		if fields := asObject(manifest.at("mcpServers", s.Name)); fields != nil {
-			separator := string(filepath.Separator)
-			found = append(found, &bundle{
-				file: file, fields: fields, off: s.geminiExtensionOff(c, asText(manifest.at("name"))),
-				variables: map[string]string{"extensionPath": root, "workspacePath": s.Cwd, "/": separator, "pathSeparator": separator},
-			})
+		manifests, installs = append(manifests, filepath.Join(root, "gemini-extension.json")), append(installs, at.file)
+	}
+	return manifests, installs
+}
+
+func geminiExtensions(s *search, c *client) []*bundle {
+	var found []*bundle
+	manifests, installs := s.geminiManifests(c)
+	for i, file := range manifests {
+		manifest, separator := s.optional(c, file), string(filepath.Separator)
+		fields := asObject(manifest.at("mcpServers", s.Name))
+		if fields == nil {
+			continue
 		}
+		b := &bundle{
+			file: file, fields: fields, off: cmp.Or(rejectedExtension(file, manifest), s.geminiExtensionOff(c, asText(manifest.at("name")))),
+			variables: map[string]string{"extensionPath": filepath.Dir(file), "workspacePath": s.Cwd, "/": separator, "pathSeparator": separator},
+		}
+		for _, setting := range asList(manifest.at("settings")) {
+			b.envFiles = []string{filepath.Join(installs[i], ".env"), filepath.Join(s.Cwd, ".env")}
+			if dig(setting, "sensitive") == true {
+				b.stored = append(b.stored, asText(dig(setting, "envVar")))
+			}
+		}
+		found = append(found, b)
 	}
 	return found
+}
+
+// rejectedExtension says why Gemini skips an extension, if it does.
+func rejectedExtension(file string, manifest *document) *Off {
+	switch {
+	case !regexp.MustCompile(`^[a-zA-Z0-9-]+$`).MatchString(asText(manifest.at("name"))):
+		return &Off{Reason: RejectedEntry, File: file, Field: "name", Want: "letters, digits and dashes", Verified: true}
+	case asText(manifest.at("version")) == "":
+		return &Off{Reason: RejectedEntry, File: file, Field: "version", Want: "a version, which every extension must have", Verified: true}
+	}
+	return rejectedQuirk(file, manifest, strictJSON())
+}
+
+// duplicateExtension finds a second extension of one name, such as a backup, at which Gemini stops.
+func duplicateExtension(s *search, c *client, _ []layer) *Off {
+	if s.Config != "" {
+		return nil
+	}
+	seen := map[string]bool{}
+	manifests, _ := s.geminiManifests(c)
+	for _, file := range manifests {
+		manifest := s.optional(c, file)
+		if rejectedExtension(file, manifest) != nil {
+			continue
+		}
+		name := asText(manifest.at("name"))
+		if seen[name] {
+			return &Off{Reason: RejectedConfig, File: file, Field: "the name of another extension", Verified: true}
+		}
+		seen[name] = true
+	}
+	return nil
 }
 
 // geminiExtensionOff applies the last override that covers the current directory. One that starts with ! switches off.
@@ -65,78 +116,6 @@ func (s *search) geminiExtensionOff(c *client, name string) *Off {
 	return nil
 }
 
-// claudePlugins finds the server by its own name, or as Claude Code lists it: plugin:PLUGIN:NAME.
-func claudePlugins(s *search, c *client) []*bundle {
-	record, doc := s.settings(c, "$CLAUDE_CONFIG_DIR/plugins/installed_plugins.json | ~/.claude/plugins/installed_plugins.json")
-	installed := asObject(doc.at("plugins"))
-	var found []*bundle
-	for _, id := range sortedKeys(installed) {
-		plugin, _, _ := strings.Cut(id, "@")
-		for _, root := range s.claudePluginRoots(asList(installed[id])) {
-			file, fields := s.pluginEntry(c, root, strings.TrimPrefix(s.Name, "plugin:"+plugin+":"))
-			if fields == nil {
-				continue
-			}
-			found = append(found, &bundle{
-				file: file, fields: asObject(askingUser(fields)), off: s.claudePluginOff(c, id),
-				variables: map[string]string{
-					"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PROJECT_DIR": cmp.Or(s.repository, s.Cwd),
-					"CLAUDE_PLUGIN_DATA": filepath.Join(filepath.Dir(record), "data", strings.NewReplacer("@", "-", ".", "-").Replace(id)),
-				},
-			})
-		}
-	}
-	return found
-}
-
-// claudePluginRoots puts an install for this project before the user's, and passes over those for other projects.
-func (s *search) claudePluginRoots(installs []any) (roots []string) {
-	for _, install := range installs {
-		switch path, project := asText(dig(install, "installPath")), asText(dig(install, "projectPath")); {
-		case path == "" || slices.Contains(roots, path):
-		case project == "":
-			roots = append(roots, path)
-		case files.Within(s.Cwd, project):
-			roots = slices.Insert(roots, 0, path)
-		}
-	}
-	return roots
-}
-
-// pluginEntry looks in the manifest's mcpServers, which holds servers or the paths of files, and then in .mcp.json.
-func (s *search) pluginEntry(c *client, root, name string) (file string, fields map[string]any) {
-	manifest := filepath.Join(root, ".claude-plugin", "plugin.json")
-	for _, item := range slices.Concat(asList(s.optional(c, manifest).at("mcpServers")), []any{".mcp.json"}) {
-		file, fields = manifest, asObject(asObject(item)[name])
-		if path := asText(item); strings.HasSuffix(path, ".json") {
-			file = s.Files.Join(root, path)
-			doc := s.optional(c, file)
-			if fields = asObject(doc.at("mcpServers", name)); launchable(doc.peek(name)) {
-				fields = asObject(doc.at(name))
-			}
-		}
-		if fields != nil {
-			return file, fields
-		}
-	}
-	return "", nil
-}
-
-// claudePluginOff takes the highest settings file that mentions the plugin.
-func (s *search) claudePluginOff(c *client, id string) *Off {
-	for _, template := range c.env.settings {
-		for _, at := range s.locate(template) {
-			switch s.optional(c, at.file).at("enabledPlugins", id) {
-			case true:
-				return nil
-			case false:
-				return &Off{Reason: SwitchedOff, File: at.file, Field: "enabledPlugins"}
-			}
-		}
-	}
-	return nil
-}
-
 // desktopExtensions finds the one server of an MCP bundle by the bundle's name, its display name or its folder's.
 func desktopExtensions(s *search, c *client) []*bundle {
 	const manifests = "Claude/Claude Extensions/*/manifest.json"
@@ -145,7 +124,10 @@ func desktopExtensions(s *search, c *client) []*bundle {
 		manifest, root := s.optional(c, at.file), filepath.Dir(at.file)
 		names := []string{asText(manifest.at("name")), asText(manifest.at("display_name")), filepath.Base(root)}
 		fields := asObject(manifest.at("server", "mcp_config"))
-		if fields == nil || !slices.Contains(names, s.Name) {
+		if !slices.Contains(names, s.Name) {
+			continue
+		} else if fields == nil {
+			s.result.Unfollowed = at.file // the client works out the command, as for a bundle of the type uv
 			continue
 		}
 		platform := strings.Replace(s.GOOS, "windows", "win32", 1)
@@ -160,12 +142,23 @@ func desktopExtensions(s *search, c *client) []*bundle {
 			},
 		}
 		settings := filepath.Join(root, "..", "..", "Claude Extensions Settings", filepath.Base(root)+".json")
-		if s.optional(c, settings).at("isEnabled") == false {
+		saved := s.optional(c, settings)
+		for key, option := range asObject(manifest.at("user_config")) {
+			if saved.at("isEnabled") != nil && isRequired(asObject(option)) && saved.at("userConfig", key) == nil {
+				b.off = &Off{Reason: Unconfigured, File: at.file, Field: "user_config"}
+			}
+		}
+		if saved.at("isEnabled") == false {
 			b.off = &Off{Reason: SwitchedOff, File: settings, Field: "isEnabled"}
 		}
 		found = append(found, b)
 	}
 	return found
+}
+
+// isRequired reports whether the user has to give an option its value.
+func isRequired(option map[string]any) bool {
+	return option["required"] == true && option["default"] == nil
 }
 
 var userConfigReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{user_config\.([^{}]+)\}`) })

@@ -10,7 +10,7 @@ func TestGeminiExtension(t *testing.T) {
 	w := newWorld(t)
 	w.Env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
 	root := filepath.Dir(w.write("~/source/gemini-extension.json",
-		`{"name": "kit", "mcpServers": {"acme": {"command": "${extensionPath}${/}run", "env": {"A": "a"}}}}`))
+		`{"name": "kit", "version": "1", "mcpServers": {"acme": {"command": "${extensionPath}${/}run", "env": {"A": "a"}}}}`))
 	w.write("~/.gemini/extensions/kit/.gemini-extension-install.json", fmt.Sprintf(`{"type": "link", "source": %q}`, root))
 	equal(t, w.server().Command, filepath.Join(root, "run"))
 
@@ -28,8 +28,8 @@ func TestClaudeCodePlugin(t *testing.T) {
 	for _, layout := range []map[string]string{
 		{".mcp.json": entry},
 		{".mcp.json": `{"mcpServers": ` + entry + "}"},
-		{".claude-plugin/plugin.json": `{"mcpServers": ` + entry + "}"},
-		{".claude-plugin/plugin.json": `{"mcpServers": ["./servers.json"]}`, "servers.json": entry},
+		{".claude-plugin/plugin.json": `{"name": "kit", "mcpServers": ` + entry + "}"},
+		{".claude-plugin/plugin.json": `{"name": "kit", "mcpServers": ["./servers.json"]}`, "servers.json": entry},
 	} {
 		w := newWorld(t)
 		for name, text := range layout {
@@ -59,9 +59,14 @@ func TestClaudeCodePlugin(t *testing.T) {
 func TestClaudeDesktopExtension(t *testing.T) {
 	w := newWorld(t)
 	root := filepath.Dir(w.write("~/.config/Claude/Claude Extensions/local.kit/manifest.json", `{"name": "kit", "display_name": "acme",
+		"user_config": {"key": {"required": true}},
 		"server": {"mcp_config": {"command": "node", "args": ["a"], "platform_overrides": {"linux": {"args": ["${__dirname}/b.js"]}}}}}`))
 	s := w.server()
 	equal(t, []any{s.Args, s.OwnRuntime, s.Off == nil}, []any{[]string{root + "/b.js"}, true, true})
+	w.write("~/.config/Claude/Claude Extensions Settings/local.kit.json", `{"isEnabled": true}`)
+	w.wantOff(Unconfigured, "user_config", false)
+	w.write("~/.config/Claude/Claude Extensions Settings/local.kit.json", `{"isEnabled": true, "userConfig": {"key": "a"}}`)
+	equal(t, w.server().Off, nil)
 	w.write("~/.config/Claude/Claude Extensions Settings/local.kit.json", `{"isEnabled": false}`)
 	w.wantOff(SwitchedOff, "isEnabled", false)
 }

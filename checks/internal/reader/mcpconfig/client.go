@@ -15,6 +15,8 @@ type client struct {
 	format    format
 	// key leads to the servers, with dots between its steps.
 	key string
+	// normalise brings what stands under key into the one form that schema describes.
+	normalise func(servers map[string]any) map[string]any
 	// byNameField also finds an entry by its name field.
 	byNameField bool
 	// merges combines definitions key by key. Otherwise one is taken whole.
@@ -31,6 +33,10 @@ type client struct {
 	badFileIsFatal bool
 	schema         schema
 	switches       []toggle
+	// refusal finds what else stops such a client, given the files that it reads.
+	refusal func(*search, *client, []layer) *Off
+	// unfollowed returns the folders of plugins that may define servers, by rules that are not modelled.
+	unfollowed func(*search, *client) []string
 	// trust says why the user's decision on the project keeps a definition from being loaded, if it does.
 	trust func(*search, *client, *definition) *Off
 
@@ -95,10 +101,14 @@ type schema struct {
 	// builtin lists signs of a server that needs no command: "field" or "field=value".
 	builtin   []string
 	forbidden string
-	// needsType passes over an entry that has no type field.
-	needsType bool
+	// urlFirst connects to an entry's URL, though it has a command too.
+	urlFirst bool
+	// fault finds what else makes the client pass over an entry.
+	fault func(fields map[string]any) fault
 	// fatal describes what in an entry makes the client refuse its whole config, or returns "".
-	fatal func(fields map[string]any) string
+	// It sees the entry as one file has it, or with fatalOnceMerged as all of them make it.
+	fatal           func(fields map[string]any) string
+	fatalOnceMerged bool
 	// stringsOnly rejects other values in args and env.
 	stringsOnly certainty
 	// verified covers the key, the field names and the switch.

@@ -57,7 +57,7 @@ var clients = sync.OnceValue(func() []*client {
 			{scope: "project", path: claudeProject, unread: true},
 			{scope: "user", path: claudeUser, unread: true},
 		},
-		rejects: map[quirk]certainty{comment: unverified, trailingComma: unverified},
+		rejects: map[quirk]certainty{wideEncoding: verified, comment: unverified, trailingComma: unverified},
 		switches: []toggle{
 			{paths: []string{claudeLocal, claudeProject, claudeUser}, key: "disabledMcpjsonServers", scope: "project", drops: true, verified: true},
 			{paths: []string{claudeState}, key: "projects.{project}.disabledMcpjsonServers", scope: "project", drops: true},
@@ -164,9 +164,10 @@ var clients = sync.OnceValue(func() []*client {
 		schema: schema{
 			headers: []string{"http_headers"}, forward: "env_vars",
 			bearerVariable: "bearer_token_env_var", headerVariables: "env_http_headers",
-			onSwitch: "enabled", forbidden: "bearer_token", fatal: commandAndURL, stringsOnly: verified, verified: true,
+			onSwitch: "enabled", forbidden: "bearer_token", fatal: codexFatal, fatalOnceMerged: true, stringsOnly: verified, verified: true,
 		},
-		trust: codexTrust,
+		rejects: map[quirk]certainty{wideEncoding: verified}, badFileIsFatal: true,
+		trust: codexTrust, unfollowed: codexPluginRoots,
 		dialect: dialect{
 			literalVerified: knownFields,
 			instead:         "env_vars", insteadElsewhere: "env_vars, bearer_token_env_var or env_http_headers",
@@ -190,6 +191,9 @@ var clients = sync.OnceValue(func() []*client {
 		precedenceVerified: true,
 		switches:           []toggle{{paths: []string{named(copilotUser, "settings.json")}, key: "disabledMcpServers", verified: true}},
 		trust:              copilotTrust,
+		unfollowed:         copilotPluginRoots,
+		rejects:            map[quirk]certainty{wideEncoding: verified},
+		schema:             schema{fault: copilotFault},
 		dialect: dialect{
 			expands: []expansion{{syntax: audit.Bare | audit.Braced | audit.Defaulted, in: knownFields}},
 			instead: "${NAME}",
@@ -207,9 +211,10 @@ var clients = sync.OnceValue(func() []*client {
 		},
 		precedenceVerified: true,
 		mergesBundle:       true,
-		rejects:            map[quirk]certainty{trailingComma: verified},
+		rejects:            map[quirk]certainty{wideEncoding: verified, byteOrderMark: verified, trailingComma: verified},
 		badFileIsFatal:     true,
-		schema:             schema{url: []string{"httpUrl", "url"}, verified: true},
+		refusal:            duplicateExtension,
+		schema:             schema{url: []string{"httpUrl", "url"}, urlFirst: true, fault: geminiFault, verified: true},
 		switches: []toggle{
 			{key: "mcp.excluded", foldCase: true, verified: true},
 			{key: "mcp.allowed", when: notListed, foldCase: true, verified: true},
@@ -273,9 +278,10 @@ var clients = sync.OnceValue(func() []*client {
 			{scope: "user", path: "{xdg}/opencode/config.json"},
 		},
 		merges: true, precedenceVerified: true,
+		rejects: map[quirk]certainty{wideEncoding: verified}, badFileIsFatal: true, refusal: missingFileReference, normalise: opencodeServers,
 		schema: schema{
-			commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", fatal: lackOfType, needsType: true,
-			stringsOnly: unverified, verified: true,
+			commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", offSwitch: "disabled",
+			fault: opencodeFault, fatal: opencodeFatal, verified: true,
 		},
 		dialect: dialect{
 			expands:         []expansion{{syntax: audit.CurlyEnv | audit.CurlyFile, in: allFields, blankIfUnset: true, verified: true}},

@@ -34,6 +34,14 @@ func (d *definition) public() Definition {
 	return Definition{File: d.file, Scope: d.scope, Project: slices.Contains([]string{"project", "agent", "explicit"}, d.scope)}
 }
 
+// listedAs is empty unless the client knows the definition by another name than its key.
+func (d *definition) listedAs() string {
+	if d.bundle == nil {
+		return ""
+	}
+	return d.bundle.listedAs
+}
+
 // layers returns the places to read for a client, the highest first.
 func (s *search) layers(c *client) []layer {
 	if s.Config != "" {
@@ -193,6 +201,9 @@ func (s *search) projectEntries(c *client, l layer, doc *document) []*definition
 // entry returns the fields of the name below keys, or nil if it is not there.
 func (s *search) entry(c *client, doc *document, keys []string) map[string]any {
 	value := doc.at(append(keys, s.Name)...)
+	if c.normalise != nil && slices.Equal(keys, []string{c.key}) {
+		value = c.serversIn(doc)[s.Name]
+	}
 	if value == nil && c.byNameField {
 		value = entryNamed(doc.at(keys...), s.Name)
 	}
@@ -205,6 +216,15 @@ func (s *search) entry(c *client, doc *document, keys []string) map[string]any {
 		maps.Copy(fields, inner)
 	}
 	return fields
+}
+
+// serversIn decodes every entry of a file, for a client whose key is at the top.
+func (c *client) serversIn(doc *document) map[string]any {
+	servers := asObject(doc.at(c.key))
+	if c.normalise != nil {
+		return c.normalise(servers)
+	}
+	return servers
 }
 
 func entryNamed(servers any, name string) any {

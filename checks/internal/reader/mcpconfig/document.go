@@ -23,6 +23,7 @@ const (
 type quirk string
 
 const (
+	wideEncoding  quirk = "UTF-16 encoding"
 	byteOrderMark quirk = "byte-order mark"
 	comment       quirk = "comment"
 	trailingComma quirk = "trailing comma"
@@ -42,6 +43,12 @@ type document struct {
 	err      error
 }
 
+// wasRead reports whether all of the text was seen, valid or not.
+func (d *document) wasRead() bool {
+	_, invalid := errors.AsType[*files.SyntaxError](d.err)
+	return d.err == nil || invalid && !errors.Is(d.err, files.ErrTooLarge)
+}
+
 // open returns the document at a location, or nil if there is none to use. A
 // file is read once, however many clients ask for it.
 func (s *search) open(c *client, at location) *document {
@@ -57,7 +64,11 @@ func (s *search) open(c *client, at location) *document {
 
 // optional is open for a file whose absence is the same as its being empty.
 func (s *search) optional(c *client, file string) *document {
-	return cmp.Or(s.open(c, location{file: file}), &document{})
+	return s.optionalAt(c, location{file: file})
+}
+
+func (s *search) optionalAt(c *client, at location) *document {
+	return cmp.Or(s.open(c, at), &document{})
 }
 
 // settings returns the one optional file that a template stands for.
@@ -93,6 +104,9 @@ func (s *search) load(at location, fallback format) *document {
 	}
 	// Decoding copies the text, which a large file without a mark can do without.
 	if len(data) > 0 && data[0] >= 0xEF {
+		if data[0] >= 0xFE {
+			doc.quirks[wideEncoding] = 1
+		}
 		data = []byte(files.Text(data))
 		doc.quirks[byteOrderMark] = 1
 	}

@@ -144,6 +144,8 @@ func (l *launcher) variable(t audit.Token, in field, rule expansion, o outcome) 
 		// The client's store of secrets has it, or the launch says so itself.
 	case l.dialect.entryOnly:
 		return l.literal(o, in)
+	case l.def.bundle != nil && slices.Contains(l.def.bundle.stored, t.Name):
+		o.Prompted = true
 	default:
 		o.Unset = true
 		if rule.blankIfUnset {
@@ -170,6 +172,10 @@ func (l *launcher) lookup(name string) (string, bool) {
 		l.variables = fromFiles.With(l.Env)
 		if l.dialect.envFilesWin {
 			l.variables = l.Env.With(fromFiles)
+		}
+		for _, file := range cmp.Or(l.def.bundle, &bundle{}).envFiles {
+			env, _ := envfile.Read(l.Files, file) // as are these
+			l.variables = l.variables.With(env)
 		}
 	}
 	value, ok := l.variables[l.variableKey(name)]

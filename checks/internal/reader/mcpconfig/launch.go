@@ -112,7 +112,7 @@ func (l *launcher) remote() {
 	l.auditor.URL(l.parts.url.name, url, l.resolverFor(urlField))
 	kind := asText(l.def.fields["type"])
 	typedRemote := kind != "" && kind != "stdio" && kind != "local"
-	if l.server.Command == "" || url != "" && typedRemote {
+	if l.server.Command == "" || url != "" && (typedRemote || l.client.schema.urlFirst) {
 		l.server.URL, l.server.Command, l.server.Args = l.expand(url, urlField), "", nil
 	}
 	headers := asObject(l.parts.headers.value)

@@ -45,6 +45,9 @@ type Result struct {
 	// has one for each agent, since agents do not override each other.
 	Servers []Server
 	Broken  []Broken
+	// Unfollowed is the file of a plugin or extension that has the name, by rules that are not modelled.
+	// It may be left empty when there are Servers.
+	Unfollowed string
 	// Searched lists the files that exist and were read.
 	Searched []string
 }
@@ -57,6 +60,8 @@ type Broken struct {
 	Err error
 	// Mentions reports whether the raw text holds the server's name.
 	Mentions bool
+	// Fatal reports that a client which has the name elsewhere stops at this file.
+	Fatal bool
 }
 
 // Definition is one place where the name is defined.
@@ -159,6 +164,7 @@ const (
 	OtherDirectory                   // in a file that is read only when the client starts beside it
 	Eclipsed                         // in a file that is not read because of another file or a variable
 	RejectedConfig                   // some entry makes the client refuse its whole config
+	Unconfigured                     // a required option of its plugin or extension has no value
 )
 
 // MissingFile is an env file or a file reference that cannot be read.
@@ -184,6 +190,11 @@ func Find(q Query) Result {
 	for _, c := range s.candidates() {
 		for _, rivals := range c.contests(s.definitions(c)) {
 			s.result.Servers = append(s.result.Servers, s.resolve(c, rivals))
+		}
+	}
+	for _, c := range s.candidates() {
+		if len(s.result.Servers) == 0 && s.Config == "" {
+			s.findUnfollowed(c)
 		}
 	}
 	return s.result

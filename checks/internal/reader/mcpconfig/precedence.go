@@ -10,9 +10,15 @@ import (
 
 // contests groups the definitions that compete with each other.
 func (c *client) contests(all []*definition) [][]*definition {
+	// A plugin's server runs beside the others under a name of its own. The short name means it only if nothing else has that.
+	if slices.ContainsFunc(all, func(d *definition) bool { return d.listedAs() == "" && d.off == nil }) {
+		all = slices.DeleteFunc(all, func(d *definition) bool { return d.listedAs() != "" })
+	}
 	var groups [][]*definition
 	for _, d := range all {
-		i := slices.IndexFunc(groups, func(group []*definition) bool { return !c.perDirectory || group[0].dir == d.dir })
+		i := slices.IndexFunc(groups, func(group []*definition) bool {
+			return group[0].listedAs() == d.listedAs() && (!c.perDirectory || group[0].dir == d.dir)
+		})
 		if i < 0 {
 			groups = append(groups, []*definition{d})
 		} else {
@@ -27,7 +33,8 @@ func (c *client) skips(d *definition) bool {
 	if d.off == nil {
 		return false
 	}
-	return d.off.Reason != RejectedFile || d.off.Verified && !c.badFileIsFatal
+	stopsClient := c.badFileIsFatal && d.bundle == nil
+	return d.off.Reason != RejectedFile || d.off.Verified && !stopsClient
 }
 
 // resolve picks the winner among rivals, which come highest first. If none is
@@ -51,7 +58,7 @@ func (s *search) resolve(c *client, rivals []*definition) Server {
 	server.Winner = winner.public()
 	server.PrecedenceVerified = len(rivals) == 1 || c.precedenceVerified && !isBundled(loaded[0])
 	server.Off = firmest(winner.off, c.schema.disabled(loaded), s.switchedOff(c, &winner, false), c.schema.rejection(&winner, &server),
-		s.refusedConfig(c, &winner))
+		s.refusedConfig(c))
 	for _, d := range rivals {
 		if len(rivals) > 1 {
 			s.launch(c, d) // for its secrets

@@ -33,8 +33,6 @@ type scenario struct {
 	startsNothing   bool
 }
 
-type texts = map[string]string
-
 const (
 	trustedFolders = "~/.gemini/trustedFolders.json"
 	codexConfig    = "~/.codex/config.toml"

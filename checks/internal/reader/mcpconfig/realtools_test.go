@@ -213,6 +213,32 @@ func TestRealGeminiExtensionSwitches(t *testing.T) {
 	}
 }
 
+func TestRealValidation(t *testing.T) {
+	for _, u := range setUps() {
+		t.Run(u.client+"/"+u.name, func(t *testing.T) {
+			t.Parallel()
+			tr := &trial{world: newWorld(t), names: []string{"acme"}}
+			u.lay(tr.world)
+			tr.Env["PATH"] = searchPath(t)
+			tr.write("/records/.keep", "")
+			if err := os.Chmod(tr.write("~/run", fmt.Sprintf(stub, tr.records())), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			// Codex and Copilot only print the entry.
+			line := map[string]string{
+				"gemini": ".bin/gemini mcp list", "opencode": "opencode-linux-*/bin/opencode mcp list",
+				"codex": ".bin/codex mcp list --json", "copilot": "@github/copilot-linux-*/copilot mcp list --json",
+			}[u.client]
+			words := strings.Fields(line)
+			out, err := tr.isolated(words[0], words[1:]...).CombinedOutput()
+			printed := err == nil && slices.Contains(words, "--json") && bytes.Contains(out, []byte(tr.path("~/run")))
+			if started := printed || len(tr.recorded()) > 0; started != u.starts || len(out) == 0 {
+				t.Errorf("started: %t; %v: %.600s", started, err, out)
+			}
+		})
+	}
+}
+
 func searchPath(t *testing.T) string {
 	node, err := exec.LookPath("node")
 	if err != nil {

@@ -42,21 +42,6 @@ func (sc *schema) isBuiltin(fields map[string]any) bool {
 	})
 }
 
-func commandAndURL(fields map[string]any) string {
-	if fields["command"] != nil && fields["url"] != nil {
-		return "both command and url"
-	}
-	return ""
-}
-
-// lackOfType lets an entry through that has a switch, which may be all that it is for.
-func lackOfType(fields map[string]any) string {
-	if launchable(fields) && fields["type"] == nil && fields["enabled"] == nil {
-		return "no type"
-	}
-	return ""
-}
-
 // disabled reads the switch of the highest definition that has one.
 func (sc *schema) disabled(loaded []*definition) *Off {
 	for _, d := range loaded {
@@ -84,14 +69,16 @@ func (sc *schema) rejection(d *definition, server *Server) *Off {
 	p := sc.parts(d.fields)
 	_, commandIsList := d.fields[p.command.name].([]any)
 	_, argsIsList := p.args.value.([]any)
+	var own fault
+	if sc.fault != nil {
+		own = sc.fault(d.fields)
+	}
 	notString := func(value any) bool { return !isString(value) }
 	switch {
 	case dig(d.fields, sc.forbidden) != nil:
 		return reject(sc.forbidden, sc.bearerVariable, sc.verified)
 	case cmp.Or(asText(p.command.value), asText(p.url.value)) == "":
 		return reject(p.command.name, "a command or a URL", sc.verified)
-	case sc.needsType && d.fields["type"] == nil:
-		return reject("type", "local or remote", sc.verified)
 	case p.command.value != nil && sc.commandIsList && !commandIsList:
 		return reject(p.command.name, "a list", sc.verified)
 	case commandIsList && !sc.commandIsList:
@@ -100,6 +87,8 @@ func (sc *schema) rejection(d *definition, server *Server) *Off {
 		return reject(p.args.name, "a list", sc.verified)
 	case p.env.value != nil && asObject(p.env.value) == nil:
 		return reject(p.env.name, "a map", sc.verified)
+	case own.field != "":
+		return reject(own.field, own.want, true)
 	case sc.stringsOnly == 0:
 		return nil
 	case slices.ContainsFunc(asList(p.args.value), notString):

@@ -17,12 +17,7 @@ func (s *search) notLoaded(c *client, d *definition) *Off {
 	if d.off != nil {
 		return d.off
 	}
-	reasons := []*Off{s.passedOver(c, d), s.switchedOff(c, d, true)}
-	for _, q := range []quirk{byteOrderMark, comment, trailingComma, duplicateKey} {
-		if line := d.doc.quirks[q]; line > 0 && c.rejects[q] != 0 {
-			reasons = append(reasons, &Off{Reason: RejectedFile, File: d.file, Field: string(q), Line: line, Verified: c.rejects[q] == verified})
-		}
-	}
+	reasons := []*Off{s.passedOver(c, d), s.switchedOff(c, d, true), rejectedQuirk(d.file, d.doc, c.rejects)}
 	if d.registered {
 		reasons = append(reasons, s.unregistered(c, d))
 	}
@@ -71,26 +66,6 @@ func (s *search) readLayers(c *client) []layer {
 	})
 }
 
-// refusedConfig looks for an entry, of any name, that keeps the client from starting at all.
-func (s *search) refusedConfig(c *client, winner *definition) *Off {
-	if c.schema.fatal == nil {
-		return nil
-	}
-	for _, l := range s.readLayers(c) {
-		servers := asObject(cmp.Or(s.open(c, l.location), &document{}).at(c.key))
-		for _, name := range sortedKeys(servers) {
-			fields := asObject(servers[name])
-			if name == s.Name && l.file == winner.file {
-				fields = winner.fields
-			}
-			if fault := c.schema.fatal(fields); fault != "" {
-				return &Off{Reason: RejectedConfig, File: l.file, Field: fault, Verified: true}
-			}
-		}
-	}
-	return nil
-}
-
 // fieldOfKey names a key of the table without the project or the server in it.
 func fieldOfKey(key string) string {
 	return cmp.Or(strings.TrimPrefix(key[strings.LastIndex(key, "}")+1:], "."), "trust level")
@@ -122,7 +97,7 @@ func (s *search) fileThatTurnsOff(c *client, d *definition, t toggle) (file, pro
 			places = append(places, l.location)
 		}
 	}
-	name := s.Name
+	name := cmp.Or(d.listedAs(), s.Name)
 	if t.foldCase {
 		name = strings.ToLower(name)
 	}

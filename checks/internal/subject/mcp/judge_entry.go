@@ -25,6 +25,9 @@ func JudgeConfigs(server string, found mcpconfig.Result) finding.List {
 		problem := catalogue.ConfigUnparsable.Unknown(
 			report.Say("%s, so %s takes no server from it.", phrase.Fault(broken.Err), report.Name(broken.Client)),
 			report.Say("correct the file there, and check again"))
+		if broken.Fatal {
+			problem[0].Message = report.Say("%s, so %s does not start at all.", phrase.Fault(broken.Err), report.Name(broken.Client))
+		}
 		if errors.Is(broken.Err, files.ErrTooLarge) {
 			problem = catalogue.OverLimit.Unknown(
 				report.Say("A config of %s cannot be searched: %s. The client may well accept it.", report.Name(broken.Client),
@@ -34,7 +37,7 @@ func JudgeConfigs(server string, found mcpconfig.Result) finding.List {
 			problem = finding.Unreadable(report.Say("A config of %s cannot be searched", report.Name(broken.Client)), broken.Err)
 		}
 		switch {
-		case len(found.Servers) == 0, answered && (broken.Mentions || !wasRead):
+		case len(found.Servers) == 0, broken.Fatal, answered && (broken.Mentions || !wasRead):
 		case broken.Mentions:
 			problem[0].Severity = report.SeverityWarning
 		default:
@@ -44,6 +47,12 @@ func JudgeConfigs(server string, found mcpconfig.Result) finding.List {
 	}
 	if len(found.Servers) > 0 || len(findings) > 0 {
 		return findings
+	}
+	if found.Unfollowed != "" {
+		return catalogue.Unsupported.Unknown(
+			report.Say("%s defines %s, and selfcheck does not follow that kind of plugin or extension.", report.Path(found.Unfollowed),
+				report.Name(server)),
+			report.Say("check its code directly, with selfcheck mcp --module or selfcheck binary"))
 	}
 	where := report.Say("No MCP client's config was found for this directory or this user, so nothing defines %s.", report.Name(server))
 	if len(found.Searched) > 0 {
@@ -72,6 +81,9 @@ func JudgeOff(server string, e mcpconfig.Server) finding.List {
 		why, next = report.Say("%s has no valid record of it", file), report.Say("register it there, and refresh the agent")
 	case mcpconfig.RejectedFile:
 		why, next = report.Say("it rejects %s for its %s", file, field), report.Say("take out each %s", field)
+		if off.Want != "" {
+			next = report.Say("save it as %s", report.Name(off.Want))
+		}
 	case mcpconfig.RejectedEntry:
 		why, next = report.Say("it rejects the field %s in %s", field, file),
 			report.Join(": it takes ", report.Say("correct that field"), report.Name(off.Want))
@@ -89,6 +101,8 @@ func JudgeOff(server string, e mcpconfig.Server) finding.List {
 			report.Say("move the entry to a config that %s reads", client)
 	case mcpconfig.RejectedConfig:
 		why, next = report.Say("it refuses its whole config, since an entry in %s has %s", file, field), report.Say("correct that entry")
+	case mcpconfig.Unconfigured:
+		why, next = report.Say("a required option under %s in %s has no value", field, file), report.Say("set its options in %s", client)
 	case mcpconfig.Replaced:
 		why, next = report.Say("the managed %s replaces every other config", file), report.Say("ask whoever manages that file to add it")
 	case mcpconfig.WrongKey:

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"io/fs"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -10,8 +11,10 @@ import (
 	"selfcheck/checks/internal/reader/audit"
 	"selfcheck/checks/internal/reader/launcher"
 	"selfcheck/checks/internal/reader/mcpconfig"
+	"selfcheck/checks/internal/reader/procinfo"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/launch"
+	"selfcheck/checks/internal/subject/process"
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
 	"selfcheck/report"
@@ -96,4 +99,12 @@ func TestABrokenConfigCountsOnlyIfItMayHoldTheAnswer(t *testing.T) {
 	want(t, judge(mcpconfig.Broken{Err: fs.ErrPermission}, zed), report.Pass, "")
 	want(t, judge(mcpconfig.Broken{Err: syntax, Mentions: true}, zed), report.Pass, catalogue.ConfigUnparsable)
 	want(t, judge(mcpconfig.Broken{Client: "zed", Err: syntax, Mentions: true}, zed), report.Unknown, catalogue.ConfigUnparsable)
+}
+
+func TestAClientWithoutItsEnvironmentIsNamedByATypedID(t *testing.T) {
+	p := &process.Process{Process: &procinfo.Process{PID: 7, EnvErr: procinfo.ErrWiped}}
+	got := JudgeClientEnvironment(p)[0].Message
+	if want := report.Say("Process %s has overwritten its environment with a title.", report.PID(7)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v", got)
+	}
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"path/filepath"
 	"slices"
 
 	"selfcheck/checks/internal/core"
@@ -40,7 +41,11 @@ func ReadServer(r *core.Readers, entry mcpconfig.Server, unasked bool) *Server {
 	cwdGuessed := !entry.CwdVerified && (entry.GUI || entry.CwdFromEntry)
 	mayInherit := !entry.EnvVerified && entry.ClientEnv["PYTHONPATH"] != "" && !slices.Contains(entry.EntryEnv, "PYTHONPATH")
 	inEntryCwd := variant(cwdIgnored, entry.IgnoredCwd, entry.Env)
-	inOwnCwd := variant(cwdGuessed && !r.Files.Same(entry.Cwd, r.Host.Cwd), r.Host.Cwd, entry.Env)
+	otherCwd := r.Host.Cwd
+	if entry.GUI && entry.Winner.Scope == "extension" {
+		otherCwd = filepath.Dir(entry.Winner.File)
+	}
+	inOwnCwd := variant(cwdGuessed && !r.Files.Same(entry.Cwd, otherCwd), otherCwd, entry.Env)
 	otherPythonPath := variant(mayInherit, entry.Cwd, withOtherPythonPath(entry))
 
 	s := &Server{Entry: entry, Assumed: launch.Read(r, asked)}
