@@ -88,7 +88,7 @@ func wordsIfCued(name string) []string {
 		return nil
 	}
 	all := words.Split(strings.Join(strings.FieldsFunc(name, words.IsDigit), " ")) // KEY2 is a key
-	if len(all) == 0 || isListed(all[len(all)-1], aboutWords) {
+	if len(all) == 0 || words.In(all[len(all)-1], aboutWords) {
 		return nil
 	}
 	return all
@@ -112,14 +112,9 @@ func hasCue(name string) bool {
 	return false
 }
 
-func isSecretWord(word string) bool { return endsInAny(word, endings) || isListed(word, secretWords) }
+func isSecretWord(word string) bool { return endsInAny(word, endings) || words.In(word, secretWords) }
 func isTelling(word string) bool    { return isSecretWord(word) || endsInAny(word, shortEndings) }
 
 func endsInAny(word string, suffixes []string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) }) && !isListed(word, lookalikes)
-}
-
-// isListed is words.In for a long list with single spaces, which is quicker to search than to split.
-func isListed(word, list string) bool {
-	return strings.Contains(list, " "+word+" ") || strings.HasPrefix(list, word+" ") || strings.HasSuffix(list, " "+word)
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) }) && !words.In(word, lookalikes)
 }

@@ -8,14 +8,27 @@ import (
 )
 
 // In reports whether word is in a list that is separated by white space.
+// Redaction asks for each word of a log, so the list is searched and not split.
 func In(word, list string) bool {
-	for listed := range strings.FieldsSeq(list) {
-		if listed == word {
+	if word == "" || strings.ContainsFunc(word, isSpace) {
+		return false
+	}
+	for from := 0; ; {
+		found := strings.Index(list[from:], word)
+		if found < 0 {
+			return false
+		}
+		start, end := from+found, from+found+len(word)
+		startsWord := start == 0 || isSpace(rune(list[start-1]))
+		endsWord := end == len(list) || isSpace(rune(list[end]))
+		if startsWord && endsWord {
 			return true
 		}
+		from = start + 1
 	}
-	return false
 }
+
+func isSpace(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' }
 
 // Split parts a name at punctuation and at the humps of camel case. The words
 // are ASCII letters and digits, in lower case.
