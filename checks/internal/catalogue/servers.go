@@ -46,7 +46,7 @@ const (
 	// Remedy: Build it, or give its absolute path.
 	ScriptMissing Code = "script-missing"
 
-	// The entry, or a setting, switches the server off.
+	// The entry, or a setting, switches the server off. For a launchd job, which launchctl can enable all the same, it is a warning.
 	// Remedy: Enable it.
 	ServerDisabled Code = "server-disabled"
 

@@ -29,9 +29,7 @@ func JudgeSearch(q Question, found services.Result) finding.List {
 		}
 	}
 	switch {
-	case len(found.Services) > 0:
-		return finding.Lowered(findings, report.SeverityWarning)
-	case len(findings) > 0:
+	case len(found.Services) > 0, len(findings) > 0:
 		return findings
 	case found.Crontab != "":
 		return catalogue.Unsupported.Unknown(
