@@ -9,16 +9,25 @@ import (
 	"selfcheck/checks/internal/subject/checkout"
 )
 
-// Read resolves a name without running anything.
+// Read resolves a name, and identifies its program, without running anything.
 func Read(r *core.Readers, finder executable.Finder, name string) *Command {
+	c := Locate(r, finder, name)
+	if c.Program == nil {
+		return c
+	}
+	c.Identity = executable.Identify(r.Dists, c.Program)
+	if c.Go == nil && c.Program.Script == nil {
+		c.Cargo = executable.CargoInstallOf(r.Files, c.Program)
+	}
+	return c
+}
+
+// Locate is Read without the program's identity, which takes a search through its data.
+func Locate(r *core.Readers, finder executable.Finder, name string) *Command {
 	c := &Command{Command: finder.Find(name)}
 	switch first := c.First(); {
 	case first != nil && first.Final().Fault == executable.Sound:
 		c.Program = first.Final()
-		c.Identity = executable.Identify(r.Dists, c.Program)
-		if c.Go == nil && c.Program.Script == nil {
-			c.Cargo = executable.CargoInstallOf(r.Files, c.Program)
-		}
 	case c.Searched && finder.Env["PATH"] != r.Host.Env["PATH"]:
 		c.InShell = r.Shell().Runnable(name)
 	}

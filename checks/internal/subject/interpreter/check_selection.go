@@ -78,7 +78,7 @@ func Named(r *core.Readers, s Selection) (string, python.Choice, error) {
 func pastShim(r *core.Readers, s Selection, name string, choice python.Choice) (string, python.Choice, error) {
 	finder := r.Shell()
 	finder.Cwd = cmp.Or(s.Cwd, finder.Cwd) // a manager selects by directory
-	c := command.Read(r, finder, name)
+	c := command.Locate(r, finder, name)
 	switch first := c.First(); {
 	case c.Program != nil:
 		return c.Program.Path(), choice, nil
