@@ -19,6 +19,7 @@ type Index struct {
 	Files    *files.FS
 	listings memo.Map[[]string]
 	dists    memo.Map[*Dist]
+	outlines memo.Map[outline]
 	related  memo.Map[[]*Dist]
 	releases memo.Map[*Release]
 	sites    memo.Map[[]string]
@@ -63,7 +64,7 @@ func (ix *Index) Related(dirs []string, top string) []*Dist {
 	var found []*Dist
 	for _, dir := range dirs {
 		found = append(found, ix.related.Get(dir+"\x00"+top, func() []*Dist {
-			return ix.filter(dir, func(entry string) bool { return mayHave(ix.Files, dir, entry, top) })
+			return ix.filter(dir, func(entry string) bool { return ix.outlineOf(dir, entry).mayHave(top) })
 		})...)
 	}
 	return withoutLinkedLeftovers(ix.Files, found)
@@ -101,29 +102,6 @@ func (ix *Index) filter(dir string, wanted func(entry string) bool) []*Dist {
 	}
 	_ = workers.Wait() // damage is kept in each Dist
 	return slices.DeleteFunc(found, func(d *Dist) bool { return d == nil })
-}
-
-// mayHave scans RECORD as bytes, so that only the few distributions that bear on a module are parsed.
-func mayHave(fsys *files.FS, dir, entry, top string) bool {
-	if name, _ := splitName(entry); pyname.Same(name, top) || strings.HasSuffix(entry, ".egg-link") || strings.HasSuffix(entry, ".egg") {
-		return true
-	}
-	record, err := fsys.Read(filepath.Join(dir, entry, "RECORD"))
-	if err != nil {
-		return fileContains(fsys, filepath.Join(dir, entry, "top_level.txt"), top)
-	}
-	for line := range bytes.Lines(record) {
-		file, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`"`)), []byte(","))
-		if _, inSite, ok := bytes.Cut(file, []byte("-packages/")); ok {
-			file = inSite // an absolute path
-		}
-		rest, named := bytes.CutPrefix(file, []byte(top))
-		nameEnds := len(rest) == 0 || rest[0] == '/' || rest[0] == '.'
-		if named && nameEnds || isStartUpFile(string(file)) {
-			return true
-		}
-	}
-	return false
 }
 
 func fileContains(fsys *files.FS, file, text string) bool {

@@ -1,9 +1,10 @@
 package dist
 
 import (
+	"crypto"
 	"crypto/md5"
-	"crypto/sha256"
-	"crypto/sha512"
+	_ "crypto/sha256" // for crypto.Hash
+	_ "crypto/sha512"
 	"encoding/base64"
 	"encoding/csv"
 	"encoding/hex"
@@ -31,14 +32,14 @@ func (d Digest) Conflicts(other Digest) bool {
 	return d.algorithm == other.algorithm && d.sum != other.sum
 }
 
-var algorithms = map[string]func() hash.Hash{"sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New}
+var algorithms = map[string]crypto.Hash{"sha256": crypto.SHA256, "sha384": crypto.SHA384, "sha512": crypto.SHA512}
 
 func (d Digest) newHash() hash.Hash {
 	// RECORD may not use it, but dpkg has no other.
 	if d.algorithm == "md5" {
 		return md5.New()
 	}
-	return algorithms[d.algorithm]()
+	return algorithms[d.algorithm].New()
 }
 
 func (d *Dist) readRecord() {
@@ -123,12 +124,12 @@ func parseRecord(file, text string) (Record, error) {
 
 func parseDigest(field string) (Digest, bool) {
 	algorithm, encoded, found := strings.Cut(field, "=")
-	newHash := algorithms[algorithm]
-	if newHash == nil {
+	function, known := algorithms[algorithm]
+	if !known {
 		return Digest{}, field == "" || found
 	}
 	// flit and Debian write hex where the standard says base64.
-	size, decode := newHash().Size(), base64.RawURLEncoding.DecodeString
+	size, decode := function.Size(), base64.RawURLEncoding.DecodeString
 	if len(encoded) == hex.EncodedLen(size) {
 		decode = hex.DecodeString
 	}

@@ -1,0 +1,66 @@
+package dist
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"selfcheck/checks/internal/reader/pyname"
+	"selfcheck/internal/files"
+)
+
+// An outline is the little that tells whether a distribution bears on a module, so that only those few are parsed.
+type outline struct {
+	// name is the distribution's, as an identifier.
+	name string
+	// tops are the first parts of the paths that it lists.
+	tops []string
+	// leadsAnywhere reports a start-up hook or an egg.
+	leadsAnywhere bool
+}
+
+func (o outline) mayHave(top string) bool {
+	return o.leadsAnywhere || slices.Contains(o.tops, top) || o.name == pyname.Identifier(top)
+}
+
+func (ix *Index) outlineOf(dir, entry string) outline {
+	metadata := filepath.Join(dir, entry)
+	return ix.outlines.Get(metadata, func() outline { return readOutline(ix.Files, metadata) })
+}
+
+func readOutline(fsys *files.FS, metadata string) outline {
+	name, _ := splitName(filepath.Base(metadata))
+	o := outline{name: pyname.Identifier(name)}
+	if kind := filepath.Ext(metadata); kind == ".egg-link" || kind == ".egg" {
+		o.leadsAnywhere = true
+		return o
+	}
+	record, err := fsys.Read(filepath.Join(metadata, "RECORD"))
+	if err != nil {
+		declared, _ := fsys.ReadText(filepath.Join(metadata, "top_level.txt"))
+		for path := range strings.FieldsSeq(declared) {
+			o.add([]byte(path))
+		}
+		return o
+	}
+	for line := range bytes.Lines(record) {
+		path, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`"`)), []byte(","))
+		if _, inSite, absolute := bytes.Cut(path, []byte("-packages/")); absolute {
+			path = inSite
+		}
+		o.add(path)
+	}
+	return o
+}
+
+func (o *outline) add(path []byte) {
+	top, _, _ := bytes.Cut(path, []byte("/"))
+	top, _, _ = bytes.Cut(top, []byte("."))
+	// A list of files is mostly sorted, so this drops nearly all repeats.
+	if len(o.tops) == 0 || o.tops[len(o.tops)-1] != string(top) {
+		o.tops = append(o.tops, string(top))
+	}
+	extension := path[max(0, bytes.LastIndexByte(path, '.')):]
+	o.leadsAnywhere = o.leadsAnywhere || isStartUpFile(string(extension))
+}
