@@ -165,6 +165,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 		r.started.Store(true)
 		r.unconfined.CompareAndSwap(false, !confined)
 		end := enclose(cmd)
+		awaitExit(cmd.Process)
 		_ = cmd.Wait() // the exit code and the context say all that it could
 		end()
 	}

@@ -29,7 +29,10 @@ func newStream(limit int, full func()) (*stream, error) {
 	s := &stream{in: in, out: out, limit: limit, full: full, drained: make(chan struct{})}
 	go func() {
 		defer close(s.drained)
-		_, _ = io.Copy(s, out) // it ends with the pipe, or at the deadline that finish sets
+		// These end with the pipe, or at the deadline that finish sets.
+		if kept, _ := s.kept.ReadFrom(io.LimitReader(out, int64(limit))); kept == int64(limit) {
+			_, _ = io.Copy(s, out)
+		}
 	}()
 	return s, nil
 }
