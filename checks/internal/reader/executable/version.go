@@ -114,8 +114,8 @@ var grammar = sync.OnceValue(func() (g struct{ token, bare, inToken, beside *reg
 	// The parts of a suffix are bounded, so that no secret can ride on a version.
 	g.token = regexp.MustCompile(`(?:^|[\s(\["',:=@]|\dm|^[\w.-]+[/_-]|\bgo)(v?\d+\.\d+[a-z0-9]*(?:[.+~-][0-9A-Za-z]+)*)`)
 	g.bare = regexp.MustCompile(`^(?:\S+ )?(?:version:? )?(v?\d+|\(?devel\)?|dev|[0-9a-f]{7,40}(?:-dirty)?)(?: \([^()]*\))?\s*$`)
-	g.inToken = regexp.MustCompile(`(?:^|[-+.]g|\+|\d{14}-|-(?:dev|next|snapshot)[-.])([0-9a-f]{7,40})(?:$|[-+.])`)
-	g.beside = regexp.MustCompile(`(?i)(?:\(|\b(?:commit|rev|revision|build|git|sha)[:= ]+"?)([0-9a-f]{7,40})\b`)
+	g.inToken = regexp.MustCompile(`(?:^|[-+.]g|\+|\d{14}-|-(?:dev|next|snapshot)[-.])([0-9a-f]{7,})(?:$|[-+.])`)
+	g.beside = regexp.MustCompile(`(?i)(?:\(|\b(?:commit|rev|revision|build|git|sha)[:= ]+"?)([0-9a-f]{7,})\b`)
 	return g
 })
 

@@ -17,6 +17,14 @@ const (
 	geminiSystemSettings = "$GEMINI_CLI_SYSTEM_SETTINGS_PATH | " + geminiSystem
 )
 
+// Clients returns the names that Query.Client takes. Every start asks for them, so they stand apart from the table.
+func Clients() []string {
+	return []string{
+		"claude-code", "claude-desktop", "cursor", "vscode", "windsurf", "codex", "copilot",
+		"gemini", "zed", "opencode", "cline", "continue", "goose", "lingtai",
+	}
+}
+
 // clients is the table. docs/mcp-clients.md says the same in words.
 var clients = sync.OnceValue(func() []*client {
 	sdk := []string{"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"}

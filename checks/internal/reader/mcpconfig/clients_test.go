@@ -342,6 +342,9 @@ func TestNamedFileUnderANamedClient(t *testing.T) {
 	equal(t, len(Find(w.Query).Broken), 1)
 }
 
-func TestClientNamesAreDistinct(t *testing.T) {
+func TestClientNamesAreDistinctAndThoseOfTheTable(t *testing.T) {
+	if !slices.EqualFunc(Clients(), clients(), func(name string, c *client) bool { return name == c.name }) {
+		t.Errorf("%q are not the table's", Clients())
+	}
 	equal(t, len(slices.Compact(slices.Sorted(slices.Values(Clients())))), 14)
 }

@@ -175,15 +175,6 @@ type MissingFile struct {
 	Aborts bool
 }
 
-// Clients returns the names that Query.Client takes.
-func Clients() []string {
-	var names []string
-	for _, c := range clients() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
 // Find reads the clients' configs for q.Name.
 func Find(q Query) Result {
 	s := newSearch(q)
