@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"selfcheck/internal/files"
 )
 
@@ -53,34 +55,44 @@ func (db *database) parseConda(manifest string) Record {
 	return record
 }
 
-// listConda returns a package's files without their digests, or nil. It stops before
-// those, which are most of a manifest, and in a large one take longer than Python's start.
+// listConda returns a package's files without their digests, or nil. It stops before those, which
+// are most of a manifest. For a large one, encoding/json would take longer than Python's start.
 func (db *database) listConda(manifest string) Record {
 	content, _, err := db.fsys.Open(manifest)
 	if err != nil {
 		return nil
 	}
 	defer content.Close()
-	decoder := json.NewDecoder(content)
-	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+	decoder := jsontext.NewDecoder(content, jsontext.AllowInvalidUTF8(true))
+	if !enterList(decoder, "files") {
 		return nil
 	}
+	record, key := Record{}, db.condaKeys()
 	for {
-		name, err := decoder.Token()
-		if name == "files" {
-			break
-		}
-		if err != nil || decoder.Decode(new(json.RawMessage)) != nil {
+		switch path, _ := decoder.ReadToken(); path.Kind() { // a fault gives a token of no kind
+		case '"':
+			record[key(filepath.ToSlash(path.String()))] = Digest{}
+		case ']':
+			return record
+		default:
 			return nil
 		}
 	}
-	var paths []string
-	if decoder.Decode(&paths) != nil {
-		return nil
+}
+
+// enterList moves to the first item of a list at the top of a document, and reports whether there is such a list.
+func enterList(decoder *jsontext.Decoder, name string) bool {
+	if opening, _ := decoder.ReadToken(); opening.Kind() != '{' {
+		return false
 	}
-	record, key := make(Record, len(paths)), db.condaKeys()
-	for _, path := range paths {
-		record[key(filepath.ToSlash(path))] = Digest{}
+	for {
+		key, err := decoder.ReadToken()
+		if err == nil && key.String() == name {
+			opening, _ := decoder.ReadToken()
+			return opening.Kind() == '['
+		}
+		if err != nil || decoder.SkipValue() != nil {
+			return false
+		}
 	}
-	return record
 }

@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"bufio"
 	"bytes"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ type outline struct {
 	name string
 	// tops are the first parts of the paths that it lists.
 	tops []string
-	// leadsAnywhere reports a start-up hook or an egg.
+	// leadsAnywhere reports a start-up hook, an egg, or a list that cannot be read to its end.
 	leadsAnywhere bool
 }
 
@@ -36,7 +37,7 @@ func readOutline(fsys *files.FS, metadata string) outline {
 		o.leadsAnywhere = true
 		return o
 	}
-	record, err := fsys.Read(filepath.Join(metadata, "RECORD"))
+	record, info, err := fsys.Open(filepath.Join(metadata, "RECORD"))
 	if err != nil {
 		declared, _ := fsys.ReadText(filepath.Join(metadata, "top_level.txt"))
 		for path := range strings.FieldsSeq(declared) {
@@ -44,13 +45,17 @@ func readOutline(fsys *files.FS, metadata string) outline {
 		}
 		return o
 	}
-	for line := range bytes.Lines(record) {
-		path, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`"`)), []byte(","))
+	defer record.Close()
+	rows := bufio.NewScanner(record)
+	rows.Buffer(make([]byte, min(info.Size()+1, bufio.MaxScanTokenSize/2)), bufio.MaxScanTokenSize)
+	for rows.Scan() {
+		path, _, _ := bytes.Cut(bytes.TrimPrefix(rows.Bytes(), []byte(`"`)), []byte(","))
 		if _, inSite, absolute := bytes.Cut(path, []byte("-packages/")); absolute {
 			path = inSite
 		}
 		o.add(path)
 	}
+	o.leadsAnywhere = o.leadsAnywhere || rows.Err() != nil
 	return o
 }
 

@@ -118,6 +118,7 @@ func IsNamespace(fsys *files.FS, path string) bool {
 func HoldsModules(fsys *files.FS, dirs ...string) bool {
 	patterns := []string{"*.py", "*.so", "*.pyd", "*/*.py", "*/*.so", "*/*/*.py", "*/*/*/__init__.py"}
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		return !IsRoot(fsys, dir) && slices.ContainsFunc(patterns, func(pattern string) bool { return len(fsys.Glob(dir, pattern)) > 0 })
+		matches := func(pattern string) bool { return len(fsys.Glob(dir, pattern)) > 0 }
+		return fsys.IsDir(dir) && !IsRoot(fsys, dir) && slices.ContainsFunc(patterns, matches)
 	})
 }

@@ -1,0 +1,33 @@
+package dist
+
+import (
+	"bufio"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"selfcheck/internal/files"
+)
+
+func TestRelatedAreThoseThatMayHaveAModule(t *testing.T) {
+	site := filepath.Join(t.TempDir(), "site-packages")
+	lay(t, site, map[string]string{
+		"Acme-1.dist-info/RECORD":           "other.py,,\n",
+		"package-1.dist-info/RECORD":        "aaa/x.py,,\r\nacme/x.py,,\r\naaa/y.py,,\r\n",
+		"extension-1.dist-info/RECORD":      "\"acme.abi3.so\",,",
+		"absolute-1.dist-info/RECORD":       "/old/site-packages/acme/x.py,,\n",
+		"declared-1.egg-info/top_level.txt": "other\r\nacme/inner\r\n",
+		"hook-1.dist-info/RECORD":           "other.pth,,\n",
+		"garbled-1.dist-info/RECORD":        strings.Repeat("x", bufio.MaxScanTokenSize),
+		"longer-1.dist-info/RECORD":         "acme_extras/x.py,,\nother/acme/x.py,,\n",
+		"prefixed-1.egg-info/top_level.txt": "acme_extras\n",
+	})
+	var got []string
+	for _, d := range NewIndex(files.Host()).Related([]string{site}, "acme") {
+		got = append(got, d.Name)
+	}
+	if want := strings.Fields("Acme absolute declared extension garbled hook package"); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
