@@ -3,8 +3,6 @@ package python
 import (
 	"embed"
 	"strings"
-
-	"selfcheck/internal/files"
 )
 
 //go:embed probe.py bytecode.py finders.py hooks.py lookups.py packages.py pythonpath.py
@@ -25,8 +23,9 @@ func sourceLiteral(name string) string {
 // result against Python's own parser.
 func compact(source string) string {
 	var out strings.Builder
+	out.Grow(len(source))
 	inDocstring, inTypeBlock := false, false
-	for _, line := range files.Lines(source) {
+	for line := range strings.Lines(source) {
 		line, _, _ = strings.Cut(line, "  # ")
 		code := strings.TrimSpace(line)
 		depth := (len(line) - len(strings.TrimLeft(line, " "))) / 4
@@ -38,7 +37,9 @@ func compact(source string) string {
 			inTypeBlock = true
 		default:
 			inTypeBlock = false
-			out.WriteString(strings.Repeat(" ", depth) + withoutAnnotations(code) + "\n")
+			out.WriteString(line[:depth])
+			out.WriteString(withoutAnnotations(code))
+			out.WriteByte('\n')
 		}
 	}
 	return out.String()

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -40,14 +39,18 @@ type Runner struct {
 
 type ledger struct {
 	started, unconfined atomic.Bool
-	running             sync.RWMutex // read-held for each child
+	firstStart          chan struct{} // closed when started is set
+	running             sync.RWMutex  // read-held for each child
 }
 
 // New returns a Runner whose children, under sudo, run as the user who typed it.
 func New(h *host.Host) *Runner { return newWith(h, confine) }
 
 func newWith(h *host.Host, confine func() error) *Runner {
-	return &Runner{host: h, account: h.User, starter: newStarter(confine), confine: confine, seatbelt: systemSeatbelt(), ledger: &ledger{}}
+	return &Runner{
+		host: h, account: h.User, starter: newStarter(confine), confine: confine, seatbelt: systemSeatbelt(),
+		ledger: &ledger{firstStart: make(chan struct{})},
+	}
 }
 
 // As returns a Runner whose children, under root, run as the owner of an
@@ -87,6 +90,9 @@ func (r *Runner) Children() string {
 	}
 	return "none"
 }
+
+// FirstStart returns a channel that is closed once a child has started.
+func (r *Runner) FirstStart() <-chan struct{} { return r.firstStart }
 
 // Close returns when no child is left. Cancel their contexts first.
 func (r *Runner) Close() {
@@ -135,6 +141,11 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
+	stdin, closeStdin, err := newInput(c.Stdin)
+	if err != nil {
+		return Output{}, err
+	}
+	defer closeStdin()
 	stdout, err := newStream(cmp.Or(c.StdoutLimit, maxOutput), func() { stop(ErrTooMuchOutput) })
 	if err != nil {
 		return Output{}, err
@@ -149,9 +160,9 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 		// A program may take these variables' word for where it is.
 		c.Dir, c.Env = NeutralDir(), c.Env.Without("PWD", "OLDPWD", "INIT_CWD")
 	}
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env.Pairs(), stdout.in, stderr.in
-	cmd.Stdin = strings.NewReader(c.Stdin) // a pipe even when empty, since /dev/null may be missing
-	cmd.WaitDelay = patience               // a grandchild may hold stdin open and not read it
+	cmd.Dir, cmd.Env = c.Dir, c.Env.Pairs()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout.in, stderr.in
+	cmd.WaitDelay = patience // then a child that has left its process group is killed by its id
 	r.isolate(cmd)
 
 	thread := r.starter
@@ -162,7 +173,9 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 	}
 	confined, err := thread.start(ctx, cmd, c.Untrusted)
 	if err == nil {
-		r.started.Store(true)
+		if !r.started.Swap(true) {
+			close(r.firstStart)
+		}
 		r.unconfined.CompareAndSwap(false, !confined)
 		end := enclose(cmd)
 		awaitExit(cmd.Process)

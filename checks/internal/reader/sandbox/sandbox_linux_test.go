@@ -212,6 +212,16 @@ func TestOutputIsCapped(t *testing.T) {
 	}
 }
 
+func TestInputLargerThanAPipe(t *testing.T) {
+	for script, want := range map[string]int{"cat": maxOutput, "true": 0, "exec 3<&0; sleep 600 <&3 &": 0} {
+		c := shell(script)
+		c.Stdin = strings.Repeat("x", maxOutput)
+		if out, err := newRunner().Run(t.Context(), c); err != nil || len(out.Stdout) != want {
+			t.Errorf("%s: got %d bytes, %v", script, len(out.Stdout), err)
+		}
+	}
+}
+
 func TestGroupIsKilledAfterwards(t *testing.T) {
 	for _, runner := range []*Runner{newRunner(), Unconfined(host.New(nil, "/"))} {
 		out, err := runner.Run(t.Context(), shell("sleep 600 & echo $!"))

@@ -6,7 +6,6 @@ import (
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/interpreter"
-	"selfcheck/internal/parallel"
 	"selfcheck/report"
 )
 
@@ -30,7 +29,7 @@ func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 		return nil, err
 	}
 	if q.Anticipate != nil {
-		parallel.Prefetch(func() { q.Anticipate(r, launch, q.Module) })
+		r.WhileChildRuns(func() { q.Anticipate(r, launch, q.Module) })
 	}
 	im := Read(r, launch, q.Module)
 	if expected == nil {

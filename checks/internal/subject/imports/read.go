@@ -12,12 +12,11 @@ import (
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/internal/files"
-	"selfcheck/internal/parallel"
 )
 
 // Read resolves one module.
 func Read(r *core.Readers, l python.Launch, module string) *Import {
-	parallel.Prefetch(func() { Anticipate(r, l, module) })
+	r.WhileChildRuns(func() { Anticipate(r, l, module) })
 	return ReadIn(r, interpreter.Read(r, l, module), module)
 }
 

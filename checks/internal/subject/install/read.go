@@ -14,7 +14,6 @@ import (
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/checks/internal/subject/requirements"
 	"selfcheck/internal/files"
-	"selfcheck/internal/parallel"
 )
 
 // ReadDistribution finds an install by its own name or by an import name.
@@ -24,13 +23,13 @@ func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distributi
 	guess := findInstalls(r, dist.SitesUnder(r.Files, python.PrefixOf(l.Interpreter)), name)
 	if len(guess) > 0 && guess[0].Kind == dist.Editable {
 		// git and the interpreter are the two long waits of the check, so they run side by side.
-		parallel.Prefetch(func() { checkout.ReadStatus(r, checkout.ReadPlace(r, guess[0].Source)) })
+		r.WhileChildRuns(func() { checkout.ReadStatus(r, checkout.ReadPlace(r, guess[0].Source)) })
 		modules = slices.Concat(modules, editableModules(guess[0]), frozenModules(r, guess[0]))
 	}
 	if len(guess) > 0 {
 		modules = append(modules, entryModules(guess[0])...)
 	}
-	parallel.Prefetch(func() { requirements.Anticipate(r, l, name) })
+	r.WhileChildRuns(func() { requirements.Anticipate(r, l, name) })
 	d := &Distribution{Name: name, Interpreter: interpreter.Read(r, l, modules...)}
 	if d.Interpreter.Err != nil {
 		return d

@@ -16,8 +16,8 @@ func ReadModules(r *core.Readers, run *Running, launch python.Launch, usable boo
 	lineageMemory := parallel.Start(func() []*pymem.Snapshot { return readLineageMemory(r, run, names) })
 	var in *interpreter.Interpreter
 	if usable {
-		parallel.Prefetch(func() { imports.Anticipate(r, launch, names[0]) })
-		parallel.Prefetch(func() { anticipateVersion(run, names[0]) })
+		r.WhileChildRuns(func() { imports.Anticipate(r, launch, names[0]) })
+		r.WhileChildRuns(func() { anticipateVersion(run, names[0]) })
 		in = interpreter.Read(r, launch, names...)
 	}
 	var modules []*LoadedModule

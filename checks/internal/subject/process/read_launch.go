@@ -13,7 +13,6 @@ import (
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/internal/files"
-	"selfcheck/internal/parallel"
 )
 
 // Why a process's launch cannot be made out.
@@ -33,7 +32,7 @@ func ReadLaunch(r *core.Readers, p *Process) (python.Launch, error) {
 // runs while memory is read. Memory seldom changes the launch.
 func PrefetchProbe(r *core.Readers, p *Process, modules ...string) {
 	if l, err := p.launch(Environment{Env: p.Env, Err: p.EnvErr}); err == nil {
-		parallel.Prefetch(func() { interpreter.Read(r, l, modules...) })
+		r.StartChild(func() { interpreter.Read(r, l, modules...) })
 	}
 }
 
