@@ -17,7 +17,7 @@ type outline struct {
 	name string
 	// tops are the first parts of the paths that it lists.
 	tops []string
-	// leadsAnywhere reports a start-up hook, an egg, or a list that cannot be read to its end.
+	// leadsAnywhere reports a start-up hook, an egg, or a list that only the full parser can read to its end.
 	leadsAnywhere bool
 }
 
@@ -48,7 +48,10 @@ func readOutline(fsys *files.FS, metadata string) outline {
 	defer record.Close()
 	rows := bufio.NewScanner(record)
 	rows.Buffer(make([]byte, min(info.Size()+1, bufio.MaxScanTokenSize/2)), bufio.MaxScanTokenSize)
-	for rows.Scan() {
+	for first := true; rows.Scan(); first = false {
+		if first && files.Text(rows.Bytes()) != rows.Text() {
+			o.leadsAnywhere = true // it has a byte-order mark
+		}
 		path, _, _ := bytes.Cut(bytes.TrimPrefix(rows.Bytes(), []byte(`"`)), []byte(","))
 		if _, inSite, absolute := bytes.Cut(path, []byte("-packages/")); absolute {
 			path = inSite

@@ -20,6 +20,8 @@ func TestRelatedAreThoseThatMayHaveAModule(t *testing.T) {
 		"declared-1.egg-info/top_level.txt": "other\r\nacme/inner\r\n",
 		"hook-1.dist-info/RECORD":           "other.pth,,\n",
 		"garbled-1.dist-info/RECORD":        strings.Repeat("x", bufio.MaxScanTokenSize),
+		"marked-1.dist-info/RECORD":         "\uFEFFacme/x.py,,\n",
+		"wide-1.dist-info/RECORD":           "\xff\xfea\x00c\x00m\x00e\x00/\x00x\x00,\x00,\x00",
 		"longer-1.dist-info/RECORD":         "acme_extras/x.py,,\nother/acme/x.py,,\n",
 		"prefixed-1.egg-info/top_level.txt": "acme_extras\n",
 	})
@@ -27,7 +29,7 @@ func TestRelatedAreThoseThatMayHaveAModule(t *testing.T) {
 	for _, d := range NewIndex(files.Host()).Related([]string{site}, "acme") {
 		got = append(got, d.Name)
 	}
-	if want := strings.Fields("Acme absolute declared extension garbled hook package"); !slices.Equal(got, want) {
+	if want := strings.Fields("Acme absolute declared extension garbled hook marked package wide"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
