@@ -52,7 +52,8 @@ func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distributi
 		d.NoPackage = d.Local != nil && d.Local.IsApplication()
 	}
 	if d.Current = currentProject(r, l.Cwd, d.Dist); d.Current == nil && d.Dist != nil {
-		d.Current, d.MayHaveMovedTo = namelessTwin(r, checkout.ReadPlace(r, l.Cwd), d.Dist)
+		hasPackages := func(p *project.Python) bool { return isProjectOf(p, d.Dist) }
+		d.Current, d.MayHaveMovedTo = imports.NamelessTwin(r, checkout.ReadPlace(r, l.Cwd), d.Dist, hasPackages)
 	}
 	return d
 }
@@ -117,8 +118,5 @@ func isProjectOf(p *project.Python, d *dist.Dist) bool {
 		return p.IsNamed(d.Name)
 	}
 	// A project with only a setup.py does not state its name.
-	return slices.ContainsFunc(append(d.Modules(), editableModules(d)...), func(module string) bool {
-		at := p.Locate(module)
-		return at != "" && !project.Auxiliary(module) && !project.IsNamespace(p.Files, at)
-	})
+	return slices.ContainsFunc(append(d.Modules(), editableModules(d)...), func(module string) bool { return imports.Provides(p, module) })
 }
