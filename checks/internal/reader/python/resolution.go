@@ -21,8 +21,9 @@ type Resolution struct {
 	Path []Entry
 	// DeniedEntries are the entries and site directories that the interpreter may not read.
 	DeniedEntries []Entry
-	// Lookups holds each module asked for, and each standard module whose
-	// name also stands ahead of the standard library.
+	// Rivals are the standard modules whose names also stand ahead of the standard library, sorted.
+	Rivals []string
+	// Lookups holds each module asked for, and each rival.
 	Lookups map[string]*Lookup
 	// Refused names what a hook or a finder tried, and was not allowed, to do.
 	Refused []string

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/reader/executable"
@@ -46,9 +45,7 @@ func Resolve(ctx context.Context, runner *sandbox.Runner, l Launch, modules ...s
 	home := l.variable("PYTHONHOME")
 	r, err := probe(ctx, runner, l, modules, !l.Foreign)
 	if err == nil {
-		if rivals := r.unaskedRivals(runner.Files()); len(rivals) > 0 {
-			r, err = probe(ctx, runner, l, slices.Concat(modules, rivals), !l.Foreign)
-		}
+		r, err = withRivals(ctx, runner, r, modules)
 	}
 	switch {
 	case err == nil && l.Foreign && home != "":

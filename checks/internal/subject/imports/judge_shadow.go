@@ -1,7 +1,6 @@
 package imports
 
 import (
-	"maps"
 	"slices"
 
 	"selfcheck/checks/internal/catalogue"
@@ -130,7 +129,7 @@ const widelyImported = `__future__ abc argparse ast asyncio base64 bisect calend
 // hiddenStandardModules reports files that stand ahead of the standard library and really win.
 func hiddenStandardModules(im *Import) finding.List {
 	var findings finding.List
-	for _, standard := range slices.Sorted(maps.Keys(im.Lookups)) {
+	for _, standard := range im.Rivals {
 		level := im.Lookups[standard].Levels[0]
 		c := level.Winner()
 		stray := c != nil && !c.Standard() && !c.From(python.FromSite)

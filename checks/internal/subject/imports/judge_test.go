@@ -218,7 +218,9 @@ func TestWhetherWhatLoadsIsSound(t *testing.T) {
 func TestOtherStandardModulesThatAreHidden(t *testing.T) {
 	looking := func(name string, first, second *Copy) *Import {
 		levels := []*python.Level{{Name: name, Copies: []*python.Copy{first.Copy, second.Copy}}}
-		return with(loading(installed()), func(im *Import) { im.Lookups = map[string]*python.Lookup{name: {Levels: levels}} })
+		return with(loading(installed()), func(im *Import) {
+			im.Rivals, im.Lookups = []string{name}, map[string]*python.Lookup{name: {Levels: levels}}
+		})
 	}
 	verdicts{
 		"a common one":    {looking("json", stray(), standard()), fails(catalogue.StandardModuleHidden)},

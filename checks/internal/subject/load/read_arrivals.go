@@ -38,7 +38,7 @@ func anticipate(r *core.Readers, q PythonQuestion) *interpreter.Interpreter {
 
 // readArrivals asks the plain probe about each outermost module, and about each other one that
 // is not just as it was installed. The rules of import have nothing to say of the rest.
-func readArrivals(r *core.Readers, l *PythonLoad, modules []*pyload.LoadedModule, likely func() *interpreter.Interpreter) {
+func readArrivals(r *core.Readers, l *PythonLoad, modules []*pyload.LoadedModule, likely *interpreter.Interpreter) {
 	var asked, installed []*pyload.LoadedModule
 	owners, hasFile := maps.Clone(l.Owners), map[string]bool{}
 	for _, m := range modules {
@@ -53,7 +53,7 @@ func readArrivals(r *core.Readers, l *PythonLoad, modules []*pyload.LoadedModule
 		hasFile[m.Name] = true
 	}
 	altered := parallel.Start(func() []*pyload.LoadedModule { return findAltered(installed, owners) })
-	if resolveArrivals(r, l, asked, missingModule(l.Failure), likely()); l.Err == nil {
+	if resolveArrivals(r, l, asked, missingModule(l.Failure), likely); l.Err == nil {
 		resolveArrivals(r, l, altered(), "", nil)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/dist"
@@ -24,7 +25,9 @@ func ReadPython(r *core.Readers, q PythonQuestion) *PythonLoad {
 		env["HOME"] = home // under sudo, as for the plain probe
 	}
 	l := &PythonLoad{PythonQuestion: q, Owners: map[string]*dist.Dist{}}
-	likely := parallel.Start(func() *interpreter.Interpreter { return anticipate(r, q) })
+	// The guess is never waited for, since a finder may hang on a module that does not arrive.
+	var likely atomic.Pointer[interpreter.Interpreter]
+	parallel.Prefetch(func() { likely.Store(anticipate(r, q)) })
 	l.Result, l.Err = pyload.Load(r.Ctx, r.Runner, q.Interpreter.Resolution, env, q.Targets...)
 	if l.Err != nil {
 		return l
@@ -33,7 +36,7 @@ func ReadPython(r *core.Readers, q PythonQuestion) *PythonLoad {
 		return m.Name == "" || isStandard(q.Interpreter.Resolution, m.File)
 	})
 	readOwners(r, l, modules)
-	readArrivals(r, l, modules, likely)
+	readArrivals(r, l, modules, likely.Load())
 	l.Doubles = readDoubles(r.Files, modules)
 	l.Native = readNative(r.Files, l)
 	if involved := l.involved(); len(involved) > 0 {
