@@ -61,7 +61,8 @@ func showUser(separator string) func(string) int {
 
 // showPorts keeps what -p means to docker, whose containers are named like their programs.
 func showPorts(value string) int {
-	if strings.Contains(value, ":") && strings.Trim(value, "0123456789.:") == "" {
+	ports := strings.TrimSuffix(strings.TrimSuffix(value, "/tcp"), "/udp")
+	if strings.Contains(ports, ":") && strings.Trim(ports, "0123456789.:") == "" {
 		return len(value)
 	}
 	return 0
@@ -130,6 +131,9 @@ func (c *commands) maskOptions(line string) string {
 			end = max(end, to)
 		case startsWithAny(line[end:], " \t\"'\\"):
 			c.readWord(line[i:end])
+			if i > 0 && line[i-1] == '\\' && startsWithAny(line[i:], "nrt") { // a spelled-out line end or tab
+				c.readWord(line[i+1 : end])
+			}
 		}
 		i = end
 	}
@@ -150,12 +154,14 @@ func (c *commands) readWord(word string) {
 		c.inForce |= optionsAfter()[afterSecretName]
 	}
 	program := strings.TrimSuffix(lower(word), ".exe")
+	// A port or a wrapper puts a word before the program's name, as go-sqlcmd does.
+	wrapped := program[strings.LastIndexByte(program, '-')+1:]
 	for _, family := range []string{"mysql", "mariadb", "mongo"} {
-		if strings.HasPrefix(program, family) {
+		if strings.HasPrefix(program, family) || strings.HasPrefix(wrapped, family) {
 			program = family
 		}
 	}
-	c.inForce |= optionsAfter()[program]
+	c.inForce |= optionsAfter()[program] | optionsAfter()[wrapped]
 	switch program {
 	case "mysql", "mariadb", "psql", "pg_dump", "journalctl", "systemd-run", "ps", "top", "sudo", "strace", "lsof", "diff":
 		c.hasOwnP = true
@@ -193,7 +199,7 @@ func isPlaceholder(value string) bool {
 }
 
 // longOptions have one dash, and are no -p with a password joined to it.
-const longOptions = "-pass -passwd -password -path -port -print -print0 -prune -perm -profile -provider -project"
+const longOptions = "-parallel -pass -passwd -password -path -port -print -print0 -prune -perm -profile -provider -project"
 
 // valueAt returns the value of the option at line[start:end], if that is o.
 func (o secretOption) valueAt(line string, start, end int) (from, to int) {
@@ -206,7 +212,14 @@ func (o secretOption) valueAt(line string, start, end int) (from, to int) {
 		isJoined := len(written) > len(option) || end < len(line) && !endsArgument(line[end:])
 		switch {
 		case isShort && isJoined && strings.HasPrefix(written, option):
-			return argumentAt(line, start+len(option))
+			from, to = argumentAt(line, start+len(option))
+			// -api-key may be -a with its value, or an option whose name the mask would take from the later rules.
+			if to == end && !o.joinedOnly && secret.PossibleName(written) {
+				if next, last := argumentAfter(line, end); next < last {
+					to = last
+				}
+			}
+			return from, to
 		case o.joinedOnly:
 		case written == option, isShort && endsCluster(written, option[1]):
 			return argumentAfter(line, end)
@@ -249,12 +262,18 @@ func argumentAfter(line string, end int) (from, to int) {
 	if strings.HasPrefix(line[end:], "=") {
 		return argumentAt(line, end+1)
 	}
+	isListed := quoteAt(line, end) != ""
 	end += len(quoteAt(line, end))
 	if strings.HasPrefix(line[end:], ",") {
 		end++
 	}
 	start := skipSpaces(line, end)
-	if line[start:] == `\` || isOption(line[start+len(quoteAt(line, start)):]) {
+	next := line[start:]
+	// Only a list quotes its options.
+	if isListed {
+		next = next[len(quoteAt(next, 0)):]
+	}
+	if line[start:] == `\` || isOption(next) {
 		return start, start
 	}
 	return argumentAt(line, start)

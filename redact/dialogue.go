@@ -59,4 +59,4 @@ func isTestResult(argument string) bool {
 	return isFile || isTest || strings.Contains(argument, " ") || startsWithAny(argument, "([")
 }
 
-var testFunction = lazy(`^Test[A-Z_][A-Za-z_]+$`)
+var testFunction = lazy(`^(?:Test|Benchmark|Example|Fuzz)[A-Z_][A-Za-z_]+$|^\w+\.Test[A-Z_]\w+$|^\d+\.\d+m?s$`)
