@@ -81,7 +81,11 @@ func runsItsArguments(source string) bool {
 	if !strings.Contains(source, "argv") && !strings.Contains(source, "REMAINDER") {
 		return false
 	}
-	holders := []string{"argv", "sys.argv", "process.argv"}
+	holders := []string{"sys.argv", "process.argv"}
+	// In code that never reads its command line, argv is the usual name for that of a child.
+	if regexp.MustCompile(`\.argv\b|\bimport\b.*\bargv\b|\bargv\b[\w\s,]*\}|from sys import [*(]`).MatchString(source) {
+		holders = append(holders, "argv")
+	}
 	assignment := regexp.MustCompile(`(?m)(?:^|;)[ \t]*(?:const |let |var )?\[?(\w+)[\w, .*\]]*= *(?:sys|process)\.argv *(?:\[[1-9]|\.slice)`)
 	for _, match := range assignment.FindAllStringSubmatch(source, -1) {
 		holders = append(holders, match[1])
