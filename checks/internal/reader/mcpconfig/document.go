@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +41,9 @@ type document struct {
 	// quirks gives the line on which each first occurs.
 	quirks   map[quirk]int
 	mentions bool
-	err      error
+	// bareReference reports an invalid file with {env:X} or {file:p} for a whole value, which opencode fills in before it parses.
+	bareReference bool
+	err           error
 }
 
 // wasRead reports whether all of the text was seen, valid or not.
@@ -114,6 +117,7 @@ func (s *search) load(at location, fallback format) *document {
 	doc.err = doc.parse(data, formatOf(at.file, fallback))
 	if fault, ok := errors.AsType[*files.SyntaxError](doc.err); ok {
 		fault.Path = at.file
+		doc.bareReference = regexp.MustCompile(`"\s*:\s*\{(?:env|file):`).Match(data)
 	}
 	return doc
 }

@@ -147,7 +147,7 @@ func (s *search) refusedConfig(c *client) *Off {
 	for _, l := range layers {
 		if doc := s.open(c, l.location); doc != nil {
 			off = firmest(off, rejectedQuirk(l.file, doc, c.rejects))
-		} else if s.load(l.location, c.format).wasRead() {
+		} else if bad := s.load(l.location, c.format); bad.wasRead() && !bad.bareReference {
 			s.markFatal(c, l.file)
 		}
 	}

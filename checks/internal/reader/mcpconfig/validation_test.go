@@ -63,6 +63,7 @@ func setUps() []setUp {
 		{"opencode", "a switch with no entry", opencode(local + `, "timeout": 9000}, "b": {"enabled": false}`), true},
 		{"opencode", "a bad entry with a switch", opencode(local + `}, "b": {"type": "stdio", "enabled": true}`), true},
 		{"opencode", "a file reference", and(opencode(local+`}, "b": {"type": "local", "command": ["{file:~/b}"]}`), "~/b", "b"), true},
+		{"opencode", "a reference without quotes", and(and(opencode(local+"}"), "~/b", "false"), "opencode.json", `{"autoupdate": {file:~/b}}`), true},
 		{"opencode", "newer form beside", opencode(local + `, "timeout": {"startup": 9000}}, "timeout": {"startup": 9000}, "servers": {"b": {"command": "b"}}`), true},
 		{"opencode", "newer form alone", texts{"opencode.json": `{"mcp": {"servers": {"acme": ` + local + "}}}}"}, true},
 		{"opencode", "newer switch", opencode(local + `, "disabled": true}`), false},
