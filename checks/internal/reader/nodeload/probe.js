@@ -159,9 +159,18 @@
   // Many servers catch what their main function throws, print it and exit.
   console.error = console.log = function () { notePrinted(Array.from(arguments)); };
   process.stdin.on('newListener', (event) => { serving = serving || event === 'data' || event === 'readable'; });
+  // This script came through stdin, which has therefore ended and tells of no further reader.
+  observe(process.stdin, 'resume', () => { serving = true; });
+  const { Readable } = require('stream');
+  if (Readable.toWeb) observe(Readable, 'toWeb', (values) => { serving = serving || values[0] === process.stdin; });
+  for (const name of ['read', 'readSync', 'readFile', 'readFileSync', 'open', 'openSync']) {
+    observe(require('fs'), name, (values) => { serving = serving || values[0] === 0 || values[0] === '/dev/stdin'; });
+  }
   observe(require('net').Server.prototype, 'listen', () => { serving = true; });
+  observe(require('dgram').Socket.prototype, 'bind', () => { serving = true; });
   observe(require('net').Socket.prototype, 'connect', () => { wentOn = true; });
-  for (const name of ['spawn', 'spawnSync', 'fork', 'execFileSync', 'execSync']) observe(require('child_process'), name, () => { wentOn = true; });
+  observe(require('child_process').ChildProcess.prototype, 'spawn', () => { wentOn = true; });
+  for (const name of ['spawnSync', 'execFileSync', 'execSync']) observe(require('child_process'), name, () => { wentOn = true; });
   process.on('exit', (status) => {
     const midway = /Module\._compile|ModuleJob(Sync)?\.run/.test(new Error().stack);
     if (status && logged) conclude({ errors: describe(logged) });

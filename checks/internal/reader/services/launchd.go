@@ -23,6 +23,8 @@ type job struct {
 	ProgramArguments                []string
 	// Disabled is a Boolean, or in Apple's own jobs a dictionary of conditions.
 	Disabled any
+	// Only the presence of a schedule counts.
+	StartInterval, StartCalendarInterval any
 	// launchd steps over a value that is no string.
 	EnvironmentVariables map[string]any
 }
@@ -87,6 +89,7 @@ func readJob(q Query, file string) (*Service, error) {
 	s := &Service{
 		Manager: Launchd, Name: cmp.Or(j.Label, q.Name), PerUser: filepath.Base(filepath.Dir(file)) != "LaunchDaemons",
 		File: file, Cwd: "/", ManagerEnv: host.Env{"PATH": launchdPath}, Disabled: j.Disabled == true,
+		Scheduled: j.StartInterval != nil || j.StartCalendarInterval != nil,
 	}
 	if j.Label == "" {
 		s.block(NoLabel, at, "")

@@ -64,8 +64,10 @@ type Service struct {
 	MissingSetup *Place
 
 	// Oneshot marks a systemd unit of that type, whose commands are meant to end. Only it has several.
-	Oneshot  bool
-	Commands []Command
+	Oneshot bool
+	// Scheduled marks a job that a timer starts, which is meant to end too.
+	Scheduled bool
+	Commands  []Command
 	// Cwd is absolute. CwdFile is the file that sets it, or "".
 	Cwd, CwdFile string
 	CwdAssumed   bool

@@ -48,6 +48,7 @@ func readUnit(q Query, at location, perUser bool) (*Service, error) {
 		s.block(OtherRoot, root.Place, "")
 	}
 	s.Oneshot = u.last("Type").value == "oneshot"
+	s.Scheduled = u.fsys.IsFile(strings.TrimSuffix(s.File, unitSuffix) + ".timer")
 	if restart := u.last("Restart"); s.Oneshot && slices.Contains([]string{"always", "on-success"}, restart.value) {
 		u.block(RestartedOneshot, restart.Place, "")
 	}

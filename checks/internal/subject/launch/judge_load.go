@@ -59,11 +59,12 @@ func judgeNodeLoad(s *Resolution, l *NodeLoad) finding.List {
 }
 
 // judgePrintedFailure only warns of a job, which would end in the same way after doing without an optional part.
+// What the confinement stopped stays unknown, since the rest of the job was not seen.
 func judgePrintedFailure(s *Resolution, l *NodeLoad) finding.List {
 	findings := judgeNodeFailure(s, l)
 	findings[0].Message = report.Say("%s The code printed that error, and ended with status 0.", findings[0].Message)
-	if s.Asked.Ends {
-		return finding.Lowered(findings, report.SeverityWarning)
+	if s.Asked.Ends && l.Failure.Kind != nodeload.Denied {
+		findings[0].Severity = report.SeverityWarning
 	}
 	return findings
 }

@@ -19,7 +19,7 @@ import (
 // ReadStart follows one command of a service. With unasked set, selfcheck found the definition by itself.
 func ReadStart(r *core.Readers, s *services.Service, c services.Command, unasked bool) *Start {
 	asked := launch.Launch{
-		Command: c.Program, Args: c.Args, Cwd: s.Cwd, CwdAssumed: s.CwdAssumed, Ends: s.Oneshot,
+		Command: c.Program, Args: c.Args, Cwd: s.Cwd, CwdAssumed: s.CwdAssumed, Ends: s.Oneshot || s.Scheduled,
 		Env: s.Env, DefinedVariables: slices.Sorted(maps.Keys(s.SetIn)), StarterEnv: s.ManagerEnv,
 		Audit: slices.Concat(c.Audit, s.Audit), Foreign: s.Foreign, Source: describeSource(s, c.File, unasked),
 	}
