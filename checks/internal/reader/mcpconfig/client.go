@@ -31,8 +31,10 @@ type client struct {
 	// says that the client then stops rather than skip the file.
 	rejects        map[quirk]certainty
 	badFileIsFatal bool
-	schema         schema
-	switches       []toggle
+	// fillsBeforeParsing says that a reference may stand outside quotes.
+	fillsBeforeParsing bool
+	schema             schema
+	switches           []toggle
 	// refusal finds what else stops such a client, given the files that it reads.
 	refusal func(*search, *client, []layer) *Off
 	// unfollowed returns the folders of plugins that may define servers, by rules that are not modelled.

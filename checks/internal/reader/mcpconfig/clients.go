@@ -286,7 +286,8 @@ var clients = sync.OnceValue(func() []*client {
 			{scope: "user", path: "{xdg}/opencode/config.json"},
 		},
 		merges: true, precedenceVerified: true,
-		rejects: map[quirk]certainty{wideEncoding: verified}, badFileIsFatal: true, refusal: missingFileReference, normalise: opencodeServers,
+		rejects: map[quirk]certainty{wideEncoding: verified}, badFileIsFatal: true, fillsBeforeParsing: true,
+		refusal: missingFileReference, normalise: opencodeServers,
 		schema: schema{
 			commandIsList: true, env: []string{"environment"}, onSwitch: "enabled", offSwitch: "disabled",
 			fault: opencodeFault, fatal: opencodeFatal, verified: true,

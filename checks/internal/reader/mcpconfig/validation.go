@@ -147,7 +147,10 @@ func (s *search) refusedConfig(c *client) *Off {
 	for _, l := range layers {
 		if doc := s.open(c, l.location); doc != nil {
 			off = firmest(off, rejectedQuirk(l.file, doc, c.rejects))
-		} else if bad := s.load(l.location, c.format); bad.wasRead() && !bad.bareReference {
+			continue
+		}
+		bad := s.load(l.location, c.format)
+		if mayParseOnceFilled := c.fillsBeforeParsing && bad.bareReference; bad.wasRead() && !mayParseOnceFilled {
 			s.markFatal(c, l.file)
 		}
 	}

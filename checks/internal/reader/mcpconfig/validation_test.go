@@ -87,6 +87,7 @@ func setUps() []setUp {
 		{"gemini", "a URL too", texts{settings: with(`"url": "none"`)}, false},
 		{"gemini", "a mark", texts{settings: "\ufeff" + servers}, false},
 		{"gemini", "a comma in the project", texts{settings: servers, ".gemini/settings.json": `{"ui": {},}`}, false},
+		{"gemini", "a bare reference in the project", texts{settings: servers, ".gemini/settings.json": `{"ui": {env:A}}`}, false},
 		{"gemini", "a comment in an extension", texts{kit: "// a\n" + manifest}, false},
 		{"gemini", "a skipped extension", texts{settings: servers, kit: "\ufeff" + manifest}, true},
 		{"gemini", "no version", texts{kit: strings.Replace(manifest, "version", "release", 1)}, false},
