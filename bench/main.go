@@ -42,7 +42,7 @@ func measureAll(w *world, only *regexp.Regexp) (held bool) {
 	fmt.Printf("%d cores, %s/%s, %s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, w.output(w.python, "--version"))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
-	fmt.Fprintln(table, "selfcheck\tms\tMiB\tbaseline\tms\tratio\tat most\t")
+	fmt.Fprintln(table, "selfcheck\tms\tMiB\tbaseline\tms\tratio\tat most\tstolen\t")
 	held = true
 	for _, r := range rows {
 		if !only.MatchString(r.name) {
@@ -51,6 +51,7 @@ func measureAll(w *world, only *regexp.Regexp) (held bool) {
 		subject, baseline := r.prepare(w)
 		var own, other []time.Duration
 		var peak int64
+		stolen := watchSteal()
 		for range r.runs + 1 {
 			took, memory := w.time(subject)
 			own, peak = append(own, took), max(peak, memory)
@@ -63,7 +64,8 @@ func measureAll(w *world, only *regexp.Regexp) (held bool) {
 		if a/b > r.limit || peak>>20 >= cmp.Or(r.memory, usualMemory) {
 			verdict, held = "MISSED", false
 		}
-		fmt.Fprintf(table, "%s\t%.1f\t%.0f\t%s\t%.1f\t%.2f\t%g\t%s\n", r.name, a, float64(peak)/(1<<20), r.against, b, a/b, r.limit, verdict)
+		fmt.Fprintf(table, "%s\t%.1f\t%.0f\t%s\t%.1f\t%.2f\t%g\t%.0f%%\t%s\n",
+			r.name, a, float64(peak)/(1<<20), r.against, b, a/b, r.limit, stolen(), verdict)
 	}
 	return held
 }
