@@ -20,7 +20,7 @@ import (
 var layers = strings.Fields(`
 	internal/ redact report
 	checks/internal/reader/
-	checks/internal/catalogue checks/internal/phrase checks/internal/finding checks/internal/core
+	checks/internal/catalogue checks/internal/phrase checks/internal/finding checks/internal/outcome checks/internal/core
 	checks/internal/subject/
 	checks cmd/selfcheck`)
 

@@ -8,6 +8,7 @@ import (
 
 	"selfcheck/checks/internal/catalogue"
 	"selfcheck/checks/internal/core"
+	"selfcheck/checks/internal/outcome"
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/subject/checkout"
@@ -37,20 +38,20 @@ func TestJudgeSearch(t *testing.T) {
 	tilde := &executable.Hit{Program: sound.Program, TildeEntry: "~/bin"}
 	for name, test := range map[string]struct {
 		command *Command
-		want    outcome
+		want    outcome.Want
 	}{
-		"one hit":                     {onPath(sound), pass},
-		"no hit":                      {onPath(), fail(catalogue.CommandMissing)},
-		"only in the user's shell":    {&Command{Command: onPath().Command, InShell: sound.Program}, fail(catalogue.CommandMissing)},
-		"a path to nothing":           {&Command{Command: &executable.Command{Name: "/bin/acme"}}, fail(catalogue.CommandMissing)},
-		"a dead link ahead":           {onPath(dead, sound), fail(catalogue.DeadLink)},
-		"a dead link behind":          {onPath(sound, dead), pass},
-		"not executable":              {onPath(plain), fail(catalogue.NotExecutable)},
-		"a plain file ahead":          {onPath(plain, sound), pass},
-		"only behind a tilde":         {onPath(tilde), fail(catalogue.PathDisagrees)},
-		"the same file with no tilde": {onPath(tilde, sound), pass},
+		"one hit":                     {onPath(sound), outcome.Pass},
+		"no hit":                      {onPath(), outcome.Fail(catalogue.CommandMissing)},
+		"only in the user's shell":    {&Command{Command: onPath().Command, InShell: sound.Program}, outcome.Fail(catalogue.CommandMissing)},
+		"a path to nothing":           {&Command{Command: &executable.Command{Name: "/bin/acme"}}, outcome.Fail(catalogue.CommandMissing)},
+		"a dead link ahead":           {onPath(dead, sound), outcome.Fail(catalogue.DeadLink)},
+		"a dead link behind":          {onPath(sound, dead), outcome.Pass},
+		"not executable":              {onPath(plain), outcome.Fail(catalogue.NotExecutable)},
+		"a plain file ahead":          {onPath(plain, sound), outcome.Pass},
+		"only behind a tilde":         {onPath(tilde), outcome.Fail(catalogue.PathDisagrees)},
+		"the same file with no tilde": {onPath(tilde, sound), outcome.Pass},
 	} {
-		test.want.check(t, name, Judge(test.command, report.Say("PATH")))
+		test.want.Check(t, name, Judge(test.command, report.Say("PATH")))
 	}
 }
 
@@ -69,7 +70,7 @@ func TestJudgeCannotStart(t *testing.T) {
 	} {
 		p := hitWith(executable.DeadShebang).Program
 		p.Script = &test.script
-		fail(test.want).check(t, name, JudgeCannotStart(p))
+		outcome.Fail(test.want).Check(t, name, JudgeCannotStart(p))
 	}
 }
 
@@ -77,36 +78,36 @@ func TestJudgeShell(t *testing.T) {
 	c := onPath(hitWith(executable.Sound))
 	for _, kind := range []executable.ShellKind{executable.Alias, executable.Function, executable.Hashed, executable.Builtin, executable.NotFound} {
 		answer := ShellAnswer{ShellView: executable.ShellView{Kind: kind, Target: "/old/acme"}}
-		fail(catalogue.ShellOverride).check(t, string(kind), JudgeShell(c, answer))
+		outcome.Fail(catalogue.ShellOverride).Check(t, string(kind), JudgeShell(c, answer))
 	}
-	pass.check(t, "hashed to the first hit", JudgeShell(c, ShellAnswer{ShellView: executable.ShellView{Kind: executable.Hashed}, IsFirstHit: true}))
-	pass.check(t, "neither finds it", JudgeShell(onPath(), ShellAnswer{ShellView: executable.ShellView{Kind: executable.NotFound}}))
+	outcome.Pass.Check(t, "hashed to the first hit", JudgeShell(c, ShellAnswer{ShellView: executable.ShellView{Kind: executable.Hashed}, IsFirstHit: true}))
+	outcome.Pass.Check(t, "neither finds it", JudgeShell(onPath(), ShellAnswer{ShellView: executable.ShellView{Kind: executable.NotFound}}))
 }
 
 func TestJudgeVersion(t *testing.T) {
 	for name, test := range map[string]struct {
 		version Version
 		wanted  string
-		want    outcome
+		want    outcome.Want
 	}{
-		"as wanted":             {version("1.2.0", ""), "1.2.0", pass},
-		"another":               {version("1.1.0", ""), "1.2.0", fail(catalogue.VersionMismatch)},
-		"not asked":             {Version{Err: ErrNotAsked}, "", pass},
-		"not asked, but wanted": {Version{Err: ErrNotAsked}, "1.2.0", unknown(catalogue.VersionUnknown)},
-		"none printed":          {Version{Err: executable.ErrNoVersion}, "", warn(catalogue.VersionUnknown)},
-		"slow":                  {Version{Err: context.DeadlineExceeded}, "", warn(catalogue.VersionUnknown)},
-		"untrusted selection":   {Version{Err: executable.ErrSelection}, "", warn(catalogue.VersionUnknown)},
-		"came with a clone":     {Version{Err: core.ErrTracked}, "", unknown(catalogue.ConsentNeeded)},
-		"for another system":    {Version{Err: syscall.ENOEXEC}, "", fail(catalogue.NotExecutable)},
+		"as wanted":             {version("1.2.0", ""), "1.2.0", outcome.Pass},
+		"another":               {version("1.1.0", ""), "1.2.0", outcome.Fail(catalogue.VersionMismatch)},
+		"not asked":             {Version{Err: ErrNotAsked}, "", outcome.Pass},
+		"not asked, but wanted": {Version{Err: ErrNotAsked}, "1.2.0", outcome.Unknown(catalogue.VersionUnknown)},
+		"none printed":          {Version{Err: executable.ErrNoVersion}, "", outcome.Warn(catalogue.VersionUnknown)},
+		"slow":                  {Version{Err: context.DeadlineExceeded}, "", outcome.Warn(catalogue.VersionUnknown)},
+		"untrusted selection":   {Version{Err: executable.ErrSelection}, "", outcome.Warn(catalogue.VersionUnknown)},
+		"came with a clone":     {Version{Err: core.ErrTracked}, "", outcome.Unknown(catalogue.ConsentNeeded)},
+		"for another system":    {Version{Err: syscall.ENOEXEC}, "", outcome.Fail(catalogue.NotExecutable)},
 	} {
-		test.want.check(t, name, JudgeVersion(onPath(hitWith(executable.Sound)), test.version, "--version", test.wanted))
+		test.want.Check(t, name, JudgeVersion(onPath(hitWith(executable.Sound)), test.version, "--version", test.wanted))
 	}
 }
 
 func TestJudgeNewerLater(t *testing.T) {
 	c := onPath(hitWith(executable.Sound))
-	for token, want := range map[string]outcome{"1.10.0": warn(catalogue.NewerCopyLater), "1.9.0": pass, "1.2.0": pass, "20240101": pass} {
-		want.check(t, token, JudgeNewerLater(c, version("1.9.0", ""), []LaterCopy{{c.Program, version(token, "")}}))
+	for token, want := range map[string]outcome.Want{"1.10.0": outcome.Warn(catalogue.NewerCopyLater), "1.9.0": outcome.Pass, "1.2.0": outcome.Pass, "20240101": outcome.Pass} {
+		want.Check(t, token, JudgeNewerLater(c, version("1.9.0", ""), []LaterCopy{{c.Program, version(token, "")}}))
 	}
 }
 
@@ -118,22 +119,22 @@ func TestJudgeBuild(t *testing.T) {
 	for name, test := range map[string]struct {
 		build    Build
 		inferred bool
-		want     outcome
+		want     outcome.Want
 	}{
-		"current":                        {Build{Git: clean, Inside: true, Commit: head}, false, pass},
-		"another worktree":               {Build{Git: clean, Code: place("/other"), Commit: head}, false, fail(catalogue.OtherWorktree)},
-		"another commit":                 {Build{Git: clean, Inside: true, Commit: older}, false, fail(catalogue.CommitMismatch)},
-		"outside, another commit":        {Build{Git: clean, Commit: older}, false, fail(catalogue.CommitMismatch)},
-		"outside, no commit":             {Build{Git: clean}, false, fail(catalogue.OutsideInstall)},
-		"outside an inferred source":     {Build{Git: clean}, true, warn(catalogue.OutsideInstall)},
-		"outside, the right commit":      {Build{Git: clean, Commit: head}, false, warn(catalogue.OutsideInstall)},
-		"edited since":                   {Build{Git: edited, Inside: true, Newer: edited.Modified}, false, fail(catalogue.LikelyStaleBuild)},
-		"built with edits that are gone": {Build{Git: clean, Inside: true, Commit: head, Dirty: true}, false, warn(catalogue.DirtyBuild)},
-		"built with edits that remain":   {Build{Git: edited, Inside: true, Commit: head, Dirty: true}, false, pass},
-		"unreadable":                     {Build{Inside: true, Err: fs.ErrPermission}, false, denied},
+		"current":                        {Build{Git: clean, Inside: true, Commit: head}, false, outcome.Pass},
+		"another worktree":               {Build{Git: clean, Code: place("/other"), Commit: head}, false, outcome.Fail(catalogue.OtherWorktree)},
+		"another commit":                 {Build{Git: clean, Inside: true, Commit: older}, false, outcome.Fail(catalogue.CommitMismatch)},
+		"outside, another commit":        {Build{Git: clean, Commit: older}, false, outcome.Fail(catalogue.CommitMismatch)},
+		"outside, no commit":             {Build{Git: clean}, false, outcome.Fail(catalogue.OutsideInstall)},
+		"outside an inferred source":     {Build{Git: clean}, true, outcome.Warn(catalogue.OutsideInstall)},
+		"outside, the right commit":      {Build{Git: clean, Commit: head}, false, outcome.Warn(catalogue.OutsideInstall)},
+		"edited since":                   {Build{Git: edited, Inside: true, Newer: edited.Modified}, false, outcome.Fail(catalogue.LikelyStaleBuild)},
+		"built with edits that are gone": {Build{Git: clean, Inside: true, Commit: head, Dirty: true}, false, outcome.Warn(catalogue.DirtyBuild)},
+		"built with edits that remain":   {Build{Git: edited, Inside: true, Commit: head, Dirty: true}, false, outcome.Pass},
+		"unreadable":                     {Build{Inside: true, Err: fs.ErrPermission}, false, outcome.Denied},
 	} {
 		test.build.Source = place("/src")
-		test.want.check(t, name, JudgeBuild(onPath(hitWith(executable.Sound)), &test.build, Version{}, test.inferred))
+		test.want.Check(t, name, JudgeBuild(onPath(hitWith(executable.Sound)), &test.build, Version{}, test.inferred))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"selfcheck/checks/internal/catalogue"
+	"selfcheck/checks/internal/outcome"
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/git"
 	"selfcheck/checks/internal/reader/project"
@@ -33,40 +34,40 @@ func importFrom(d *Distribution, file string) *imports.Import {
 func TestJudgeInstalled(t *testing.T) {
 	for name, test := range map[string]struct {
 		change func(*Distribution)
-		want   outcome
+		want   outcome.Want
 	}{
-		"installed":                  {func(*Distribution) {}, pass},
-		"a namesake in a later site": {func(d *Distribution) { d.Namesakes = []*dist.Dist{{Name: "acme", Version: "0.9", Site: "/usr"}} }, pass},
-		"shared":                     {func(d *Distribution) { d.Dist, d.Sharers = nil, []string{"a", "b"} }, nothingToCompare},
-		"denied":                     {func(d *Distribution) { d.Dist, d.Denied = nil, fs.ErrPermission }, denied},
-		"only importable":            {func(d *Distribution) { d.Dist, d.Import = nil, importFrom(d, "/src/acme.py") }, fail(catalogue.DistributionMissing)},
+		"installed":                  {func(*Distribution) {}, outcome.Pass},
+		"a namesake in a later site": {func(d *Distribution) { d.Namesakes = []*dist.Dist{{Name: "acme", Version: "0.9", Site: "/usr"}} }, outcome.Pass},
+		"shared":                     {func(d *Distribution) { d.Dist, d.Sharers = nil, []string{"a", "b"} }, outcome.Unknown(catalogue.NothingToCompare)},
+		"denied":                     {func(d *Distribution) { d.Dist, d.Denied = nil, fs.ErrPermission }, outcome.Denied},
+		"only importable":            {func(d *Distribution) { d.Dist, d.Import = nil, importFrom(d, "/src/acme.py") }, outcome.Fail(catalogue.DistributionMissing)},
 	} {
 		d := installed(dist.Regular)
 		test.change(d)
-		test.want.check(t, name, JudgeInstalled(d))
+		test.want.Check(t, name, JudgeInstalled(d))
 	}
-	fail(catalogue.NotEditable).check(t, "a copy", JudgeNotEditable(installed(dist.Regular), "/src"))
+	outcome.Fail(catalogue.NotEditable).Check(t, "a copy", JudgeNotEditable(installed(dist.Regular), "/src"))
 }
 
 func TestJudgeEditable(t *testing.T) {
 	for name, test := range map[string]struct {
 		expected string
 		change   func(*Editable)
-		want     outcome
+		want     outcome.Want
 	}{
-		"healthy":                    {"/src", nil, pass},
-		"a directory above":          {"/", nil, pass},
-		"the part with the packages": {"/src/acme", nil, pass},
-		"a part without them":        {"/src/docs", nil, fail(catalogue.AnotherCheckout)},
-		"another checkout":           {"/other", nil, fail(catalogue.AnotherCheckout)},
-		"a release in the checkout":  {"/", func(e *Editable) { e.Enclosing = []string{"/"} }, fail(catalogue.AnotherCheckout)},
-		"denied":                     {"/src", func(e *Editable) { e.Denied = fs.ErrPermission }, denied},
-		"an import denied":           {"/src", func(e *Editable) { e.Imports[0].Import.Denied = fs.ErrPermission }, denied},
-		"a stray hook":               {"/src", func(e *Editable) { e.Astray = []StrayHook{{Target: place("/old")}} }, fail(catalogue.HookMismatch)},
-		"a snapshot loads":           {"/src", func(e *Editable) { e.Imports[0].Bypassed = "/src/lib/acme" }, fail(catalogue.HookMismatch)},
-		"no hook":                    {"/src", func(e *Editable) { e.Hooked = false }, fail(catalogue.HookMissing)},
-		"no package":                 {"/src", func(e *Editable) { e.Imports = nil }, nothingToCompare},
-		"a new module":               {"/src", func(e *Editable) { e.Unreached = []string{"/src/acme/new.py"} }, fail(catalogue.EditableUnreached)},
+		"healthy":                    {"/src", nil, outcome.Pass},
+		"a directory above":          {"/", nil, outcome.Pass},
+		"the part with the packages": {"/src/acme", nil, outcome.Pass},
+		"a part without them":        {"/src/docs", nil, outcome.Fail(catalogue.AnotherCheckout)},
+		"another checkout":           {"/other", nil, outcome.Fail(catalogue.AnotherCheckout)},
+		"a release in the checkout":  {"/", func(e *Editable) { e.Enclosing = []string{"/"} }, outcome.Fail(catalogue.AnotherCheckout)},
+		"denied":                     {"/src", func(e *Editable) { e.Denied = fs.ErrPermission }, outcome.Denied},
+		"an import denied":           {"/src", func(e *Editable) { e.Imports[0].Import.Denied = fs.ErrPermission }, outcome.Denied},
+		"a stray hook":               {"/src", func(e *Editable) { e.Astray = []StrayHook{{Target: place("/old")}} }, outcome.Fail(catalogue.HookMismatch)},
+		"a snapshot loads":           {"/src", func(e *Editable) { e.Imports[0].Bypassed = "/src/lib/acme" }, outcome.Fail(catalogue.HookMismatch)},
+		"no hook":                    {"/src", func(e *Editable) { e.Hooked = false }, outcome.Fail(catalogue.HookMissing)},
+		"no package":                 {"/src", func(e *Editable) { e.Imports = nil }, outcome.Unknown(catalogue.NothingToCompare)},
+		"a new module":               {"/src", func(e *Editable) { e.Unreached = []string{"/src/acme/new.py"} }, outcome.Fail(catalogue.EditableUnreached)},
 	} {
 		d := installed(dist.Editable)
 		e := &Editable{Install: d, Recorded: place("/src"), Hooked: true}
@@ -74,7 +75,7 @@ func TestJudgeEditable(t *testing.T) {
 		if test.change != nil {
 			test.change(e)
 		}
-		test.want.check(t, name, JudgeEditable(e, place(test.expected)))
+		test.want.Check(t, name, JudgeEditable(e, place(test.expected)))
 	}
 }
 
@@ -84,21 +85,21 @@ func TestJudgeDeclared(t *testing.T) {
 	}
 	for name, test := range map[string]struct {
 		project *project.Python
-		want    outcome
+		want    outcome.Want
 	}{
-		"no project":         {nil, pass},
-		"another spelling":   {&project.Python{Requirements: []string{"Typing.Extensions>=4"}}, pass},
-		"a new dependency":   {&project.Python{Requirements: []string{"httpx"}}, fail(catalogue.MetadataStale)},
-		"still an extra":     {&project.Python{Extras: []string{"rich"}}, pass},
-		"no longer an extra": {&project.Python{Requirements: []string{"rich"}}, fail(catalogue.MetadataStale)},
-		"the same script":    {script("acme:main"), pass},
-		"a moved script":     {script("acme.cli:main"), fail(catalogue.MetadataStale)},
-		"unreadable":         {&project.Python{Err: fs.ErrPermission}, denied},
+		"no project":         {nil, outcome.Pass},
+		"another spelling":   {&project.Python{Requirements: []string{"Typing.Extensions>=4"}}, outcome.Pass},
+		"a new dependency":   {&project.Python{Requirements: []string{"httpx"}}, outcome.Fail(catalogue.MetadataStale)},
+		"still an extra":     {&project.Python{Extras: []string{"rich"}}, outcome.Pass},
+		"no longer an extra": {&project.Python{Requirements: []string{"rich"}}, outcome.Fail(catalogue.MetadataStale)},
+		"the same script":    {script("acme:main"), outcome.Pass},
+		"a moved script":     {script("acme.cli:main"), outcome.Fail(catalogue.MetadataStale)},
+		"unreadable":         {&project.Python{Err: fs.ErrPermission}, outcome.Denied},
 	} {
 		d := installed(dist.Editable)
 		d.Dist.Requires, d.Dist.Extras = []string{"typing-extensions"}, []string{"rich"}
 		d.Dist.EntryPoints = map[string]string{"acme": "acme:main"}
-		test.want.check(t, name, JudgeDeclared(&Editable{Install: d, Project: test.project}))
+		test.want.Check(t, name, JudgeDeclared(&Editable{Install: d, Project: test.project}))
 	}
 }
 
@@ -109,19 +110,19 @@ func TestJudgeCopy(t *testing.T) {
 		source     *Source
 		difference tree.Difference
 		audit      Audit
-		want       outcome
+		want       outcome.Want
 	}{
-		"equal":                       {source, tree.Difference{Equal: 1}, Audit{}, pass},
-		"changed":                     {source, tree.Difference{Changed: a}, Audit{}, fail(catalogue.StaleCopy)},
-		"left over":                   {source, tree.Difference{Equal: 1, OnlyCopy: a}, Audit{}, fail(catalogue.StaleCopy)},
-		"the audit has named it":      {source, tree.Difference{Changed: a}, Audit{Altered: a}, pass},
-		"the audit has named another": {source, tree.Difference{Changed: a}, Audit{Altered: b}, fail(catalogue.StaleCopy)},
-		"only compiled":               {source, tree.Difference{}, Audit{}, nothingToCompare},
-		"another project":             {&Source{}, tree.Difference{}, Audit{}, nothingToCompare},
-		"denied":                      {&Source{Denied: fs.ErrPermission}, tree.Difference{}, Audit{}, denied},
+		"equal":                       {source, tree.Difference{Equal: 1}, Audit{}, outcome.Pass},
+		"changed":                     {source, tree.Difference{Changed: a}, Audit{}, outcome.Fail(catalogue.StaleCopy)},
+		"left over":                   {source, tree.Difference{Equal: 1, OnlyCopy: a}, Audit{}, outcome.Fail(catalogue.StaleCopy)},
+		"the audit has named it":      {source, tree.Difference{Changed: a}, Audit{Altered: a}, outcome.Pass},
+		"the audit has named another": {source, tree.Difference{Changed: a}, Audit{Altered: b}, outcome.Fail(catalogue.StaleCopy)},
+		"only compiled":               {source, tree.Difference{}, Audit{}, outcome.Unknown(catalogue.NothingToCompare)},
+		"another project":             {&Source{}, tree.Difference{}, Audit{}, outcome.Unknown(catalogue.NothingToCompare)},
+		"denied":                      {&Source{Denied: fs.ErrPermission}, tree.Difference{}, Audit{}, outcome.Denied},
 	} {
 		comparison := &artifact.Comparison{Difference: test.difference}
-		test.want.check(t, name, judgeAuditedCopy(installed(dist.FromDirectory), test.source, comparison, &test.audit))
+		test.want.Check(t, name, judgeAuditedCopy(installed(dist.FromDirectory), test.source, comparison, &test.audit))
 	}
 }
 
@@ -130,17 +131,17 @@ func TestJudgeAudit(t *testing.T) {
 	for name, test := range map[string]struct {
 		installer string
 		audit     Audit
-		want      outcome
+		want      outcome.Want
 	}{
-		"intact":                      {"pip", Audit{Checked: 1}, pass},
-		"missing":                     {"pip", Audit{Missing: one}, fail(catalogue.RecordMismatch)},
-		"added":                       {"pip", Audit{Unowned: one}, fail(catalogue.RecordMismatch)},
-		"added to a system's package": {"debian", Audit{Unowned: one}, warn(catalogue.RecordMismatch)},
-		"unreadable":                  {"pip", Audit{Problems: []error{fs.ErrPermission}}, denied},
+		"intact":                      {"pip", Audit{Checked: 1}, outcome.Pass},
+		"missing":                     {"pip", Audit{Missing: one}, outcome.Fail(catalogue.RecordMismatch)},
+		"added":                       {"pip", Audit{Unowned: one}, outcome.Fail(catalogue.RecordMismatch)},
+		"added to a system's package": {"debian", Audit{Unowned: one}, outcome.Warn(catalogue.RecordMismatch)},
+		"unreadable":                  {"pip", Audit{Problems: []error{fs.ErrPermission}}, outcome.Denied},
 	} {
 		d := installed(dist.Regular)
 		d.Dist.Installer = test.installer
-		test.want.check(t, name, JudgeAudit(d, &test.audit))
+		test.want.Check(t, name, JudgeAudit(d, &test.audit))
 	}
 }
 
@@ -148,25 +149,25 @@ func TestJudgeWithoutASource(t *testing.T) {
 	gone := &Source{Gone: true}
 	for _, kind := range []dist.Kind{dist.FromDirectory, dist.FromGit, dist.Editable} {
 		d := installed(kind)
-		pass.check(t, "there", judgeSourceUsable(d, &Source{}, ""))
-		denied.check(t, "denied", judgeSourceUsable(d, &Source{Denied: fs.ErrPermission}, "HEAD"))
-		fail(catalogue.SourceGone).check(t, "gone", judgeSourceUsable(d, gone, ""))
+		outcome.Pass.Check(t, "there", judgeSourceUsable(d, &Source{}, ""))
+		outcome.Denied.Check(t, "denied", judgeSourceUsable(d, &Source{Denied: fs.ErrPermission}, "HEAD"))
+		outcome.Fail(catalogue.SourceGone).Check(t, "gone", judgeSourceUsable(d, gone, ""))
 		d.Current = &project.Python{Dir: "/here"}
-		fail(catalogue.SourceGone).check(t, "gone, from another checkout", judgeSourceUsable(d, gone, ""))
-		nothingToCompare.check(t, "none", JudgeNoSource(d, nil))
-		pass.check(t, "none, after a failed audit", JudgeNoSource(d, JudgeAudit(d, &Audit{Missing: []string{"acme/a.py"}})))
+		outcome.Fail(catalogue.SourceGone).Check(t, "gone, from another checkout", judgeSourceUsable(d, gone, ""))
+		outcome.Unknown(catalogue.NothingToCompare).Check(t, "none", JudgeNoSource(d, nil))
+		outcome.Pass.Check(t, "none, after a failed audit", JudgeNoSource(d, JudgeAudit(d, &Audit{Missing: []string{"acme/a.py"}})))
 	}
-	pass.check(t, "a commit stands in", judgeSourceUsable(installed(dist.FromGit), gone, "v1"))
-	fail(catalogue.SourceGone).check(t, "not for a directory", judgeSourceUsable(installed(dist.FromDirectory), gone, "v1"))
+	outcome.Pass.Check(t, "a commit stands in", judgeSourceUsable(installed(dist.FromGit), gone, "v1"))
+	outcome.Fail(catalogue.SourceGone).Check(t, "not for a directory", judgeSourceUsable(installed(dist.FromDirectory), gone, "v1"))
 }
 
 func TestJudgeInstalledCommit(t *testing.T) {
 	wanted := checkout.Revision{Given: "v1", Commit: "aaaaaaa1"}
-	for commit, want := range map[string]outcome{"aaaaaaa1": pass, "bbbbbbb2": fail(catalogue.CommitMismatch)} {
-		want.check(t, "recorded "+commit, JudgeInstalledCommit(&dist.Dist{Kind: dist.FromGit, Commit: commit}, nil, wanted))
+	for commit, want := range map[string]outcome.Want{"aaaaaaa1": outcome.Pass, "bbbbbbb2": outcome.Fail(catalogue.CommitMismatch)} {
+		want.Check(t, "recorded "+commit, JudgeInstalledCommit(&dist.Dist{Kind: dist.FromGit, Commit: commit}, nil, wanted))
 		status := &git.Status{Checkout: &git.Checkout{Root: "/src"}, Head: commit}
-		want.check(t, "source at "+commit, JudgeInstalledCommit(&dist.Dist{}, &Source{Git: status}, wanted))
-		want.check(t, "editable at "+commit, judgeEditableCommit(&Editable{Install: installed(dist.Editable), Git: status}, wanted))
+		want.Check(t, "source at "+commit, JudgeInstalledCommit(&dist.Dist{}, &Source{Git: status}, wanted))
+		want.Check(t, "editable at "+commit, judgeEditableCommit(&Editable{Install: installed(dist.Editable), Git: status}, wanted))
 	}
 }
 
@@ -176,16 +177,16 @@ func TestJudgeStamp(t *testing.T) {
 		stamp  Stamp
 		source *Source
 		commit string
-		want   outcome
+		want   outcome.Want
 	}{
-		"current":                 {stamp, &Source{Identity: someIdentity}, "", pass},
-		"stale":                   {stamp, &Source{Identity: "sha256:other"}, "", fail(catalogue.StampMismatch)},
-		"constant":                {Stamp{}, nil, "", warn(catalogue.StampConstant)},
-		"unreadable":              {Stamp{Err: fs.ErrPermission}, nil, "", denied},
-		"no source, as was said":  {stamp, nil, "", pass},
-		"a commit, but no source": {stamp, nil, "v1", nothingToCompare},
+		"current":                 {stamp, &Source{Identity: someIdentity}, "", outcome.Pass},
+		"stale":                   {stamp, &Source{Identity: "sha256:other"}, "", outcome.Fail(catalogue.StampMismatch)},
+		"constant":                {Stamp{}, nil, "", outcome.Warn(catalogue.StampConstant)},
+		"unreadable":              {Stamp{Err: fs.ErrPermission}, nil, "", outcome.Denied},
+		"no source, as was said":  {stamp, nil, "", outcome.Pass},
+		"a commit, but no source": {stamp, nil, "v1", outcome.Unknown(catalogue.NothingToCompare)},
 	} {
-		test.want.check(t, name, JudgeStamp(&test.stamp, test.source, test.commit))
+		test.want.Check(t, name, JudgeStamp(&test.stamp, test.source, test.commit))
 	}
 }
 
