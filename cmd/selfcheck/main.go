@@ -5,5 +5,6 @@ package main
 import "os"
 
 func main() {
+	postponeFirstCollection()
 	os.Exit(run(os.Args[1:], os.Environ(), streams{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
 }
