@@ -1,6 +1,7 @@
 package mcpconfig
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -101,10 +102,13 @@ func setUps() []setUp {
 	}
 }
 
+// stubIn has forward slashes, since JSON would take those of Windows for escapes.
+func stubIn(w *world) string { return filepath.ToSlash(w.path("~/run")) }
+
 func (u setUp) lay(w *world) {
 	w.Client, w.Env = u.client, host.Env{"HOME": w.Home, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
 	for name, text := range u.files {
-		text = strings.NewReplacer("RUN", w.path("~/run"), "HOME", w.Home).Replace(text)
+		text = strings.NewReplacer("RUN", stubIn(w), "HOME/work", w.Cwd, "HOME", filepath.ToSlash(w.Home)).Replace(text)
 		if u.name == "UTF-16" {
 			text = asUTF16(text)
 		}
@@ -119,7 +123,7 @@ func TestValidation(t *testing.T) {
 			u.lay(w)
 			found := Find(w.Query)
 			s, stopped := found.Servers[0], slices.ContainsFunc(found.Broken, func(b Broken) bool { return b.Fatal })
-			equal(t, s.Off == nil && !stopped && s.Command == w.path("~/run"), u.starts)
+			equal(t, s.Off == nil && !stopped && s.Command == stubIn(w), u.starts)
 			equal(t, s.Off == nil || s.Off.Verified, true)
 		})
 	}
