@@ -32,9 +32,9 @@ var secretOptions = []secretOption{
 	{after: afterSecretName, options: "--value --body --data-value --text-value --payload"},
 	{after: "secret", options: "-b"},
 	{after: "secret", options: "--from-literal", shown: showKey},
-	{after: "login twine mongo useradd usermod groupadd", options: "-p", shown: showPorts},
+	{after: "login twine mongo useradd usermod groupadd", options: "-p"},
 	{after: "sshpass", options: "-p", once: true},
-	{after: "mysql mariadb 7z 7za 7zz 7zr rar unrar", options: "-p -hp", joinedOnly: true, shown: showPorts},
+	{after: "mysql mariadb 7z 7za 7zz 7zr rar unrar", options: "-p -hp", joinedOnly: true},
 	{after: "zip unzip zipcloak sqlcmd osql isql tsql bcp ipmitool security", options: "-P"},
 	{after: "mosquitto_pub mosquitto_sub", options: "-P"}, //nolint:misspell // the program's name
 	{after: "ssh-keygen", options: "-P -N"},
@@ -59,13 +59,9 @@ func showUser(separator string) func(string) int {
 	return func(login string) int { return min(len(login), indexFrom(login, 0, separator)+1) }
 }
 
-// showPorts keeps what -p means to docker, whose containers are named like their programs.
-func showPorts(value string) int {
+func isPortMapping(value string) bool {
 	ports := strings.TrimSuffix(strings.TrimSuffix(value, "/tcp"), "/udp")
-	if strings.Contains(ports, ":") && strings.Trim(ports, "0123456789.:") == "" {
-		return len(value)
-	}
-	return 0
+	return strings.Contains(ports, ":") && strings.Trim(ports, "0123456789.:") == ""
 }
 
 // optionsAfter maps a word to a bit for each of the secretOptions that it brings into force.
@@ -88,6 +84,8 @@ type commands struct {
 	sawQuote bool
 	// hasOwnP says that the program's -p is no password, even after a user's name.
 	hasOwnP bool
+	// startsContainer says that -p may publish a port, though the container is named like its program.
+	startsContainer bool
 }
 
 func (c *commands) mask(line string) string {
@@ -121,7 +119,9 @@ func (c *commands) maskOptions(line string) string {
 		end := nameEnd(line, i)
 		switch {
 		case end == i:
-			c.readPunctuation(line[i:])
+			if isEscapedEnd := line[i] == ';' && i > 0 && line[i-1] == '\\'; !isEscapedEnd {
+				c.readPunctuation(line[i:])
+			}
 			end++
 		case startsOption(line, i):
 			from, to := c.secretOf(line, i, end)
@@ -155,7 +155,7 @@ func (c *commands) readWord(word string) {
 	}
 	program := strings.TrimSuffix(lower(word), ".exe")
 	// A port or a wrapper puts a word before the program's name, as go-sqlcmd does.
-	wrapped := program[strings.LastIndexByte(program, '-')+1:]
+	wrapped := program[strings.LastIndexAny(program, "-.")+1:]
 	for _, family := range []string{"mysql", "mariadb", "mongo"} {
 		if strings.HasPrefix(program, family) || strings.HasPrefix(wrapped, family) {
 			program = family
@@ -165,6 +165,8 @@ func (c *commands) readWord(word string) {
 	switch program {
 	case "mysql", "mariadb", "psql", "pg_dump", "journalctl", "systemd-run", "ps", "top", "sudo", "strace", "lsof", "diff":
 		c.hasOwnP = true
+	case "run", "create":
+		c.startsContainer = true
 	}
 }
 
@@ -178,6 +180,9 @@ func (c *commands) secretOf(line string, start, end int) (from, to int) {
 		option := secretOptions[i]
 		if from, to = option.valueAt(line, start, end); from == to {
 			continue
+		}
+		if c.startsContainer && isPortMapping(line[from:to]) {
+			return to, to
 		}
 		if option.once {
 			c.inForce &^= 1 << i
@@ -204,7 +209,8 @@ const longOptions = "-parallel -pass -passwd -password -path -port -print -print
 // valueAt returns the value of the option at line[start:end], if that is o.
 func (o secretOption) valueAt(line string, start, end int) (from, to int) {
 	written := line[start:end]
-	if words.In(written, longOptions) {
+	mayBePassword := o.joinedOnly && strings.HasPrefix(written, "-pass")
+	if words.In(written, longOptions) && !mayBePassword {
 		return 0, 0
 	}
 	for option := range strings.FieldsSeq(o.options) {
@@ -221,6 +227,8 @@ func (o secretOption) valueAt(line string, start, end int) (from, to int) {
 			}
 			return from, to
 		case o.joinedOnly:
+		case o.once && written == option && strings.HasPrefix(line[end:], " --"): // a wrapper's option always has its value
+			return argumentAt(line, end+1)
 		case written == option, isShort && endsCluster(written, option[1]):
 			return argumentAfter(line, end)
 		}
@@ -250,7 +258,7 @@ func passwordAfterUser(line string, start, end int) (from, to int) {
 	}
 	from, to = argumentAfter(line, end)
 	value := line[from:to]
-	isPort := words.IsNumber(value) && len(value) <= len("65535") || showPorts(value) > 0
+	isPort := words.IsNumber(value) && len(value) <= len("65535") || isPortMapping(value)
 	if isPort || isAbsolute(value) {
 		return to, to
 	}
