@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
@@ -125,9 +126,9 @@ func (a *assignments) isLoneKey(n name) bool {
 }
 
 var (
-	pairName  = lazy(`^\\*["']?\s*[:=>]\s*\\*["']?([A-Za-z_][\w./:-]*)\\*["']?`)
-	pairValue = lazy(`(?i)^(?:</\w+>)?[\s,;]*[\\"'<]*(?:(?:parameter)?value\b|string>)`)
-	laterName = lazy(`^[^{}<>]*?[\s,]\\*["']?(?i:name|key)\\*["']?\s*[:=]\s*\\*["']([\w./:-]+)`)
+	pairName  = memo.Pattern(`^\\*["']?\s*[:=>]\s*\\*["']?([A-Za-z_][\w./:-]*)\\*["']?`)
+	pairValue = memo.Pattern(`(?i)^(?:</\w+>)?[\s,;]*[\\"'<]*(?:(?:parameter)?value\b|string>)`)
+	laterName = memo.Pattern(`^[^{}<>]*?[\s,]\\*["']?(?i:name|key)\\*["']?\s*[:=]\s*\\*["']([\w./:-]+)`)
 )
 
 // visitPairName reads the first half of name=DB_PASSWORD value=x. It returns 0
@@ -174,9 +175,9 @@ func (a *assignments) isNamedLater(n name) bool {
 
 var (
 	// operator steps over the end of a quoted name or an index, and then a type.
-	operator = lazy(`^(?:\\*["'\x60]|\*\*|%22|”)?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'](?:[\w.\[\]<>|,'? ]|\([^()]*\)){0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
+	operator = memo.Pattern(`^(?:\\*["'\x60]|\*\*|%22|”)?(?:\[\d*\]|\])?(?:\??:\s*[&*]?[A-Za-z'](?:[\w.\[\]<>|,'? ]|\([^()]*\)){0,60}? =\s|:\s?(?:str|string|bytes)=| (?:string|\[\]byte) = |` +
 		`\s*(?:[=!]==?|=>|->|<-|[:?+]=|=|:|：|%3[DdAa]))`)
-	comparedLiteral = lazy(`["']([^"']+)["'] [=!]==? $`)
+	comparedLiteral = memo.Pattern(`["']([^"']+)["'] [=!]==? $`)
 )
 
 // restOfTag returns what follows a name up to the end of the XML tag that it opens, or "".

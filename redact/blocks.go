@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 )
 
@@ -37,10 +38,10 @@ const (
 const maxValueLines = 200
 
 var (
-	blockHeader     = lazy(`^(?:[!&]\S+\s*)??(?:[|>][-+\d]{0,2}|<<[-~]?["']?[A-Z]+["']?)?\s*(?:\s#.*)?$`)
-	blockKey        = lazy(`^["']?([\w.@/-]+)["']?(?::(?:\s+|$)|\s+=\s+)`)
-	dependencyTable = lazy(`^\[[\w.-]*(?:dependencies|extras|dependency-groups|requires-dev|features|metadata\.files)\]$`)
-	dependencyList  = lazy(`^[\w.-]+ = \[`)
+	blockHeader     = memo.Pattern(`^(?:[!&]\S+\s*)??(?:[|>][-+\d]{0,2}|<<[-~]?["']?[A-Z]+["']?)?\s*(?:\s#.*)?$`)
+	blockKey        = memo.Pattern(`^["']?([\w.@/-]+)["']?(?::(?:\s+|$)|\s+=\s+)`)
+	dependencyTable = memo.Pattern(`^\[[\w.-]*(?:dependencies|extras|dependency-groups|requires-dev|features|metadata\.files)\]$`)
+	dependencyList  = memo.Pattern(`^[\w.-]+ = \[`)
 )
 
 func heredocEnd(header string) string {

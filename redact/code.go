@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
@@ -10,9 +11,9 @@ import (
 // A traceback quotes source lines, in which a secret's name leads to code that holds no secret.
 
 var (
-	lookup      = lazy(`(?:\w\[|\.(?:get|pop|fetch)\(|(?i:env|env::var|EnvironmentVariable|getProperty)\()$`)
-	sortingCall = lazy(`\b(?:sorted|sort|sort_values|min|max|groupby|nlargest|nsmallest)\(`)
-	identifier  = lazy(`^[A-Za-z_][A-Za-z_.]*(?:[,() ]|$)`)
+	lookup      = memo.Pattern(`(?:\w\[|\.(?:get|pop|fetch)\(|(?i:env|env::var|EnvironmentVariable|getProperty)\()$`)
+	sortingCall = memo.Pattern(`\b(?:sorted|sort|sort_values|min|max|groupby|nlargest|nsmallest)\(`)
+	identifier  = memo.Pattern(`^[A-Za-z_][A-Za-z_.]*(?:[,() ]|$)`)
 )
 
 // isLookedUp reports whether a string, after before, only says where a secret is: os.environ["DB_PASSWORD"].

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -19,10 +20,10 @@ const mostLoginLines = 8
 
 var (
 	// passCommand is that of FTP, POP3, NNTP and IRC. Its argument may end in a spelled-out line end, or a string's quote.
-	passCommand = lazy(`(?:^|[\s"'>:\]]|\\[nr])PASS (\S.*?)(?:\\[rn]|["'](?:[,}\])]| \d{3}\b|$)|\s*$)`)
-	sentMark    = lazy(`(?i)(?:>|\*(?:cmd|put)\*|\b(?:c|client|command|cmd|send|sent|authinfo):?)\s*b?["']?$`)
-	mailPrompt  = lazy(`(?:^|[\s"'])334 (?:VXNlcm5hbWU6|UGFzc3dvcmQ6|(?:\\r\\n["']?)?$)`)
-	mailAnswer  = lazy(`(?:^|[\s"'])([A-Za-z0-9+/]{4,}={0,2})(?:\\r\\n)?["']?$`)
+	passCommand = memo.Pattern(`(?:^|[\s"'>:\]]|\\[nr])PASS (\S.*?)(?:\\[rn]|["'](?:[,}\])]| \d{3}\b|$)|\s*$)`)
+	sentMark    = memo.Pattern(`(?i)(?:>|\*(?:cmd|put)\*|\b(?:c|client|command|cmd|send|sent|authinfo):?)\s*b?["']?$`)
+	mailPrompt  = memo.Pattern(`(?:^|[\s"'])334 (?:VXNlcm5hbWU6|UGFzc3dvcmQ6|(?:\\r\\n["']?)?$)`)
+	mailAnswer  = memo.Pattern(`(?:^|[\s"'])([A-Za-z0-9+/]{4,}={0,2})(?:\\r\\n)?["']?$`)
 )
 
 func (d *dialogue) mask(line string) string {
@@ -59,4 +60,4 @@ func isTestResult(argument string) bool {
 	return isFile || isTest || strings.Contains(argument, " ") || startsWithAny(argument, "([")
 }
 
-var testFunction = lazy(`^(?:Test|Benchmark|Example|Fuzz)[A-Z_][A-Za-z_]+$|^\w+\.Test[A-Z_]\w+$|^\d+\.\d+m?s$`)
+var testFunction = memo.Pattern(`^(?:Test|Benchmark|Example|Fuzz)[A-Z_][A-Za-z_]+$|^\w+\.Test[A-Z_]\w+$|^\d+\.\d+m?s$`)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"selfcheck/internal/memo"
 )
 
 // escape spells out what could forge a line, move the cursor or reorder text.
@@ -49,8 +51,8 @@ func undisguise(text string) string {
 }
 
 var (
-	colour       = lazy(`\x1b\[[0-9;]*m`)
-	escapedSlash = lazy(`\\+/`)
+	colour       = memo.Pattern(`\x1b\[[0-9;]*m`)
+	escapedSlash = memo.Pattern(`\\+/`)
 )
 
 // startsWord reports whether no letter or digit comes just before text[i],

@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
@@ -22,13 +23,13 @@ const (
 )
 
 var (
-	reference = lazy(`^(?:\$(?:[A-Z_][A-Z0-9_]*|\{[\w:.]+\})|%[A-Z_]+%)$`)
-	template  = lazy(`^\$?\{\{ ?[\w. |-]+\}\}`)
+	reference = memo.Pattern(`^(?:\$(?:[A-Z_][A-Z0-9_]*|\{[\w:.]+\})|%[A-Z_]+%)$`)
+	template  = memo.Pattern(`^\$?\{\{ ?[\w. |-]+\}\}`)
 	// versionRange also takes npm's protocols, conda's build string and pnpm's peers.
-	versionRange = lazy(`^(?:(?:npm|workspace|catalog):(?:[@\w./-]+@)?[*^~]?|(?:file|link|portal):\.[\w./@-]*|github:[\w./#-]+|\*|latest|next|beta|canary|(?:(?:npm|workspace):(?:[@\w./-]+@)?)?` + specifierText +
+	versionRange = memo.Pattern(`^(?:(?:npm|workspace|catalog):(?:[@\w./-]+@)?[*^~]?|(?:file|link|portal):\.[\w./@-]*|github:[\w./#-]+|\*|latest|next|beta|canary|(?:(?:npm|workspace):(?:[@\w./-]+@)?)?` + specifierText +
 		`(?:[ ,|-]+(?:` + specifierText + `|\d{1,3}))*(?:[= ]\w+_\d+|=\d+|\(\S+@.*|,| ?;.*(?:python|platform|extra|os_name).*)?)$`)
-	requirement = lazy(`^(?:[@\w./-]+(?:\[[\w,-]+\])?(?:@| ?\(?[<>=~!]=?) ?v?\d{1,4}(?:\.\d|[,)]|$)|\([<>=~]+ ?\d)`)
-	coordinates = lazy(`^(?:[a-z][\w.-]*:){1,3}\d+\.\d`)
+	requirement = memo.Pattern(`^(?:[@\w./-]+(?:\[[\w,-]+\])?(?:@| ?\(?[<>=~!]=?) ?v?\d{1,4}(?:\.\d|[,)]|$)|\([<>=~]+ ?\d)`)
+	coordinates = memo.Pattern(`^(?:[a-z][\w.-]*:){1,3}\d+\.\d`)
 )
 
 // isOpenValue reports whether a value hides nothing, whatever its name.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"selfcheck/internal/memo"
 )
 
 // longestPath is the longest path that a system takes.
@@ -67,7 +69,7 @@ func endsPath(c rune, quotes string) bool {
 }
 
 // nameEscape is how a shell, JSON, Python or git spells a space or a character outside ASCII.
-var nameEscape = lazy(`^\\{1,2}(?:[ ()&']|x[89a-fA-F][[:xdigit:]]|[23][0-7]{2}|u(?:00[89a-fA-F]|0[1-9a-fA-F][[:xdigit:]]|[13-9a-fA-F][[:xdigit:]]{2})[[:xdigit:]])`)
+var nameEscape = memo.Pattern(`^\\{1,2}(?:[ ()&']|x[89a-fA-F][[:xdigit:]]|[23][0-7]{2}|u(?:00[89a-fA-F]|0[1-9a-fA-F][[:xdigit:]]|[13-9a-fA-F][[:xdigit:]]{2})[[:xdigit:]])`)
 
 func escapeInName(rest string) int { return len(nameEscape().FindString(rest[:min(len(rest), 8)])) }
 

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -52,7 +53,7 @@ func (p *paths) startAt(text string, i int) (pathStart, bool) {
 // endsInEscape tells the "\n" after an ellipsis from a Windows path.
 func endsInEscape(text string) bool { return len(text) < 3 || !isAlnum(text[2]) && text[2] != '.' }
 
-var networkShare = lazy(`^\\\\(?:\\\\)?(?:[?.]\\|[[:alnum:]][[:alnum:]$._-]+\\)`)
+var networkShare = memo.Pattern(`^\\\\(?:\\\\)?(?:[?.]\\|[[:alnum:]][[:alnum:]$._-]+\\)`)
 
 // homeStart knows a home by its exact spelling, wherever it stands.
 func (p *paths) homeStart(rest string) (pathStart, bool) {
@@ -80,8 +81,8 @@ func hasFoldedPrefix(text, prefix string) bool {
 }
 
 var (
-	pathVariable = lazy(`^(?:\$(?:(?i:env):)?(\w+)|\$\{(?:(?i:env):)?(\w+)\}|%([A-Za-z_]\w{2,})%)"?([/\\])`)
-	tilde        = lazy(`^~([\pL_][\pL\d._-]*)?([/\\])`)
+	pathVariable = memo.Pattern(`^(?:\$(?:(?i:env):)?(\w+)|\$\{(?:(?i:env):)?(\w+)\}|%([A-Za-z_]\w{2,})%)"?([/\\])`)
+	tilde        = memo.Pattern(`^~([\pL_][\pL\d._-]*)?([/\\])`)
 )
 
 // variableStart takes the variables that lead into a home. What follows another, such
@@ -154,10 +155,10 @@ func (p *paths) slashStartsPath(before, rest string) bool {
 }
 
 var (
-	shownStandIn = lazy(`<(?:REDACTED|user|(?:checkout|venv|dir|home)(?:-\d+)?)>$`)
-	fileHost     = lazy(`file://[\w.$-]+$`)
+	shownStandIn = memo.Pattern(`<(?:REDACTED|user|(?:checkout|venv|dir|home)(?:-\d+)?)>$`)
+	fileHost     = memo.Pattern(`file://[\w.$-]+$`)
 	// A control character or a terminal's sequence, spelled out.
-	spelledControl = lazy(`^(?:\\(?:x1[bB]|u001[bB]|033|e)(?:\[[0-9;?]*[A-Za-z]|\(B)|\\(?:[abfnrtv]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|[0-7]{3}))$`)
+	spelledControl = memo.Pattern(`^(?:\\(?:x1[bB]|u001[bB]|033|e)(?:\[[0-9;?]*[A-Za-z]|\(B)|\\(?:[abfnrtv]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|[0-7]{3}))$`)
 )
 
 // startsToken reports whether before ends in anything but a name. An option

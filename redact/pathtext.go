@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -103,7 +104,7 @@ func (p *paths) encodedAt(text string, i int) (shown string, end int) {
 	return p.hideWritten(written, name), i + len(written)
 }
 
-var encodedDelimiter = lazy(`(?i)%(?:3A|3D|20|22|27|2C)$`)
+var encodedDelimiter = memo.Pattern(`(?i)%(?:3A|3D|20|22|27|2C)$`)
 
 // hideWritten leaves a path that holds nothing private as it was written.
 func (p *paths) hideWritten(written, name string) string {

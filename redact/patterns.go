@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
@@ -20,10 +21,6 @@ type shape struct {
 	expr func() *regexp.Regexp
 	// harmless, if set, acquits a match.
 	harmless func(match string) bool
-}
-
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // edge is a word boundary that also sees spelled-out control characters.
@@ -40,58 +37,58 @@ const (
 // There can be up to 64 shapes; see cuedShapes.
 var shapes = sync.OnceValue(func() []shape {
 	return []shape{
-		{cues: []string{"private key"}, expr: lazy(`(?i)-----BEGIN[\w -]{0,100}?PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)},
-		{cues: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, expr: lazy(`(?:gh[pousr]|github_pat)_\w{20,}`)},
-		{cues: []string{"akia", "asia", "abia", "acca", "a3t"}, expr: lazy(`(?:A[KSB]IA|ACCA|A3T[A-Z0-9])[0-9A-Z]{16}`)},
-		{cues: []string{"eyj"}, expr: lazy(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`)},
+		{cues: []string{"private key"}, expr: memo.Pattern(`(?i)-----BEGIN[\w -]{0,100}?PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)},
+		{cues: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, expr: memo.Pattern(`(?:gh[pousr]|github_pat)_\w{20,}`)},
+		{cues: []string{"akia", "asia", "abia", "acca", "a3t"}, expr: memo.Pattern(`(?:A[KSB]IA|ACCA|A3T[A-Z0-9])[0-9A-Z]{16}`)},
+		{cues: []string{"eyj"}, expr: memo.Pattern(`eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`)},
 		// These vendors put their mark inside a token, or at its end.
-		{cues: []string{"q~"}, expr: lazy(`[\w.~-]{3}\dQ~[\w.~-]{30,}`)},
-		{cues: []string{".atlasv1."}, expr: lazy(`\w+\.atlasv1\.[\w=-]{20,}`)},
-		{cues: []string{"_mmk"}, expr: lazy(`\w{30,}_mmk`)},
+		{cues: []string{"q~"}, expr: memo.Pattern(`[\w.~-]{3}\dQ~[\w.~-]{30,}`)},
+		{cues: []string{".atlasv1."}, expr: memo.Pattern(`\w+\.atlasv1\.[\w=-]{20,}`)},
+		{cues: []string{"_mmk"}, expr: memo.Pattern(`\w{30,}_mmk`)},
 		// A Telegram token follows /bot with no boundary between them.
-		{cues: []string{":a"}, expr: lazy(`\d{6,}:A[\w-]{30,}`)},
-		{cues: []string{"%3aa"}, expr: lazy(`\d{6,}%3[Aa]A[\w-]{30,}`)},
-		{cues: []string{"-100"}, expr: lazy(edge + `(-100\d{9,})`)},
-		{cues: []string{"chat"}, expr: lazy(`(?i)chat(?:[ _-]?ids?|\\?["']: ?\{\\?["']id)\\?["']?[ =:]+\\?["'\[]*(-?\d{5,}(?:["', ]+-?\d{5,})*)`)},
-		{cues: []string{"bearer "}, expr: lazy(`(?i)bearer +([\w.~+/=-]{8,})`), harmless: isPlainWords},
-		{cues: []string{"@tcp(", "@unix("}, expr: lazy(`([^\s:"'=]+:\S+)@(?:tcp|unix)\(`)},
-		{cues: []string{"curl", " -u "}, expr: lazy(`(?:curl.*?["' ]|^\s+)(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)(?:["'], )?[ =]?("[^":]*:[^"]*"|'[^':]*:[^']*'|[^\s:"']*:[^\s"']*)`),
+		{cues: []string{":a"}, expr: memo.Pattern(`\d{6,}:A[\w-]{30,}`)},
+		{cues: []string{"%3aa"}, expr: memo.Pattern(`\d{6,}%3[Aa]A[\w-]{30,}`)},
+		{cues: []string{"-100"}, expr: memo.Pattern(edge + `(-100\d{9,})`)},
+		{cues: []string{"chat"}, expr: memo.Pattern(`(?i)chat(?:[ _-]?ids?|\\?["']: ?\{\\?["']id)\\?["']?[ =:]+\\?["'\[]*(-?\d{5,}(?:["', ]+-?\d{5,})*)`)},
+		{cues: []string{"bearer "}, expr: memo.Pattern(`(?i)bearer +([\w.~+/=-]{8,})`), harmless: isPlainWords},
+		{cues: []string{"@tcp(", "@unix("}, expr: memo.Pattern(`([^\s:"'=]+:\S+)@(?:tcp|unix)\(`)},
+		{cues: []string{"curl", " -u "}, expr: memo.Pattern(`(?:curl.*?["' ]|^\s+)(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)(?:["'], )?[ =]?("[^":]*:[^"]*"|'[^':]*:[^']*'|[^\s:"']*:[^\s"']*)`),
 			harmless: isUserAndGroup},
-		{cues: []string{"identified "}, expr: lazy(`(?i)identified (?:with \S+ )?(?:by|as) (?:password |values )?(` + quotedText + `|[^\s;]+)`), harmless: isArticle},
-		{cues: []string{"basic "}, expr: lazy(`Basic ([A-Za-z0-9+/]{8,}={0,2})`), harmless: isNoLogin},
-		{cues: []string{"login("}, expr: lazy(`login\([^,()]{1,80}, ?(` + quotedText + `)`)},
+		{cues: []string{"identified "}, expr: memo.Pattern(`(?i)identified (?:with \S+ )?(?:by|as) (?:password |values )?(` + quotedText + `|[^\s;]+)`), harmless: isArticle},
+		{cues: []string{"basic "}, expr: memo.Pattern(`Basic ([A-Za-z0-9+/]{8,}={0,2})`), harmless: isNoLogin},
+		{cues: []string{"login("}, expr: memo.Pattern(`login\([^,()]{1,80}, ?(` + quotedText + `)`)},
 		{cues: []string{"echo ", "printf "}, harmless: isOpenArgument,
-			expr: lazy(`(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) ` + argument + ` ?\| ?(?:sudo )?` + readsPassword)},
-		{cues: []string{"<<<"}, expr: lazy(readsPassword + `[^|<]{0,80}<<< ?` + argument), harmless: isOpenArgument},
-		{cues: []string{`"auth" "`}, expr: lazy(`"(?:AUTH|auth)" (?:"[^"]*" )?"([^"]*)"$`)}, // Redis's MONITOR
-		{cues: []string{"oracle:", "sqlplus "}, expr: lazy(`(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)`)},
+			expr: memo.Pattern(`(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) ` + argument + ` ?\| ?(?:sudo )?` + readsPassword)},
+		{cues: []string{"<<<"}, expr: memo.Pattern(readsPassword + `[^|<]{0,80}<<< ?` + argument), harmless: isOpenArgument},
+		{cues: []string{`"auth" "`}, expr: memo.Pattern(`"(?:AUTH|auth)" (?:"[^"]*" )?"([^"]*)"$`)}, // Redis's MONITOR
+		{cues: []string{"oracle:", "sqlplus "}, expr: memo.Pattern(`(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)`)},
 		{cues: []string{"word for ", "phrase for ", "generated for "},
-			expr: lazy(`(?i)pass(?:word|phrase) (?:is generated )?for (?:user |key )?\S{1,200}: (\S+)$`)},
+			expr: memo.Pattern(`(?i)pass(?:word|phrase) (?:is generated )?for (?:user |key )?\S{1,200}: (\S+)$`)},
 		// These commands take a password by its position.
-		{cues: []string{"htpasswd "}, expr: lazy(`htpasswd (?:-\w+ )*-\w*b\w* (?:-C \d+ |-\w+ )*\S+ (?:[^\s|>]\S* )?(` + quotedText + `|[^\s|>]\S*)`)},
+		{cues: []string{"htpasswd "}, expr: memo.Pattern(`htpasswd (?:-\w+ )*-\w*b\w* (?:-C \d+ |-\w+ )*\S+ (?:[^\s|>]\S* )?(` + quotedText + `|[^\s|>]\S*)`)},
 		{cues: []string{"add_user ", "change_password ", "authenticate_user ", "net user ", "http-basic.", "wpa_passphrase "}, harmless: isOpenArgument,
-			expr: lazy(`(?:rabbitmqctl (?:add_user|change_password|authenticate_user)|\bnet user|config (?:-\S+ )*http-basic\.\S+|wpa_passphrase) ` +
+			expr: memo.Pattern(`(?:rabbitmqctl (?:add_user|change_password|authenticate_user)|\bnet user|config (?:-\S+ )*http-basic\.\S+|wpa_passphrase) ` +
 				`(?:` + quotedText + `|\S+) (` + quotedText + `|[^\s/*]\S*)`)},
-		{cues: []string{"mysqladmin ", "mariadb-admin "}, expr: lazy(`admin (?:\S+ ){0,8}?password ` + argument), harmless: isOpenArgument},
-		{cues: []string{"openssl passwd "}, expr: lazy(`openssl passwd (?:-salt \S+ |-\w+ )*(` + quotedText + `|[^\s|>-]\S*)`), harmless: isOpenArgument},
-		{cues: []string{"bundle config "}, expr: lazy(`bundle config (?:set )?(?:--\w+ )*\S+ ["']?[\w.@-]+:([^\s/"'][^\s"']*)`), harmless: isOpenArgument},
+		{cues: []string{"mysqladmin ", "mariadb-admin "}, expr: memo.Pattern(`admin (?:\S+ ){0,8}?password ` + argument), harmless: isOpenArgument},
+		{cues: []string{"openssl passwd "}, expr: memo.Pattern(`openssl passwd (?:-salt \S+ |-\w+ )*(` + quotedText + `|[^\s|>-]\S*)`), harmless: isOpenArgument},
+		{cues: []string{"bundle config "}, expr: memo.Pattern(`bundle config (?:set )?(?:--\w+ )*\S+ ["']?[\w.@-]+:([^\s/"'][^\s"']*)`), harmless: isOpenArgument},
 		{cues: []string{"secrets set ", "--secret "}, harmless: isOpenArgument,
-			expr: lazy(`(?:user-secrets set|config set --secret) (?:` + quotedText + `|\S+) (` + quotedText + `|[^\s-]\S*)`)},
+			expr: memo.Pattern(`(?:user-secrets set|config set --secret) (?:` + quotedText + `|\S+) (` + quotedText + `|[^\s-]\S*)`)},
 		{cues: []string{"secrets set ", "kv put "}, harmless: isOpenArgument,
-			expr: lazy(`(?:secrets set|kv put (?:-\S+ )*[^\s=]+) (?:--?\w+ \S+ )*\w+=((?:` + quotedText + `|\S+)(?: \w+=(?:` + quotedText + `|\S+))*)`)},
-		{cues: []string{"mc alias set "}, expr: lazy(`mc alias set \S+ \S+ \S+ ` + argument), harmless: isOpenArgument},
-		{cues: []string{"-securestring "}, expr: lazy(`(?i)ConvertTo-SecureString (?:-\w+ )*(` + quotedText + `)`), harmless: isOpenArgument},
-		{cues: []string{" /p:"}, expr: lazy(`freerdp.*? /p:` + argument), harmless: isOpenArgument},
+			expr: memo.Pattern(`(?:secrets set|kv put (?:-\S+ )*[^\s=]+) (?:--?\w+ \S+ )*\w+=((?:` + quotedText + `|\S+)(?: \w+=(?:` + quotedText + `|\S+))*)`)},
+		{cues: []string{"mc alias set "}, expr: memo.Pattern(`mc alias set \S+ \S+ \S+ ` + argument), harmless: isOpenArgument},
+		{cues: []string{"-securestring "}, expr: memo.Pattern(`(?i)ConvertTo-SecureString (?:-\w+ )*(` + quotedText + `)`), harmless: isOpenArgument},
+		{cues: []string{" /p:"}, expr: memo.Pattern(`freerdp.*? /p:` + argument), harmless: isOpenArgument},
 		// So do these commands of FTP's client, SMTP, IMAP, Redis and IRC.
-		{cues: []string{"ftp> user "}, expr: lazy(`ftp> user \S+ ` + argument)},
+		{cues: []string{"ftp> user "}, expr: memo.Pattern(`ftp> user \S+ ` + argument)},
 		{cues: []string{"auth plain ", "auth login ", "auth xoauth2 ", "authenticate "}, harmless: isMechanism,
-			expr: lazy(`\bAUTH(?:ENTICATE)? (?:PLAIN|LOGIN|XOAUTH2) ([A-Za-z0-9+/]{4,}={0,2})`)},
-		{cues: []string{" login "}, expr: lazy(`(?:^|[\s"'])[A-Za-z]{0,4}\d{1,6} LOGIN (?:` + quotedText + `|\S+) (` + quotedText + `|\S+)$`)},
+			expr: memo.Pattern(`\bAUTH(?:ENTICATE)? (?:PLAIN|LOGIN|XOAUTH2) ([A-Za-z0-9+/]{4,}={0,2})`)},
+		{cues: []string{" login "}, expr: memo.Pattern(`(?:^|[\s"'])[A-Za-z]{0,4}\d{1,6} LOGIN (?:` + quotedText + `|\S+) (` + quotedText + `|\S+)$`)},
 		{cues: []string{"auth "}, harmless: isMechanism,
-			expr: lazy(`(?:^AUTH|\d(?:\[\d+\])?> (?i:auth)|-cli (?:-\w \S+ )*(?i:auth)) (?:\S+ )?(` + quotedText + `|\S+)$`)},
-		{cues: []string{"nickserv "}, expr: lazy(`(?i)nickserv :?identify (?:\S+ )?(\S+)`)},
-		{cues: []string{":5432:"}, expr: lazy(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
-		{cues: []string{"$2", "$6$", "$5$", "$y$", "$argon", "$apr1"}, expr: lazy(`\$(?:2[aby]|[56y]|argon2i?d?|apr1)\$[\w./$=,+]{20,}`)},
+			expr: memo.Pattern(`(?:^AUTH|\d(?:\[\d+\])?> (?i:auth)|-cli (?:-\w \S+ )*(?i:auth)) (?:\S+ )?(` + quotedText + `|\S+)$`)},
+		{cues: []string{"nickserv "}, expr: memo.Pattern(`(?i)nickserv :?identify (?:\S+ )?(\S+)`)},
+		{cues: []string{":5432:"}, expr: memo.Pattern(`^[\w.*-]+:5432:[\w*-]+:[\w*-]+:(\S+)$`)},
+		{cues: []string{"$2", "$6$", "$5$", "$y$", "$argon", "$apr1"}, expr: memo.Pattern(`\$(?:2[aby]|[56y]|argon2i?d?|apr1)\$[\w./$=,+]{20,}`)},
 	}
 })
 
@@ -179,7 +176,7 @@ func maskCredentials(text string) string {
 	return maskTokens(text)
 }
 
-var emailAddress = shape{expr: lazy(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress}
+var emailAddress = shape{expr: memo.Pattern(`[\w.%+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), harmless: isNoAddress}
 
 // maskAddresses gives the expression only the words that could match, since it has no fixed start and so is slow.
 func maskAddresses(text string) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -153,7 +154,7 @@ func holdsChosenName(name string) bool {
 	return false
 }
 
-var releaseName = lazy(`^(?i:(?:v|c?python|pypy|graalpy|miniconda|miniforge|mambaforge|anaconda)-?)?\d[\d.]*(?:$|(?:a|b|rc|t)\d*$|[-+](?:\d|dev$|latest$|linux|macos|windows))|^node$`)
+var releaseName = memo.Pattern(`^(?i:(?:v|c?python|pypy|graalpy|miniconda|miniforge|mambaforge|anaconda)-?)?\d[\d.]*(?:$|(?:a|b|rc|t)\d*$|[-+](?:\d|dev$|latest$|linux|macos|windows))|^node$`)
 
 func isReleaseName(name string) bool { return releaseName().MatchString(name) }
 
@@ -170,7 +171,7 @@ func (p *paths) isToolsOwn(dir string) bool {
 	return (isReleaseName(base) || words.In(base, installers)) && !p.disk.Exists(dir+"/pyvenv.cfg")
 }
 
-var versionedLibrary = lazy(`\.so(?:\.\d+)+$`)
+var versionedLibrary = memo.Pattern(`\.so(?:\.\d+)+$`)
 
 // namedLikeFile reports whether the last part of name is a file's, by its spelling alone.
 func namedLikeFile(name string) bool {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
@@ -28,7 +29,7 @@ func splitURL(raw string) urlParts {
 }
 
 // pin matches the queries and fragments by which a lock file names a file or a commit.
-var pin = lazy(`^(?:[?#&](?:(?:sha\d+|md5)[=:][0-9a-f]+|(?:rev|tag|branch|ref|egg|subdirectory|commit)=[\w./%\[\]-]+))*(?:#[0-9a-f]{32,64})?$`)
+var pin = memo.Pattern(`^(?:[?#&](?:(?:sha\d+|md5)[=:][0-9a-f]+|(?:rev|tag|branch|ref|egg|subdirectory|commit)=[\w./%\[\]-]+))*(?:#[0-9a-f]{32,64})?$`)
 
 // isPin takes a bare hex fragment for a digest only after an archive or a repository.
 func isPin(u urlParts) bool {

@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 	"selfcheck/internal/words"
 )
@@ -21,12 +22,12 @@ const schemes = "bearer basic token bot apikey negotiate ntlm"
 
 var (
 	// decoration comes before a value: a YAML tag or anchor, or a string's prefix.
-	decoration = lazy(`^(?:(?:!!?\w+|&\w+) +|new |await )*(?:((?i:[bfrun]|rb|br)|[$@])\\*["'])?`)
-	callee     = lazy(`^[&A-Za-z_\[][\w.:\[\]]*?[(\[{]`)
+	decoration = memo.Pattern(`^(?:(?:!!?\w+|&\w+) +|new |await )*(?:((?i:[bfrun]|rb|br)|[$@])\\*["'])?`)
+	callee     = memo.Pattern(`^[&A-Za-z_\[][\w.:\[\]]*?[(\[{]`)
 	// connector leads to another part of the same value.
-	connector = lazy(`^(?: *(?:\+|\|\||\?\?) *| (?:or|\.|==|!=|if [\w. ]+ else) )[bf]?["']`)
+	connector = memo.Pattern(`^(?: *(?:\+|\|\||\?\?) *| (?:or|\.|==|!=|if [\w. ]+ else) )[bf]?["']`)
 	// nextSetting is where a value of several words has surely ended.
-	nextSetting = lazy(`^(?:[ \t]+(?:--?[A-Za-z]|# |// |[|&]+ |[\w.-]+(?:=|: ))|[;&] ?[A-Za-z][\w .-]*=[^=]|\\[nr][\w -]*[\w-]+(?:=|: ))`)
+	nextSetting = memo.Pattern(`^(?:[ \t]+(?:--?[A-Za-z]|# |// |[|&]+ |[\w.-]+(?:=|: ))|[;&] ?[A-Za-z][\w .-]*=[^=]|\\[nr][\w -]*[\w-]+(?:=|: ))`)
 )
 
 // maskValue hides the expression that starts at text[start], and returns its end.

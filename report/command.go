@@ -1,10 +1,10 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"selfcheck/internal/memo"
 )
 
 // Command returns a command line that the user is meant to run. The format is
@@ -93,7 +93,7 @@ func (r *renderer) commandLine(words []string) string {
 }
 
 // standIn matches what redaction puts in a word. Such a word is not run as it is, so its brackets need no quotes.
-var standIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?:[a-z]+(?:-\d+)?|REDACTED)>`) })
+var standIn = memo.Pattern(`<(?:[a-z]+(?:-\d+)?|REDACTED)>`)
 
 func (r *renderer) quote(word string) string {
 	special := " \t'\"$&;()*?|`<>[]{}!#\\"

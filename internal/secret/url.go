@@ -1,10 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -42,11 +41,7 @@ func UserInfoEnd(rest string) (likely, possible int) {
 func StartsVersion(text string) bool { return version().MatchString(text) }
 
 var (
-	hostAndPath = lazy(`^[^/@]+\.[a-z]+(?::\d+)?/`)
-	version     = lazy(`^v?\d+\.\d`)
-	address     = lazy(`^\d+(?:\.\d+){3}`)
+	hostAndPath = memo.Pattern(`^[^/@]+\.[a-z]+(?::\d+)?/`)
+	version     = memo.Pattern(`^v?\d+\.\d`)
+	address     = memo.Pattern(`^\d+(?:\.\d+){3}`)
 )
-
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}

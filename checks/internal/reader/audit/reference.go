@@ -1,10 +1,9 @@
 package audit
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -40,10 +39,8 @@ type Token struct {
 	doubtful bool
 }
 
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{\{[^{}]*\}\}|\$\{(?:[^{}]|\$\{[^{}]*\})*\}|\{(?:env|file):[^{}]+\}` +
-		`|\{agent_(?:id|address|dir)\}|\$[A-Za-z_]\w*|%[A-Za-z_]\w+%`)
-})
+var tokenPattern = memo.Pattern(`\$\{\{[^{}]*\}\}|\$\{(?:[^{}]|\$\{[^{}]*\})*\}|\{(?:env|file):[^{}]+\}` +
+	`|\{agent_(?:id|address|dir)\}|\$[A-Za-z_]\w*|%[A-Za-z_]\w+%`)
 
 // ReplaceTokens returns text with each token replaced by what replace returns.
 func ReplaceTokens(text string, replace func(Token) string) string {

@@ -6,14 +6,13 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/files"
+	"selfcheck/internal/memo"
 )
 
 // A Hook is how an editable install reaches its checkout: a line that adds a
@@ -76,10 +75,9 @@ func (d *Dist) isHookFile(rel string) bool {
 	return !strings.Contains(rel, "/") && d.Kind == Editable && strings.Contains(rel, "_editable")
 }
 
-var modulePair = sync.OnceValue(func() *regexp.Regexp {
-	const literal = `('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`
-	return regexp.MustCompile(literal + `\s*[:,]\s*` + literal)
-})
+const stringLiteral = `('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`
+
+var modulePair = memo.Pattern(stringLiteral + `\s*[:,]\s*` + stringLiteral)
 
 // parseFinderMap reads the MAPPING of setuptools and the map_module calls of editables.
 func parseFinderMap(source string) map[string]string {

@@ -1,6 +1,7 @@
 package executable
 
 import (
+	"cmp"
 	"debug/buildinfo"
 	"strings"
 
@@ -60,15 +61,12 @@ func linkedVersion(flags string) Version {
 	var linked Version
 	for word := range strings.FieldsSeq(flags) {
 		name, value, _ := strings.Cut(strings.Trim(strings.TrimPrefix(word, "-X="), `'"`), "=")
-		found := ParseVersion(value)
 		switch strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]) {
 		case "version", "gitversion", "buildversion", "appversion":
-			linked.Token = found.Token
-			if linked.Commit == "" {
-				linked.Commit = found.Commit
-			}
+			found := ParseVersion(value)
+			linked = Version{Token: found.Token, Commit: cmp.Or(linked.Commit, found.Commit)}
 		case "commit", "gitcommit", "revision", "gitsha":
-			linked.Commit = found.Commit
+			linked.Commit = ParseVersion(value).Commit
 		}
 	}
 	return linked

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"selfcheck/checks/internal/reader/sandbox"
 	"selfcheck/internal/host"
+	"selfcheck/internal/memo"
 	"selfcheck/internal/secret"
 )
 
@@ -69,7 +69,10 @@ func (f Finder) AskVersion(ctx context.Context, runner *sandbox.Runner, p *Progr
 	}
 	env = env.With(host.Env{"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1"})
 	maps.DeleteFunc(env, func(name, _ string) bool { return secret.PossibleName(name) })
-	go grammar() // compiled while the program starts
+	go func() { // every answer needs these two, so they are compiled while the program starts
+		versionToken()
+		commitInToken()
+	}()
 	out, err := runner.Run(ctx, f.call(p, arg, env))
 
 	answers := []string{string(out.Stdout), string(out.Stderr)}
@@ -110,30 +113,29 @@ func (f Finder) call(p *Program, arg string, env host.Env) sandbox.Command {
 	return direct
 }
 
-var grammar = sync.OnceValue(func() (g struct{ token, bare, inToken, beside *regexp.Regexp }) {
+var (
 	// The parts of a suffix are bounded, so that no secret can ride on a version.
-	g.token = regexp.MustCompile(`(?:^|[\s(\["',:=@]|\dm|^[\w.-]+[/_-]|\bgo)(v?\d+\.\d+[a-z0-9]*(?:[.+~-][0-9A-Za-z]+)*)`)
-	g.bare = regexp.MustCompile(`^(?:\S+ )?(?:version:? )?(v?\d+|\(?devel\)?|dev|[0-9a-f]{7,40}(?:-dirty)?)(?: \([^()]*\))?\s*$`)
-	g.inToken = regexp.MustCompile(`(?:^|[-+.]g|\+|\d{14}-|-(?:dev|next|snapshot)[-.])([0-9a-f]{7,})(?:$|[-+.])`)
-	g.beside = regexp.MustCompile(`(?i)(?:\(|\b(?:commit|rev|revision|build|git|sha)[:= ]+"?)([0-9a-f]{7,})\b`)
-	return g
-})
+	versionToken      = memo.Pattern(`(?:^|[\s(\["',:=@]|\dm|^[\w.-]+[/_-]|\bgo)(v?\d+\.\d+[a-z0-9]*(?:[.+~-][0-9A-Za-z]+)*)`)
+	bareVersion       = memo.Pattern(`^(?:\S+ )?(?:version:? )?(v?\d+|\(?devel\)?|dev|[0-9a-f]{7,40}(?:-dirty)?)(?: \([^()]*\))?\s*$`)
+	commitInToken     = memo.Pattern(`(?:^|[-+.]g|\+|\d{14}-|-(?:dev|next|snapshot)[-.])([0-9a-f]{7,})(?:$|[-+.])`)
+	commitBesideToken = memo.Pattern(`(?i)(?:\(|\b(?:commit|rev|revision|build|git|sha)[:= ]+"?)([0-9a-f]{7,})\b`)
+)
 
 // ParseVersion picks the version out of a program's answer.
 func ParseVersion(answer string) Version {
 	lines := strings.SplitN(answer[:min(len(answer), 4096)], "\n", 12)
 	for i, line := range lines {
-		match := grammar().token.FindStringSubmatch(line)
+		match := versionToken().FindStringSubmatch(line)
 		if match == nil {
-			match = grammar().bare.FindStringSubmatch(line)
+			match = bareVersion().FindStringSubmatch(line)
 		}
 		if lower := strings.ToLower(line); match == nil || strings.Contains(lower, "warn") || strings.Contains(lower, "error") {
 			continue
 		}
 		v := Version{Token: trimToken(match[1])}
-		v.Commit = commitIn(grammar().inToken, v.Token)
+		v.Commit = commitIn(commitInToken(), v.Token)
 		if v.Commit == "" {
-			v.Commit = commitIn(grammar().beside, strings.Join(lines[i:min(i+3, len(lines))], "\n"))
+			v.Commit = commitIn(commitBesideToken(), strings.Join(lines[i:min(i+3, len(lines))], "\n"))
 		}
 		return v
 	}

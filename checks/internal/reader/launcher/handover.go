@@ -3,12 +3,12 @@ package launcher
 import (
 	"bytes"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/internal/files"
+	"selfcheck/internal/memo"
 	"selfcheck/internal/words"
 )
 
@@ -75,6 +75,15 @@ func isExecUtility(head []byte) bool {
 	})
 }
 
+const startingCalls = `os\.exec[lv]p?e?|os\.system|subprocess\.\w+|Popen|create_subprocess_exec|spawn(?:Sync)?|execFile(?:Sync)?|execSync`
+
+var (
+	readsArgv      = memo.Pattern(`\.argv\b|\bimport\b.*\bargv\b|\bargv\b[\w\s,]*\}|from sys import [*(]`)
+	assignsArgv    = memo.Pattern(`(?m)(?:^|;)[ \t]*(?:const |let |var )?\[?(\w+)[\w, .*\]]*= *(?:sys|process)\.argv *(?:\[[1-9]|\.slice)`)
+	takesRemainder = memo.Pattern(`add_argument\(\s*["'](\w+)["'][^()]*REMAINDER`)
+	startsProgram  = memo.Pattern(`\b(?:` + startingCalls + `)\(\s*\[?\*?([\w.]+?)(?:\.slice)?(\[0\]|[\[(,)\s])`)
+)
+
 // runsItsArguments reports whether a Python or JavaScript source starts a program that its own command line
 // names, directly or through one variable. A server that starts a tool of its own choice, or itself again, does not.
 func runsItsArguments(source string) bool {
@@ -83,19 +92,17 @@ func runsItsArguments(source string) bool {
 	}
 	holders := []string{"sys.argv", "process.argv"}
 	// In code that never reads its command line, argv is the usual name for that of a child.
-	if regexp.MustCompile(`\.argv\b|\bimport\b.*\bargv\b|\bargv\b[\w\s,]*\}|from sys import [*(]`).MatchString(source) {
+	if readsArgv().MatchString(source) {
 		holders = append(holders, "argv")
 	}
-	assignment := regexp.MustCompile(`(?m)(?:^|;)[ \t]*(?:const |let |var )?\[?(\w+)[\w, .*\]]*= *(?:sys|process)\.argv *(?:\[[1-9]|\.slice)`)
-	for _, match := range assignment.FindAllStringSubmatch(source, -1) {
+	for _, match := range assignsArgv().FindAllStringSubmatch(source, -1) {
 		holders = append(holders, match[1])
 	}
 	var attributes []string
-	for _, match := range regexp.MustCompile(`add_argument\(\s*["'](\w+)["'][^()]*REMAINDER`).FindAllStringSubmatch(source, -1) {
+	for _, match := range takesRemainder().FindAllStringSubmatch(source, -1) {
 		attributes = append(attributes, "."+match[1])
 	}
-	const starters = `os\.exec[lv]p?e?|os\.system|subprocess\.\w+|Popen|create_subprocess_exec|spawn(?:Sync)?|execFile(?:Sync)?|execSync`
-	for _, call := range regexp.MustCompile(`\b(?:`+starters+`)\(\s*\[?\*?([\w.]+?)(?:\.slice)?(\[0\]|[\[(,)\s])`).FindAllStringSubmatch(source, -1) {
+	for _, call := range startsProgram().FindAllStringSubmatch(source, -1) {
 		program := call[1]
 		restarts := strings.HasSuffix(program, "argv") && call[2] == "[0]"
 		if !restarts && (slices.Contains(holders, program) || slices.Contains(attributes, filepath.Ext(program))) {

@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"selfcheck/internal/memo"
 )
 
 // bundle is an installed plugin or extension that defines the server.
@@ -161,7 +162,7 @@ func isRequired(option map[string]any) bool {
 	return option["required"] == true && option["default"] == nil
 }
 
-var userConfigReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{user_config\.([^{}]+)\}`) })
+var userConfigReference = memo.Pattern(`\$\{user_config\.([^{}]+)\}`)
 
 // askingUser spells each ${user_config.KEY} as a prompted input. The client keeps those values, and encrypts the secret ones.
 func askingUser(value any) any {

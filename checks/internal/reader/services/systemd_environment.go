@@ -5,13 +5,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 
 	"selfcheck/internal/files"
 	"selfcheck/internal/host"
+	"selfcheck/internal/memo"
 )
 
-var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })
+var variableName = memo.Pattern(`^[A-Za-z_]\w*$`)
 
 func isVariableName(name string) bool { return variableName().MatchString(name) }
 

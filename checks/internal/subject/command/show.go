@@ -1,15 +1,14 @@
 package command
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"selfcheck/checks/internal/phrase"
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/subject/checkout"
 	"selfcheck/internal/files"
+	"selfcheck/internal/memo"
 	"selfcheck/report"
 )
 
@@ -94,10 +93,9 @@ func DescribeShimVersions(s *executable.Shim, versions []string) report.Message 
 	return report.Join(", ", shown...)
 }
 
-var isRelease = sync.OnceValue(func() *regexp.Regexp {
-	const flavour = `(?:v|pypy|graalpy-|(?:mini|ana)conda|miniforge|temurin-|openjdk-)`
-	return regexp.MustCompile(`^(?:system|latest|lts|` + flavour + `?\d[\w.+]*(?:-(?:\d[\w.+]*|dev|latest|otp))*)$`)
-})
+const releaseFlavour = `(?:v|pypy|graalpy-|(?:mini|ana)conda|miniforge|temurin-|openjdk-)`
+
+var isRelease = memo.Pattern(`^(?:system|latest|lts|` + releaseFlavour + `?\d[\w.+]*(?:-(?:\d[\w.+]*|dev|latest|otp))*)$`)
 
 // DescribeShebang names a script's interpreter as the script does.
 func DescribeShebang(s *executable.Script) report.Message {

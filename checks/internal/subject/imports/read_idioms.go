@@ -1,25 +1,23 @@
 package imports
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/internal/files"
+	"selfcheck/internal/memo"
 )
 
 // The probe never runs a package, so what one does to the import system as it
 // runs has to be read off its source.
-var idioms = sync.OnceValue(func() (i struct{ pathSet, pathGrown, registers, version *regexp.Regexp }) {
-	i.pathSet = regexp.MustCompile(`(?m)^[ \t]*__path__(?:(?::[^=\n]*)?[ \t]*=[^=]|\.insert\(|\[[^\]\n]*\][ \t]*=[^=]).*`)
-	i.pathGrown = regexp.MustCompile(`(?m)^[^#\n]*__path__(?:[ \t]*\+=|\.(?:append|extend)\()`)
-	i.registers = regexp.MustCompile(`(?m)^[^#\n]*(?:\bmodules(?:\[.*\][ \t]*=[^=]|\.(?:setdefault|update)\()` +
+var (
+	setsPath        = memo.Pattern(`(?m)^[ \t]*__path__(?:(?::[^=\n]*)?[ \t]*=[^=]|\.insert\(|\[[^\]\n]*\][ \t]*=[^=]).*`)
+	growsPath       = memo.Pattern(`(?m)^[^#\n]*__path__(?:[ \t]*\+=|\.(?:append|extend)\()`)
+	registersModule = memo.Pattern(`(?m)^[^#\n]*(?:\bmodules(?:\[.*\][ \t]*=[^=]|\.(?:setdefault|update)\()` +
 		`|\bmeta_path(?:\.(?:insert|append)\(|[ \t]*\+?=[^=])).*`)
-	i.version = regexp.MustCompile(`(?m)^__version__(?::[^=\n]*)?[ \t]*=[ \t]*(?:version = )?["']([0-9][\w.+!-]{0,63})["'][ \t]*(?:#.*)?\r?$`)
-	return i
-})
+	statesVersion = memo.Pattern(`(?m)^__version__(?::[^=\n]*)?[ \t]*=[ \t]*(?:version = )?["']([0-9][\w.+!-]{0,63})["'][ \t]*(?:#.*)?\r?$`)
+)
 
 // sourceOf returns a module's text only if it could hold one of the idioms.
 func sourceOf(fsys *files.FS, origin string) string {
@@ -34,7 +32,7 @@ func sourceOf(fsys *files.FS, origin string) string {
 }
 
 func replacesPath(source string) bool {
-	for _, line := range idioms().pathSet.FindAllString(source, -1) {
+	for _, line := range setsPath().FindAllString(source, -1) {
 		if !strings.Contains(line, "extend_path") {
 			return true
 		}
@@ -43,12 +41,12 @@ func replacesPath(source string) bool {
 }
 
 func mayAddModules(source string) bool {
-	return replacesPath(source) || idioms().pathGrown.MatchString(source) || idioms().registers.MatchString(source)
+	return replacesPath(source) || growsPath().MatchString(source) || registersModule().MatchString(source)
 }
 
 // registersChild reports whether source puts something in sys.modules under a name that ends in child.
 func registersChild(source, child string) bool {
-	for _, line := range idioms().registers.FindAllString(source, -1) {
+	for _, line := range registersModule().FindAllString(source, -1) {
 		key, _, _ := strings.Cut(line, "]")
 		if strings.Contains(key, "."+child+`"`) || strings.Contains(key, "."+child+`'`) {
 			return true
@@ -104,7 +102,7 @@ func StatedVersion(fsys *files.FS, origin string) string {
 		return ""
 	}
 	// Of several, all but one are fallbacks, and only running the module tells which.
-	if stated := idioms().version.FindAllStringSubmatch(text, -1); len(stated) == 1 && strings.Count(text, "__version__ =") <= 1 {
+	if stated := statesVersion().FindAllStringSubmatch(text, -1); len(stated) == 1 && strings.Count(text, "__version__ =") <= 1 {
 		return stated[0][1]
 	}
 	return ""

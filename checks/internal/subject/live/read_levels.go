@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/project"
@@ -16,6 +15,7 @@ import (
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/checks/internal/subject/process"
 	"selfcheck/internal/files"
+	"selfcheck/internal/memo"
 )
 
 // A levelReader follows a dotted name down through the memory of a process.
@@ -160,9 +160,7 @@ func readSourceKind(fsys *files.FS, name, file string) SourceKind {
 	return SourceKeepsEntry
 }
 
-var changesVersion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)import\b.*\b__version__\b|^\s+__version__\s*(=|,|$)|__version__\s*\+=`)
-})
+var changesVersion = memo.Pattern(`(?m)import\b.*\b__version__\b|^\s+__version__\s*(=|,|$)|__version__\s*\+=`)
 
 // finalVersion is the version that a file states, unless its source goes on to change it.
 func finalVersion(fsys *files.FS, file string) string {
