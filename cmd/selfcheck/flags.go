@@ -99,7 +99,7 @@ func parse(command string, flags []checks.Flag, args []string) (values map[strin
 		if flag.Arg == "" {
 			set.Bool(flag.Name, false, "")
 		} else {
-			set.StringArray(flag.Name, nil, "")
+			set.String(flag.Name, "", "") // repeats are collected below
 		}
 	}
 	values = map[string][]string{}
