@@ -31,8 +31,10 @@ func applyDefaultsInTime(ctx context.Context, check *checks.Check, request *chec
 func applyDefaults(check *checks.Check, request *checks.Request, named string) error {
 	h, settings := request.Host, request.Settings
 	moduleInVenv := settings[checks.ModuleKey].Values != nil && takes(check, checks.PythonKey)
+	// A built-in profile supplies a subject, or what goes with a venv.
+	hasUseForBuiltIns := check.Infer != nil && (subjectOf(settings) == "" || takes(check, checks.PythonKey))
 	var known []builtIn
-	if named != "" || check.Infer != nil || moduleInVenv {
+	if named != "" || hasUseForBuiltIns || moduleInVenv {
 		known = builtIns(h)
 	}
 	asked := slices.IndexFunc(known, func(b builtIn) bool { return strings.EqualFold(b.name, named) })

@@ -3,6 +3,7 @@ package main
 import (
 	"testing"
 
+	"selfcheck/checks"
 	"selfcheck/internal/host"
 )
 
@@ -19,6 +20,9 @@ func TestBuiltInProfilesParse(t *testing.T) {
 		for name, defaults := range p {
 			if defaults.Subject == "" {
 				t.Errorf("%s: [%s] has no subject, so it would apply to every one", b.name, name)
+			}
+			if len(defaults.Flags) > 0 && !takes(checks.Named(name), checks.PythonKey) {
+				t.Errorf("%s: [%s] has flags, but is not read once a subject is named", b.name, name)
 			}
 		}
 	}

@@ -2,8 +2,6 @@
 package command
 
 import (
-	"cmp"
-
 	"selfcheck/checks/internal/core"
 	"selfcheck/checks/internal/reader/executable"
 	"selfcheck/checks/internal/subject/checkout"
@@ -39,7 +37,10 @@ func Check(r *core.Readers, pack *core.Draft, q Question) error {
 
 	PrefetchSource(r, q.Source)
 	c := Read(r, finder, q.Name)
-	source := cmp.Or(q.Source, ImpliedSource(r, c))
+	source := q.Source
+	if source == "" {
+		source = ImpliedSource(r, c)
+	}
 	if source == "" {
 		pack.Expect(describeExpectedCommand(q))
 	}
