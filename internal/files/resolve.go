@@ -61,7 +61,7 @@ func (f *FS) withoutLinks(path string) (string, error) {
 	// On Windows, EvalSymlinks spells the names itself.
 	needsSpelling := f.ignoresCase && runtime.GOOS != "windows"
 	if f.root == "" && (!needsSpelling || !filepath.IsAbs(path)) {
-		return onTarget(f, path, filepath.EvalSymlinks)
+		return onTarget(f, path, evalSymlinks)
 	}
 	reached, ahead := "/", strings.Split(path, "/")
 	for hops := 0; len(ahead) > 0; {

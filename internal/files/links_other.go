@@ -1,0 +1,7 @@
+//go:build !linux
+
+package files
+
+import "path/filepath"
+
+func evalSymlinks(path string) (string, error) { return filepath.EvalSymlinks(path) }
