@@ -24,10 +24,7 @@ func readCurrentProject(r *core.Readers, im *Import) *CurrentProject {
 	}
 	// In a monorepo, only the install's record or the other worktree shows where the module lives.
 	if loads := deciding.Loads; source == "" && loads != nil && loads.Owner != nil {
-		twin := TwinProject(r, cwd, loads.Owner)
-		if twin == nil {
-			twin, _ = NamelessTwin(r, cwd, loads.Owner, func(p *project.Python) bool { return Provides(p, deciding.Name) })
-		}
+		twin, _ := TwinProject(r, cwd, loads.Owner, func(p *project.Python) bool { return Provides(p, deciding.Name) })
 		if twin != nil && twin.Locate(deciding.Name) != "" {
 			root, source = twin.Dir, twin.Locate(deciding.Name)
 		}

@@ -14,28 +14,29 @@ import (
 	"selfcheck/internal/files"
 )
 
-// TwinProject returns the project in the current checkout that a distribution
-// was installed from in another, as in a monorepo's root. It may have moved since.
-func TwinProject(r *core.Readers, here checkout.Place, d *dist.Dist) *project.Python {
-	if d.Source == "" {
-		return nil
+// TwinProject returns the project in the current checkout that a distribution was installed from in another,
+// as in a monorepo's root. It may have moved since. hasPackages recognises one that states no name. Where that
+// does not settle it in a worktree of the same repository, maybe has the places that it may be in.
+func TwinProject(r *core.Readers, here checkout.Place, d *dist.Dist, hasPackages func(*project.Python) bool) (twin *project.Python, maybe []string) {
+	if d.Source == "" || here.Checkout == nil || here.Installed {
+		return nil, nil
 	}
 	source := checkout.ReadPlace(r, d.Source)
-	if here.Checkout == nil || source.Checkout == nil || here.Checkout.Is(source.Checkout) {
-		return nil
+	if source.Checkout == nil || here.Checkout.Is(source.Checkout) {
+		return nil, nil
 	}
-	twin := project.At(r.Files, filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
-	if twin.IsNamed(d.Name) {
-		return twin
+	atSamePath := project.At(r.Files, filepath.Join(here.Checkout.Root, files.Rel(source.Checkout.Root, source.Real)))
+	if atSamePath.IsNamed(d.Name) {
+		return atSamePath, nil
 	}
 	if moved := projectNamed(r, here.Checkout, d.Name); moved != nil {
-		return moved
+		return moved, nil
 	}
 	// Within one repository the path is enough, as for a project that does not state its name.
-	if here.IsOtherWorktree(source) {
-		return twin
+	if atSamePath != nil && here.IsOtherWorktree(source) {
+		return atSamePath, nil
 	}
-	return nil
+	return namelessTwin(r, here, source, hasPackages)
 }
 
 // projectNamed returns the outermost of a checkout's own projects that builds a distribution, or nil.
@@ -49,16 +50,7 @@ func projectNamed(r *core.Readers, c *git.Checkout, name string) *project.Python
 	return nil
 }
 
-// NamelessTwin finds, by its packages, a project that states no name and that d was installed from in another
-// checkout. Where they do not settle it in a worktree of the same repository, it returns the places that it may be in.
-func NamelessTwin(r *core.Readers, here checkout.Place, d *dist.Dist, hasPackages func(*project.Python) bool) (twin *project.Python, maybe []string) {
-	if d.Source == "" || here.Checkout == nil || here.Installed {
-		return nil, nil
-	}
-	source := checkout.ReadPlace(r, d.Source)
-	if source.Checkout == nil || here.Checkout.Is(source.Checkout) {
-		return nil, nil
-	}
+func namelessTwin(r *core.Readers, here, source checkout.Place, hasPackages func(*project.Python) bool) (twin *project.Python, maybe []string) {
 	candidates, err := namelessProjects(r, here, source)
 	matches := slices.DeleteFunc(slices.Clone(candidates), func(p *project.Python) bool { return !hasPackages(p) })
 	switch {

@@ -51,10 +51,7 @@ func ReadDistribution(r *core.Readers, l python.Launch, name string) *Distributi
 		d.Local = localProject(r, l.Cwd, name)
 		d.NoPackage = d.Local != nil && d.Local.IsApplication()
 	}
-	if d.Current = currentProject(r, l.Cwd, d.Dist); d.Current == nil && d.Dist != nil {
-		hasPackages := func(p *project.Python) bool { return isProjectOf(p, d.Dist) }
-		d.Current, d.MayHaveMovedTo = imports.NamelessTwin(r, checkout.ReadPlace(r, l.Cwd), d.Dist, hasPackages)
-	}
+	d.Current, d.MayHaveMovedTo = currentProject(r, l.Cwd, d.Dist)
 	return d
 }
 
@@ -87,21 +84,21 @@ func namesOf(dists []*dist.Dist) []string {
 	return names
 }
 
-func currentProject(r *core.Readers, cwd string, d *dist.Dist) *project.Python {
+func currentProject(r *core.Readers, cwd string, d *dist.Dist) (current *project.Python, mayHaveMovedTo []string) {
 	here := checkout.ReadPlace(r, cwd)
 	if d == nil || here.Installed {
-		return nil
+		return nil, nil
 	}
 	// The nearest project may be only a part of this one, such as its docs or an example.
 	for dir := range files.Upwards(here.Real) {
 		if p := project.At(r.Files, dir); isProjectOf(p, d) {
-			return p
+			return p, nil
 		}
 		if r.Files.Exists(filepath.Join(dir, ".git")) {
 			break
 		}
 	}
-	return imports.TwinProject(r, here, d)
+	return imports.TwinProject(r, here, d, func(p *project.Python) bool { return isProjectOf(p, d) })
 }
 
 func readRecordedSource(r *core.Readers, d *Distribution) recordedSource {
