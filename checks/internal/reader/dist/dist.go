@@ -43,6 +43,8 @@ type Dist struct {
 	Entries []Entry
 	// Record is the list of files that conda or dpkg keeps, else RECORD, and nil when there is neither.
 	Record Record
+	// Incomplete reports that RECORD is damaged or gone, so that any unlisted file in Site may be its own.
+	Incomplete bool
 	// Hooks are read only for an editable install, or a damaged one that may be editable.
 	Hooks []Hook
 	// Damage holds an error for each metadata file that could not be understood.
@@ -80,7 +82,7 @@ func load(fsys *files.FS, site, name string) *Dist {
 	switch filepath.Ext(name) {
 	case ".dist-info":
 		d.readMetadata(filepath.Join(d.Dir, "METADATA"))
-		d.Installer = strings.ToLower(strings.TrimSpace(files.Lines(d.optional("INSTALLER"))[0]))
+		d.Installer = parseInstaller(d.optional("INSTALLER"))
 		pkg = d.findPackage(filepath.Join(d.Dir, "METADATA"))
 		d.readRecord()
 		d.readDirectURL()
@@ -102,6 +104,10 @@ func load(fsys *files.FS, site, name string) *Dist {
 		d.adopt(pkg)
 	}
 	return d
+}
+
+func parseInstaller(text string) string {
+	return strings.ToLower(strings.TrimSpace(files.Lines(text)[0]))
 }
 
 // splitName reads name-version.dist-info and name-version-py3.11.egg-info.

@@ -17,7 +17,7 @@ type outline struct {
 	name string
 	// tops are the first parts of the paths that it lists.
 	tops []string
-	// leadsAnywhere reports a start-up hook, an egg, or a list that only the full parser can read to its end.
+	// leadsAnywhere reports a start-up hook, an egg, or a list that may be incomplete.
 	leadsAnywhere bool
 }
 
@@ -43,11 +43,13 @@ func readOutline(fsys *files.FS, metadata string) outline {
 		for path := range strings.FieldsSeq(declared) {
 			o.add([]byte(path))
 		}
+		o.leadsAnywhere = o.leadsAnywhere || len(o.tops) == 0 && alwaysRecords(installerOf(fsys, metadata))
 		return o
 	}
 	defer record.Close()
 	rows := bufio.NewScanner(record)
 	rows.Buffer(make([]byte, min(info.Size()+1, bufio.MaxScanTokenSize/2)), bufio.MaxScanTokenSize)
+	listsItself := false
 	for first := true; rows.Scan(); first = false {
 		if first && files.Text(rows.Bytes()) != rows.Text() {
 			o.leadsAnywhere = true // it has a byte-order mark
@@ -57,9 +59,15 @@ func readOutline(fsys *files.FS, metadata string) outline {
 			path = inSite
 		}
 		o.add(path)
+		listsItself = listsItself || bytes.HasSuffix(path, []byte("RECORD"))
 	}
-	o.leadsAnywhere = o.leadsAnywhere || rows.Err() != nil
+	o.leadsAnywhere = o.leadsAnywhere || rows.Err() != nil || !listsItself
 	return o
+}
+
+func installerOf(fsys *files.FS, metadata string) string {
+	text, _ := fsys.ReadText(filepath.Join(metadata, "INSTALLER"))
+	return parseInstaller(text)
 }
 
 func (o *outline) add(path []byte) {

@@ -45,11 +45,7 @@ func (d Digest) newHash() hash.Hash {
 func (d *Dist) readRecord() {
 	file := filepath.Join(d.Dir, "RECORD")
 	text, err := d.Files.ReadText(file)
-	if files.Absent(err) {
-		// System packagers remove it so that pip keeps its hands off; pip and uv never do.
-		if d.Installer == "pip" || d.Installer == "uv" {
-			d.Damage = append(d.Damage, err)
-		}
+	if files.Absent(err) && !alwaysRecords(d.Installer) {
 		return
 	}
 	if err == nil {
@@ -62,9 +58,12 @@ func (d *Dist) readRecord() {
 		err = &files.SyntaxError{Path: file, Want: "a complete list of files"}
 	}
 	if err != nil {
-		d.Damage = append(d.Damage, err)
+		d.Damage, d.Incomplete = append(d.Damage, err), true
 	}
 }
+
+// alwaysRecords reports whether an installer leaves a RECORD. System packagers remove it, so that pip keeps its hands off.
+func alwaysRecords(installer string) bool { return installer == "pip" || installer == "uv" }
 
 // relativize rewrites the absolute paths that the standard allows and Poetry
 // writes. They start at the site directory as it was named then, which may be

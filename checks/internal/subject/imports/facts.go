@@ -106,6 +106,8 @@ type Integrity struct {
 	Clashes []Clash
 	// GoneInit is a recorded __init__.py whose directory now loads as a namespace package.
 	GoneInit *Recorded
+	// PossibleOwners lie beside a module that nobody lists, and have lost a part of their own lists.
+	PossibleOwners []*dist.Dist
 }
 
 // A Clash is two distributions that wrote the same files.

@@ -61,7 +61,8 @@ func judge(im *Import, here *CurrentProject, expected *checkout.Place) finding.L
 			place = finding.CauseOr(shadows(im, here), place)
 		}
 	}
-	return slices.Concat(finding.CauseOr(place, JudgeSoundness(im)), hiddenStandardModules(im), JudgeDamage(im.Interpreter, im.Claimants))
+	damage := JudgeDamage(im.Interpreter, slices.Concat(im.Claimants, im.PossibleOwners))
+	return slices.Concat(finding.CauseOr(place, JudgeSoundness(im)), hiddenStandardModules(im), damage)
 }
 
 // JudgeDenied reports the unreadable place that could change the answer, if there is one.

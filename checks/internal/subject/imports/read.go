@@ -60,7 +60,7 @@ func ReadIn(r *core.Readers, in *interpreter.Interpreter, module string) *Import
 		im.ModuleVersion = im.readVersion(r.Files)
 		im.Git = checkout.ReadStatus(r, im.Found.At)
 		im.Rewriter = redirectingParent(r.Files, im)
-		im.Integrity = integrityOf(r.Files, im)
+		im.Integrity = integrityOf(r.Files, im, related)
 	} else {
 		im.Absence = readAbsence(r, im, related)
 	}

@@ -34,7 +34,7 @@ func readHiddenSiblings(fsys *files.FS, c *Copy) HiddenSiblings {
 	return siblings
 }
 
-func integrityOf(fsys *files.FS, im *Import) Integrity {
+func integrityOf(fsys *files.FS, im *Import, related []*dist.Dist) Integrity {
 	var in Integrity
 	for _, level := range im.Levels {
 		if level.Loads.Kind == python.Namespace && in.GoneInit == nil {
@@ -46,6 +46,9 @@ func integrityOf(fsys *files.FS, im *Import) Integrity {
 	}
 	owner := im.Found.Owner
 	if owner == nil {
+		in.PossibleOwners = slices.DeleteFunc(slices.Clone(related), func(d *dist.Dist) bool {
+			return !d.Incomplete || !files.Within(im.Found.Origin, d.Site) || slices.Contains(im.Claimants, d)
+		})
 		return in
 	}
 	in.Altered, _ = owner.Altered(im.Found.Origin) // Unreadable has the error
