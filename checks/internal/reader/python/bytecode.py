@@ -4,7 +4,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from probe import source_of
+    from probe import contents
 
 judged: "dict[str, str]" = {}
 
@@ -39,6 +39,6 @@ def staleness(spec: "Any", source: bytes) -> str:
 
 def judge(spec: "Any") -> str:
     if spec.name not in judged:
-        source = source_of(spec)
+        source = contents(spec.origin)
         judged[spec.name] = staleness(spec, source) if source else ""
     return judged[spec.name]

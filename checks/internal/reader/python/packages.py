@@ -6,12 +6,12 @@ if TYPE_CHECKING:
     import sys
     from importlib.machinery import ModuleSpec
 
-    from probe import say, source_of
+    from probe import contents, say
 
 
 def add_portions(spec: "ModuleSpec", word: str, dirs: "list[str]", path: "list[str] | None") -> None:
     """Extend a package's directories as it would itself."""
-    source = source_of(spec)
+    source = contents(spec.origin)
     if b"extend_path(" in source or b"declare_namespace(" in source:
         portions = [os.path.join(entry, word) for entry in path or sys.path]
         dirs += [portion for portion in portions if portion not in dirs and os.path.isdir(portion)]

@@ -103,9 +103,9 @@ class Guard:
 guard = Guard()
 
 
-def source_of(spec: "ModuleSpec") -> bytes:
+def contents(path: "str | None") -> bytes:
     try:
-        with open(spec.origin or "", "rb") as file:
+        with open(path or "", "rb") as file:
             return file.read(1 << 24)
     except OSError:
         return b""
@@ -170,7 +170,8 @@ def walk(module: str) -> None:
             break
         if spec.cached and dirs is not None and name != module:
             part("packages", "add_portions")(spec, word, dirs, path)
-        if spec.cached and os.path.exists(spec.cached):
+        # With the flags 3, which conda writes, Python itself holds the bytecode against a hash of the source.
+        if spec.cached and contents(spec.cached)[4:5] not in (b"", b"\3"):
             guard.asked = ""
             say("cached", spec.cached, part("bytecode", "judge")(spec))
         path = dirs or []
