@@ -50,7 +50,11 @@ func readOutline(fsys *files.FS, metadata string) outline {
 	rows := bufio.NewScanner(record)
 	rows.Buffer(make([]byte, min(info.Size()+1, bufio.MaxScanTokenSize/2)), bufio.MaxScanTokenSize)
 	listsItself := false
+	var lastPackage []byte
 	for first := true; rows.Scan(); first = false {
+		if len(lastPackage) > 0 && bytes.HasPrefix(rows.Bytes(), lastPackage) {
+			continue // nearly all rows are further files of one package
+		}
 		if first && files.Text(rows.Bytes()) != rows.Text() {
 			o.leadsAnywhere = true // it has a byte-order mark
 		}
@@ -59,10 +63,19 @@ func readOutline(fsys *files.FS, metadata string) outline {
 			path = inSite
 		}
 		o.add(path)
+		lastPackage = append(lastPackage[:0], packageDir(rows.Bytes())...)
 		listsItself = listsItself || bytes.HasSuffix(path, []byte("RECORD"))
 	}
 	o.leadsAnywhere = o.leadsAnywhere || rows.Err() != nil || !listsItself
 	return o
+}
+
+// packageDir returns the start of a row up to its first slash, if that may be the name of a package.
+func packageDir(row []byte) []byte {
+	if end := bytes.IndexAny(row, `/.:,"`); end > 0 && row[end] == '/' {
+		return row[:end+1]
+	}
+	return nil
 }
 
 func installerOf(fsys *files.FS, metadata string) string {
