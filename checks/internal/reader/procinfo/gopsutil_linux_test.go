@@ -22,7 +22,8 @@ func TestHostProcIsNotFollowed(t *testing.T) {
 
 func TestStatusAgreesWithGopsutil(t *testing.T) {
 	id := start(t, shell(t, waitScript)).pid()
-	for _, read := range []func(int) (int, int, error){groupAndOwner, groupAndOwnerFromStatus} {
+	byGopsutil := func(id int) (int, int, error) { return groupAndOwner(handle(id)) }
+	for _, read := range []func(int) (int, int, error){byGopsutil, groupAndOwnerFromStatus} {
 		if pid, uid, err := read(id); pid != id || uid != os.Getuid() || err != nil {
 			t.Errorf("got %d, %d, %v", pid, uid, err)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	ps "github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
 
 	"selfcheck/internal/files"
@@ -56,8 +57,8 @@ func readStat(pid int) (stat, error) {
 }
 
 // groupAndOwner returns the process that a thread belongs to, and its real user.
-func groupAndOwner(id int) (pid, uid int, err error) {
-	thread := handle(id)
+func groupAndOwner(thread *ps.Process) (pid, uid int, err error) {
+	id := int(thread.Pid)
 	uids, err := thread.UidsWithContext(ownProc())
 	if errors.Is(err, strconv.ErrRange) {
 		return groupAndOwnerFromStatus(id)
@@ -85,9 +86,9 @@ func groupAndOwnerFromStatus(id int) (pid, uid int, err error) {
 }
 
 // shortName returns the kernel's name for a process, which gopsutil lengthens from the arguments.
-func shortName(pid int, s stat) string {
+func shortName(process *ps.Process, s stat) string {
 	const longestName = 15
-	name, err := handle(pid).NameWithContext(ownProc())
+	name, err := process.NameWithContext(ownProc())
 	if err != nil {
 		return s.name // see groupAndOwnerFromStatus
 	}
@@ -95,9 +96,13 @@ func shortName(pid int, s stat) string {
 }
 
 func identify(id int, now func() time.Time) (*Process, error) {
-	pid, uid, err := groupAndOwner(id)
+	process := handle(id) // it keeps the name from the file that gives the owner
+	pid, uid, err := groupAndOwner(process)
 	if err != nil {
 		return nil, err
+	}
+	if pid != id {
+		process = handle(pid)
 	}
 	// gopsutil's Ppid and CreateTime open the environment of PID 1, as NewProcess does.
 	// CreateTime is also up to 2 s early, and no call gives the flags or the addresses.
@@ -115,7 +120,7 @@ func identify(id int, now func() time.Time) (*Process, error) {
 		return nil, err
 	}
 	return &Process{
-		PID: pid, PPID: int(s.ppid), UID: uid, Name: shortName(pid, s),
+		PID: pid, PPID: int(s.ppid), UID: uid, Name: shortName(process, s),
 		Start:  boot.Add(time.Duration(s.startTicks) * tick),
 		Forked: s.flags&flagForkedNoExec != 0,
 		now:    now, birth: int64(s.startTicks), execMark: s.execMark(),

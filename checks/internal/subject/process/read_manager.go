@@ -14,7 +14,7 @@ const managerVariables = "INVOCATION_ID SUPERVISOR_PROCESS_NAME SUPERVISOR_GROUP
 
 // ReadManager returns the service manager that gave a process its variables, or nil.
 func ReadManager(r *core.Readers, env Environment) *Manager {
-	if env.Of == nil {
+	if env.Of == nil || len(env.Env.Only(strings.Fields(managerVariables)...)) == 0 {
 		return nil
 	}
 	// The marks are inherited, as by all that is typed in a terminal which is a service itself. So
