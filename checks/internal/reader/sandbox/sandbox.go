@@ -7,7 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os/exec"
+	"os"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -155,36 +155,30 @@ func (r *Runner) Run(ctx context.Context, c Command) (Output, error) {
 		stdout.finish()
 		return Output{}, err
 	}
-	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	if c.Dir == "" {
 		// A program may take these variables' word for where it is.
 		c.Dir, c.Env = NeutralDir(), c.Env.Without("PWD", "OLDPWD", "INIT_CWD")
 	}
-	cmd.Dir, cmd.Env = c.Dir, c.Env.Pairs()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout.in, stderr.in
-	cmd.WaitDelay = patience // then a child that has left its process group is killed by its id
-	r.isolate(cmd)
+	program := r.newChild(c, stdin, stdout.in, stderr.in)
 
 	thread := r.starter
 	if c.Untrusted {
 		// A thread of its own puts it out of reach of the other children, whose environments have the real secrets.
-		thread = newStarter(func() error { return errors.Join(r.confine(), confineUntrusted(cmd)) })
+		thread = newStarter(func() error { return errors.Join(r.confine(), confineUntrusted(program)) })
 		defer close(thread.closed)
 	}
-	confined, err := thread.start(ctx, cmd, c.Untrusted)
+	var state *os.ProcessState
+	confined, err := thread.start(ctx, program, c.Untrusted)
 	if err == nil {
 		if !r.started.Swap(true) {
 			close(r.firstStart)
 		}
 		r.unconfined.CompareAndSwap(false, !confined)
-		end := enclose(cmd)
-		awaitExit(cmd.Process)
-		_ = cmd.Wait() // the exit code and the context say all that it could
-		end()
+		state = program.wait(ctx)
 	}
-	output := Output{Stdout: stdout.finish(), Stderr: stderr.finish(), ExitCode: cmd.ProcessState.ExitCode()}
-	if cmd.ProcessState != nil {
-		if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	output := Output{Stdout: stdout.finish(), Stderr: stderr.finish(), ExitCode: state.ExitCode()}
+	if state != nil {
+		if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 			output.Signal = int(status.Signal())
 		}
 	}

@@ -65,6 +65,13 @@ func dial(network, address string) error {
 }
 
 func TestMain(m *testing.M) {
+	if group, err := strconv.Atoi(os.Getenv("JOIN_GROUP")); err == nil {
+		if syscall.Setpgid(0, group) == nil {
+			fmt.Print("left its group")
+			time.Sleep(10 * time.Minute)
+		}
+		return
+	}
 	attempt := attempts[os.Getenv("ATTEMPT")]
 	if attempt == nil {
 		os.Exit(m.Run())
@@ -199,6 +206,30 @@ func TestDeadline(t *testing.T) {
 	defer cancel()
 	if out, err := newRunner().Run(ctx, shell("trap '' TERM; sleep 600")); !errors.Is(err, context.DeadlineExceeded) || out.ExitCode != -1 {
 		t.Errorf("got exit %d, %v", out.ExitCode, err)
+	}
+}
+
+func TestNothingStartsAfterTheDeadline(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	runner := newRunner()
+	for range 100 { // a select may choose either way
+		if _, err := runner.Run(ctx, shell("true")); !errors.Is(err, context.Canceled) || runner.Children() != "none" {
+			t.Fatalf("got %v, children %s", err, runner.Children())
+		}
+	}
+}
+
+func TestChildThatLeavesItsGroupEndsWithItsContext(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Output over the limit ends the context, and comes only once the child has left.
+	c := Command{Path: self, Env: host.Env{"JOIN_GROUP": strconv.Itoa(syscall.Getpgrp())}, StdoutLimit: len("left")}
+	out, err := newRunner().Run(t.Context(), c)
+	if !errors.Is(err, ErrTooMuchOutput) || string(out.Stdout) != "left" || out.Signal != int(syscall.SIGKILL) {
+		t.Errorf("got %q, signal %d, %v", out.Stdout, out.Signal, err)
 	}
 }
 

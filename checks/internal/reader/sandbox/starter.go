@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"os/exec"
 	"runtime"
 )
 
@@ -43,15 +42,18 @@ func (s starter) serve(confine func() error) {
 	}
 }
 
-func (s starter) start(ctx context.Context, cmd *exec.Cmd, onlyConfined bool) (confined bool, err error) {
+func (s starter) start(ctx context.Context, program *child, onlyConfined bool) (confined bool, err error) {
 	started := make(chan error)
 	job := func(isConfined bool) {
 		confined = isConfined
-		if onlyConfined && !confined {
+		switch {
+		case onlyConfined && !confined:
 			started <- ErrUnconfined
-			return
+		case ctx.Err() != nil:
+			started <- ctx.Err()
+		default:
+			started <- program.start()
 		}
-		started <- cmd.Start()
 	}
 	select {
 	case s.jobs <- job:

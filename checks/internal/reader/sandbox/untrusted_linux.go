@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -26,15 +25,15 @@ var terminalRequests = []uint32{
 	unix.TIOCSPGRP, unix.TIOCSWINSZ, unix.TIOCSETD, unix.TCSETS, unix.TCSETSW, unix.TCSETSF, unix.TCSETS2, unix.TCSETSW2, unix.TCSETSF2,
 }
 
-// confineUntrusted adds to confine what code needs that may try to get out. The calling thread must be the one that starts cmd.
+// confineUntrusted adds to confine what code needs that may try to get out. The calling thread must be the one that starts c.
 //
 // That thread shares the child's Landlock domain, so Landlock does not shield it, and it has selfcheck's memory and
 // environment. It is shielded here: from reading by making selfcheck undumpable, and from signals by the filter.
-func confineUntrusted(cmd *exec.Cmd) error {
+func confineUntrusted(c *child) error {
 	// Whoever leaves the process group outlives the run, yet the child must first get a group of its own. The kernel
 	// ignores the upper half of that argument, and the filter sees it, so it holds a password that exec then wipes.
 	password := 1 + rand.Uint32N(math.MaxInt32)
-	cmd.SysProcAttr.Pgid = int(password) << 32
+	c.attr.Sys.Pgid = int(password) << 32
 	return errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), dropCapabilities(), install(untrustedFilter(password)))
 }
 

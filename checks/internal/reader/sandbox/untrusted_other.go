@@ -2,9 +2,6 @@
 
 package sandbox
 
-import (
-	"errors"
-	"os/exec"
-)
+import "errors"
 
-func confineUntrusted(*exec.Cmd) error { return errors.ErrUnsupported }
+func confineUntrusted(*child) error { return errors.ErrUnsupported }

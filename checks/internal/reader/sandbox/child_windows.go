@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"syscall"
@@ -9,9 +10,28 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// isolate holds the child back until enclose has put it in its job, so that nothing it starts is outside.
-func (*Runner) isolate(cmd *exec.Cmd) {
+// A child is one program, in a job object of its own.
+type child struct{ cmd *exec.Cmd }
+
+func (*Runner) newChild(c Command, stdin, stdout, stderr *os.File) *child {
+	cmd := exec.Command(c.Path, c.Args...)
+	cmd.Dir, cmd.Env = c.Dir, c.Env.Pairs()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	// It is held back until enclose has put it in its job, so that nothing it starts is outside.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}
+	return &child{cmd}
+}
+
+func (c *child) start() error { return c.cmd.Start() }
+
+// wait returns when the child has ended, by itself or with ctx, and ends what it left behind.
+func (c *child) wait(ctx context.Context) *os.ProcessState {
+	endJob := enclose(c.cmd)
+	defer endJob()
+	stopWatching := context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })
+	defer stopWatching()
+	_ = c.cmd.Wait() // the exit code and the context say all that it could
+	return c.cmd.ProcessState
 }
 
 func unread(*os.File) []byte { return nil }
