@@ -43,8 +43,6 @@ type Dist struct {
 	Entries []Entry
 	// Record is the list of files that conda or dpkg keeps, else RECORD, and nil when there is neither.
 	Record Record
-	// Incomplete reports that RECORD is damaged or gone, so that any unlisted file in Site may be its own.
-	Incomplete bool
 	// Hooks are read only for an editable install, or a damaged one that may be editable.
 	Hooks []Hook
 	// Damage holds an error for each metadata file that could not be understood.
@@ -52,7 +50,9 @@ type Dist struct {
 
 	// declared are the import names that the metadata states.
 	declared []string
-	pkg      *systemPackage
+	// incomplete reports that RECORD is damaged or gone, so that any unlisted file in Site may be its own.
+	incomplete bool
+	pkg        *systemPackage
 }
 
 // An Entry is an entry point: a command, or a plug-in that another program loads.

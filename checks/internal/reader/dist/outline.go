@@ -49,7 +49,7 @@ func readOutline(fsys *files.FS, metadata string) outline {
 	defer record.Close()
 	rows := bufio.NewScanner(record)
 	rows.Buffer(make([]byte, min(info.Size()+1, bufio.MaxScanTokenSize/2)), bufio.MaxScanTokenSize)
-	listsItself := false
+	listsItself, listsContent := false, false
 	var lastPackage []byte
 	for first := true; rows.Scan(); first = false {
 		if len(lastPackage) > 0 && bytes.HasPrefix(rows.Bytes(), lastPackage) {
@@ -64,9 +64,12 @@ func readOutline(fsys *files.FS, metadata string) outline {
 		}
 		o.add(path)
 		lastPackage = append(lastPackage[:0], packageDir(rows.Bytes())...)
-		listsItself = listsItself || bytes.HasSuffix(path, []byte("RECORD"))
+		top, inside, _ := bytes.Cut(path, []byte("/"))
+		listsItself = listsItself || string(inside) == "RECORD"
+		listsContent = listsContent || string(top) != ".." && !bytes.HasSuffix(top, []byte(".dist-info"))
 	}
-	o.leadsAnywhere = o.leadsAnywhere || rows.Err() != nil || !listsItself
+	looksComplete := rows.Err() == nil && listsItself && listsContent
+	o.leadsAnywhere = o.leadsAnywhere || !looksComplete
 	return o
 }
 

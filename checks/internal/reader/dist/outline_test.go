@@ -25,6 +25,8 @@ func TestRelatedAreThoseThatMayHaveAModule(t *testing.T) {
 		"wide-1.dist-info/RECORD":           "\xff\xfea\x00c\x00m\x00e\x00/\x00x\x00,\x00,\x00",
 		"longer-1.dist-info/RECORD":         itself + "acme_extras/x.py,,\nother/acme/x.py,,\n",
 		"cut-1.dist-info/RECORD":            "aaa/x.py,,\n",
+		"sorted-1.dist-info/RECORD":         "../../../bin/x,,\n" + itself,
+		"vendoring-1.dist-info/RECORD":      "aaa.libs/" + itself,
 		"lost-1.dist-info/INSTALLER":        "pip\n",
 		"system-1.dist-info/INSTALLER":      "rpm\n",
 		"prefixed-1.egg-info/top_level.txt": "acme_extras\n",
@@ -33,7 +35,7 @@ func TestRelatedAreThoseThatMayHaveAModule(t *testing.T) {
 	for _, d := range NewIndex(files.Host()).Related([]string{site}, "acme") {
 		got = append(got, d.Name)
 	}
-	if want := strings.Fields("Acme absolute cut declared extension garbled hook lost marked package wide"); !slices.Equal(got, want) {
+	if want := strings.Fields("Acme absolute cut declared extension garbled hook lost marked package sorted vendoring wide"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

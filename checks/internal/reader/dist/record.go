@@ -18,6 +18,7 @@ import (
 
 	"selfcheck/checks/internal/reader/pyname"
 	"selfcheck/internal/files"
+	"selfcheck/internal/words"
 )
 
 // Record maps each installed file, as a slashed path from the site directory,
@@ -52,18 +53,28 @@ func (d *Dist) readRecord() {
 		d.Record, err = parseRecord(file, text)
 		d.relativize()
 	}
-	// Every installer lists RECORD itself, and most list it last or nearly so.
 	byPythonInstaller := d.Installer != "" && !d.Patched()
-	if err == nil && byPythonInstaller && !d.listsOwnMetadata() {
+	if err == nil && byPythonInstaller && !d.listsOwnRecord() {
 		err = &files.SyntaxError{Path: file, Want: "a complete list of files"}
 	}
 	if err != nil {
-		d.Damage, d.Incomplete = append(d.Damage, err), true
+		d.Damage, d.incomplete = append(d.Damage, err), true
 	}
 }
 
 // alwaysRecords reports whether an installer leaves a RECORD. System packagers remove it, so that pip keeps its hands off.
-func alwaysRecords(installer string) bool { return installer == "pip" || installer == "uv" }
+func alwaysRecords(installer string) bool {
+	name, _, _ := strings.Cut(installer, " ") // Poetry adds its version
+	return words.In(name, "pip uv uv-pixi poetry pdm")
+}
+
+// MayHaveLost reports whether RECORD may once have listed a module that it does not list now.
+// pip sorts the rows, so a list that ends too early can still name itself.
+func (d *Dist) MayHaveLost(module string) bool {
+	copiedByPythonInstaller := d.Record != nil && d.Kind != Editable && !d.BySystem()
+	omitsWhatItClaims := d.Claims(module) && len(d.Record.Below(pyname.Top(module))) == 0
+	return d.incomplete || copiedByPythonInstaller && omitsWhatItClaims
+}
 
 // relativize rewrites the absolute paths that the standard allows and Poetry
 // writes. They start at the site directory as it was named then, which may be
@@ -88,9 +99,10 @@ func (d *Dist) relativize() {
 	}
 }
 
-func (d *Dist) listsOwnMetadata() bool {
+// listsOwnRecord holds for every complete list. The directory may have been renamed since.
+func (d *Dist) listsOwnRecord() bool {
 	for rel := range d.Record {
-		if strings.HasSuffix(rel, ".dist-info/RECORD") {
+		if _, inside, _ := strings.Cut(rel, "/"); inside == "RECORD" {
 			return true
 		}
 	}

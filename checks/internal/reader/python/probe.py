@@ -170,7 +170,7 @@ def walk(module: str) -> None:
             break
         if spec.cached and dirs is not None and name != module:
             part("packages", "add_portions")(spec, word, dirs, path)
-        # With the flags 3, which conda writes, Python itself holds the bytecode against a hash of the source.
+        # With the flags 3, Python itself holds the bytecode against a hash of the source.
         if spec.cached and contents(spec.cached)[4:5] not in (b"", b"\3"):
             guard.asked = ""
             say("cached", spec.cached, part("bytecode", "judge")(spec))

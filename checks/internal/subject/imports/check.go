@@ -44,6 +44,9 @@ func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	if im.Found == nil {
 		return im, nil
 	}
+	if im.Unlisted {
+		pack.LeaveUnchecked(describeUnlisted(im))
+	}
 	found := report.Say("%s in %s", report.Module(q.Module), DescribeWhere(im.Found))
 	pack.Flag(checkout.JudgeVersion(found, im.ModuleVersion, q.ExpectVersion)...)
 	if q.ExpectCommit != "" {

@@ -61,7 +61,7 @@ func judge(im *Import, here *CurrentProject, expected *checkout.Place) finding.L
 			place = finding.CauseOr(shadows(im, here), place)
 		}
 	}
-	damage := JudgeDamage(im.Interpreter, slices.Concat(im.Claimants, im.PossibleOwners))
+	damage := finding.CauseOr(JudgeDamage(im.Interpreter, im.Claimants), ownerInDoubt(im))
 	return slices.Concat(finding.CauseOr(place, JudgeSoundness(im)), hiddenStandardModules(im), damage)
 }
 

@@ -94,6 +94,16 @@ func JudgeDamage(in *interpreter.Interpreter, dists []*dist.Dist) finding.List {
 	return findings
 }
 
+func ownerInDoubt(im *Import) finding.List {
+	var findings finding.List
+	for _, d := range im.PossibleOwners {
+		findings = append(findings, catalogue.MetadataDamaged.Unknown(
+			report.Say("No distribution lists %s. It may belong to %s, whose RECORD is incomplete or gone.", report.Path(im.Found.Origin), phrase.Release(d)),
+			installer.Reinstall(im.Interpreter, d))...)
+	}
+	return findings
+}
+
 func staleCode(level *Level, suffixes []string) finding.List {
 	c := level.Loads
 	builds := slices.DeleteFunc(slices.Clone(level.OtherBuilds), func(build string) bool { return !python.Loads(suffixes, build) })

@@ -47,10 +47,15 @@ func integrityOf(fsys *files.FS, im *Import, related []*dist.Dist) Integrity {
 	owner := im.Found.Owner
 	if owner == nil {
 		in.PossibleOwners = slices.DeleteFunc(slices.Clone(related), func(d *dist.Dist) bool {
-			return !d.Incomplete || !files.Within(im.Found.Origin, d.Site) || slices.Contains(im.Claimants, d)
+			// Outside a site directory, as after pip --target, the user's own files lie beside the installed ones.
+			beside := im.Found.At.Installed && files.Within(im.Found.Origin, d.Site)
+			return !beside || !d.MayHaveLost(im.Module)
 		})
+		isFile := im.Found.Origin != "" && im.Found.Kind != python.Namespace
+		in.Unlisted = isFile && im.Found.From(python.FromSite, python.FromUserSite) && len(in.PossibleOwners) == 0
 		return in
 	}
+	in.Unlisted = im.Found.Copied && !owner.Lists(im.Found.Origin) && len(owner.Damage) == 0
 	in.Altered, _ = owner.Altered(im.Found.Origin) // Unreadable has the error
 	for _, other := range im.Claimants {
 		if other.Site != owner.Site || pyname.Same(other.Name, owner.Name) {

@@ -7,6 +7,7 @@ import (
 	"selfcheck/checks/internal/reader/dist"
 	"selfcheck/checks/internal/reader/python"
 	"selfcheck/checks/internal/subject/checkout"
+	"selfcheck/checks/internal/subject/installer"
 	"selfcheck/checks/internal/subject/interpreter"
 	"selfcheck/report"
 )
@@ -150,6 +151,14 @@ func DescribeLoaded(im *Import) report.Message {
 		return report.Say("not found")
 	}
 	return DescribeWhere(im.Found)
+}
+
+func describeUnlisted(im *Import) report.Unchecked {
+	hint := report.Say("compare it with the copy that it came from")
+	if owner := im.Found.Owner; owner != nil {
+		hint = installer.Reinstall(im.Interpreter, owner)
+	}
+	return report.Unchecked{What: report.Say("whether that file was edited, since no distribution lists it"), Hint: hint}
 }
 
 // DescribeHookNotRun says that a start-up hook on a foreign PYTHONPATH was left out.
