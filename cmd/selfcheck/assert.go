@@ -43,7 +43,7 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	if interrupt.Err() != nil {
 		return exitInterrupted, nil
 	} else if err != nil {
-		return 0, err
+		return 0, suspectQuotes(err, check, args, subjectOf(settings))
 	}
 
 	if isLost {
@@ -52,12 +52,7 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	if pack.Verdict() == report.Fail && check.MistakesNodeForPython(request) {
 		pack.Unchecked = append(pack.Unchecked, report.Unchecked{What: say("this Node project, since %s checks Python code", report.Name(check.Name)), Hint: hintForNode()})
 	}
-	if word := strayTestDirectory(args, subjectOf(settings)); word != "" {
-		pack.Unchecked = append(pack.Unchecked, report.Unchecked{
-			What: say("the code under test, since %s was taken for the %s", report.Module(word), report.Name(check.Subject)),
-			Hint: say("if it is an argument of --via, put that whole command line in quotes"),
-		})
-	}
+	pack.Unchecked = append(pack.Unchecked, noteStrayTests(check, args, settings)...)
 	pack.Trigger, pack.Strict = o.trigger, o.strict
 	pack.Tool.Version = ownVersion()
 	code := map[report.Verdict]int{report.Pass: exitPass, report.Fail: exitFail, report.Unknown: exitUnknown}[pack.Verdict()]

@@ -48,7 +48,11 @@ func parseFlags(check *checks.Check, args []string) (map[string]checks.Setting, 
 		return nil, options{}, usage(say("%s takes no argument, only flags", report.Name(check.Name)),
 			say("select a process with --name TEXT, --port PORT or --pid N; %s", example(check)))
 	case len(positional) > 1:
-		return nil, options{}, usage(say("%s takes one %s, and got %s arguments", report.Name(check.Name), report.Name(check.Subject), report.Number(len(positional))), example(check))
+		hint := example(check)
+		if followsVia(args, positional[len(positional)-1]) {
+			hint = hintForQuotes(hint)
+		}
+		return nil, options{}, usage(say("%s takes one %s, and got %s arguments", report.Name(check.Name), report.Name(check.Subject), report.Number(len(positional))), hint)
 	case slices.Contains(positional, ""):
 		return nil, options{}, usage(say("the %s is empty", report.Name(check.Subject)), example(check))
 	}
@@ -150,7 +154,7 @@ func needsValue(flag string) error {
 func explain(err error, command string, names []string, afterVia bool) error {
 	seeHelp := say("see selfcheck %s --help", report.Name(command))
 	if afterVia {
-		seeHelp = say("put a whole command line in quotes, as in --via 'python -m pytest'; %s", seeHelp)
+		seeHelp = hintForQuotes(seeHelp)
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return needsValue(bare.GetSpecifiedName())

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"selfcheck/checks"
-	"selfcheck/internal/words"
 	"selfcheck/report"
 )
 
@@ -42,16 +41,6 @@ func (p *program) unknownAssertion(given string, rest, names []string) error {
 		hints = append(hints, say("run selfcheck alone to see which one fits your symptom"))
 	}
 	return usage(say(`unknown assertion "%s"`, report.Prose(given)), report.Join("; ", hints...))
-}
-
-// strayTestDirectory returns the subject if it may belong to a command line that lacks its quotes, as in --via pytest tests.
-func strayTestDirectory(args []string, subject string) string {
-	via := slices.Index(args, "--via")
-	followsOneWord := via >= 0 && via+2 < len(args) && args[via+2] == subject && !strings.Contains(args[via+1], " ")
-	if followsOneWord && words.In(subject, "test tests testing") {
-		return subject
-	}
-	return ""
 }
 
 func isIdentifier(word string) bool {
