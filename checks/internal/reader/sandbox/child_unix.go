@@ -28,7 +28,8 @@ func (r *Runner) newChild(c Command, stdin, stdout, stderr *os.File) *child {
 	}
 }
 
-// start does without os/exec, which on Linux holds up the first child to start a trial process.
+// start does without os/exec. On Linux, package os starts a trial process on first use,
+// and this way that happens in wait, while the child already runs.
 func (c *child) start() (err error) {
 	if c.pid, err = syscall.ForkExec(c.args[0], c.args, &c.attr); err != nil {
 		return &fs.PathError{Op: "start", Path: c.args[0], Err: err}

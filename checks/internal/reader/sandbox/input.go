@@ -3,7 +3,7 @@ package sandbox
 import "os"
 
 // newInput returns a pipe that holds text, even an empty one, since /dev/null may be missing.
-// Exec's own pipe is filled only once the starter runs again, and on a busy machine the child waits for that.
+// Filling begins before the child starts, so that on a busy machine the child does not wait for it.
 func newInput(text string) (pipe *os.File, release func(), err error) {
 	pipe, filling, err := os.Pipe()
 	if err != nil {

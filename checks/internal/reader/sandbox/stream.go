@@ -10,9 +10,8 @@ import (
 // patience is how long to wait on a pipe that a stray grandchild holds open.
 const patience = 100 * time.Millisecond
 
-// A stream keeps the first bytes that a child writes, and drops the
-// rest. Exec's own pipes will not do: once WaitDelay has passed they are closed
-// unread, which on a busy machine cuts a whole answer short.
+// A stream keeps the first bytes that a child writes, and drops the rest. Its pipe
+// is never closed unread, which on a busy machine would cut a whole answer short.
 type stream struct {
 	in, out *os.File
 	kept    bytes.Buffer
