@@ -48,6 +48,8 @@ type Check struct {
 	// empty. It returns a zero Defaults when there is nothing to go by.
 	Infer func(h *host.Host, subject string) (Defaults, error)
 
+	// seldomStartsChildren spares a check the thread that is confined ahead of its first child.
+	seldomStartsChildren bool
 	// run reads the settings, and has its subject fill the pack. An error is a *report.UsageError or a core.Halt.
 	run func(r *core.Readers, pack *core.Draft, s settings) error
 }

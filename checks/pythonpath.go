@@ -23,7 +23,8 @@ one that does not exist or that hides a system library.`,
 		"selfcheck pythonpath --name acme.worker --module acme",
 		"selfcheck pythonpath --pidfile acme.pid --allow /opt/acme/plugins",
 	},
-	run: runPythonPath,
+	seldomStartsChildren: true,
+	run:                  runPythonPath,
 }
 
 var (

@@ -35,6 +35,9 @@ func (c *Check) Run(ctx context.Context, req Request) (*report.Pack, error) {
 	runner := sandbox.New(req.Host)
 	defer runner.Close()
 	defer cancel()
+	if !c.seldomStartsChildren {
+		runner.Prepare()
+	}
 
 	started := req.Host.Now()
 	r, draft := core.NewReaders(ctx, req.Host, runner, req.FilesSeen), &core.Draft{}

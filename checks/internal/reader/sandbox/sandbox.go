@@ -53,6 +53,9 @@ func newWith(h *host.Host, confine func() error) *Runner {
 	}
 }
 
+// Prepare gets ready for the first child in the background, while the check still reads files. Run does without it.
+func (r *Runner) Prepare() { r.starter.prepare() }
+
 // As returns a Runner whose children, under root, run as the owner of an
 // inspected process, who chose the interpreter that is about to be run.
 func (r *Runner) As(owner host.Account) *Runner {

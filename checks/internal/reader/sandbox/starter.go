@@ -3,18 +3,20 @@ package sandbox
 import (
 	"context"
 	"runtime"
+	"sync"
 )
 
-// A starter is the one thread that starts children. It is made ready while the
-// check still reads files, and confined once for them all.
+// A starter is the one thread that starts children. It is confined once for them all.
 type starter struct {
-	jobs   chan func(confined bool)
-	closed chan struct{}
+	// prepare makes the thread, the first time that it is called.
+	prepare func()
+	jobs    chan func(confined bool)
+	closed  chan struct{}
 }
 
 func newStarter(confine func() error) starter {
 	s := starter{jobs: make(chan func(bool)), closed: make(chan struct{})}
-	go s.serve(confine)
+	s.prepare = sync.OnceFunc(func() { go s.serve(confine) })
 	return s
 }
 
@@ -43,6 +45,7 @@ func (s starter) serve(confine func() error) {
 }
 
 func (s starter) start(ctx context.Context, program *child, onlyConfined bool) (confined bool, err error) {
+	s.prepare()
 	started := make(chan error)
 	job := func(isConfined bool) {
 		confined = isConfined
