@@ -22,7 +22,10 @@ func Start[T any](work func() T) func() T {
 		defer func() { crashed = crashOf(recover()) }()
 		result = work()
 	})
-	go once()
+	go func() {
+		growStack()
+		once()
+	}()
 	return func() T {
 		once()
 		if crashed != nil {
@@ -30,6 +33,15 @@ func Start[T any](work func() T) func() T {
 		}
 		return result
 	}
+}
+
+// growStack enlarges a new goroutine's stack while it is empty. Doubling it from deep
+// in the work reads the tables of every frame, which is a fortieth of a short check.
+//
+//go:noinline
+func growStack() {
+	var room [6 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // Prefetch begins a read whose result the reader itself remembers.
