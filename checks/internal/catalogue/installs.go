@@ -30,7 +30,7 @@ const (
 	// Remedy: Delete the `~` names, and install it.
 	InterruptedUpgrade Code = "interrupted-upgrade"
 
-	// *Unknown.* `RECORD`, `direct_url.json` or another metadata file cannot be understood, or the `RECORD` that may list the module is cut short or gone.
+	// *Unknown.* `RECORD`, `direct_url.json` or another metadata file cannot be understood, or the `RECORD` that may list the module is plainly incomplete or gone.
 	// Remedy: Reinstall it.
 	MetadataDamaged Code = "metadata-damaged"
 

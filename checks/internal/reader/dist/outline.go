@@ -65,8 +65,11 @@ func readOutline(fsys *files.FS, metadata string) outline {
 		o.add(path)
 		lastPackage = append(lastPackage[:0], packageDir(rows.Bytes())...)
 		top, inside, _ := bytes.Cut(path, []byte("/"))
-		listsItself = listsItself || string(inside) == "RECORD"
-		listsContent = listsContent || string(top) != ".." && !bytes.HasSuffix(top, []byte(".dist-info"))
+		if bytes.HasSuffix(top, []byte(".dist-info")) {
+			listsItself = listsItself || string(inside) == "RECORD"
+		} else if string(top) != ".." {
+			listsContent = true
+		}
 	}
 	looksComplete := rows.Err() == nil && listsItself && listsContent
 	o.leadsAnywhere = o.leadsAnywhere || !looksComplete

@@ -102,7 +102,7 @@ func (d *Dist) relativize() {
 // listsOwnRecord holds for every complete list. The directory may have been renamed since.
 func (d *Dist) listsOwnRecord() bool {
 	for rel := range d.Record {
-		if _, inside, _ := strings.Cut(rel, "/"); inside == "RECORD" {
+		if dir, inside, _ := strings.Cut(rel, "/"); inside == "RECORD" && path.Ext(dir) == ".dist-info" {
 			return true
 		}
 	}
@@ -184,6 +184,23 @@ func (d *Dist) digest(file string) (Digest, bool) {
 	return digest, listed
 }
 
+// HasDigest reports whether Altered has anything to hold a file against.
+func (d *Dist) HasDigest(file string) bool {
+	if recorded, _ := d.digest(file); recorded.algorithm != "" {
+		return true
+	}
+	managers, _ := d.managersDigest(file)
+	return managers.algorithm != ""
+}
+
+// managersDigest returns conda's own digest, where Record holds those of RECORD.
+func (d *Dist) managersDigest(file string) (Digest, bool) {
+	if d.pkg == nil || d.pkg.digests == nil {
+		return Digest{}, false
+	}
+	return (&Dist{Site: d.Site, Record: d.pkg.digests()}).digest(file)
+}
+
 // Altered reports whether a file differs from its recorded digest.
 func (d *Dist) Altered(file string) (bool, error) {
 	want, listed := d.digest(file)
@@ -192,10 +209,8 @@ func (d *Dist) Altered(file string) (bool, error) {
 	if err != nil || vouchedFor || !listed {
 		return altered, err
 	}
-	if d.pkg != nil && d.pkg.digests != nil {
-		if own, has := (&Dist{Site: d.Site, Record: d.pkg.digests()}).digest(file); has {
-			return d.differs(file, own)
-		}
+	if managers, has := d.managersDigest(file); has {
+		return d.differs(file, managers)
 	}
 	return altered, nil
 }

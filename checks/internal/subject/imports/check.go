@@ -44,8 +44,8 @@ func Check(r *core.Readers, pack *core.Draft, q Question) (*Import, error) {
 	if im.Found == nil {
 		return im, nil
 	}
-	if im.Unlisted {
-		pack.LeaveUnchecked(describeUnlisted(im))
+	if im.Unhashed {
+		pack.LeaveUnchecked(describeUnhashed(im))
 	}
 	found := report.Say("%s in %s", report.Module(q.Module), DescribeWhere(im.Found))
 	pack.Flag(checkout.JudgeVersion(found, im.ModuleVersion, q.ExpectVersion)...)

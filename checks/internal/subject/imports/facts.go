@@ -100,8 +100,8 @@ type HiddenSiblings struct {
 type Integrity struct {
 	// Altered reports whether the origin differs from its recorded digest.
 	Altered bool
-	// Unlisted reports an installed origin that no distribution lists, so that there is no digest to compare.
-	Unlisted bool
+	// Unhashed reports an origin that may have been installed, and has no digest to compare.
+	Unhashed bool
 	// Unreadable is why the origin cannot be read.
 	Unreadable error
 	// Clashes are the other distributions that record other contents for its files.

@@ -41,22 +41,26 @@ func integrityOf(fsys *files.FS, im *Import, related []*dist.Dist) Integrity {
 			in.GoneInit = recordedButGone(fsys, im.Claimants, level.Name)
 		}
 	}
-	if origin := im.Found.Origin; fsys.Exists(origin) {
+	// The origin counts as it is named: uv can link each installed file to its cache.
+	origin, owner := im.Found.Origin, im.Found.Owner
+	if fsys.Exists(origin) {
 		_, in.Unreadable = fsys.Head(origin, 1)
 	}
-	owner := im.Found.Owner
 	if owner == nil {
-		in.PossibleOwners = slices.DeleteFunc(slices.Clone(related), func(d *dist.Dist) bool {
-			// Outside a site directory, as after pip --target, the user's own files lie beside the installed ones.
-			beside := im.Found.At.Installed && files.Within(im.Found.Origin, d.Site)
-			return !beside || !d.MayHaveLost(im.Module)
+		lostIt := slices.DeleteFunc(slices.Clone(related), func(d *dist.Dist) bool {
+			return !files.Within(origin, d.Site) || !d.MayHaveLost(im.Module)
 		})
-		isFile := im.Found.Origin != "" && im.Found.Kind != python.Namespace
-		in.Unlisted = isFile && im.Found.From(python.FromSite, python.FromUserSite) && len(in.PossibleOwners) == 0
+		if dist.InSite(origin) {
+			in.PossibleOwners, in.Unhashed = lostIt, len(lostIt) == 0 && !im.Found.Standard()
+		} else {
+			// After pip --target, the user's own files lie beside the installed ones.
+			in.Unhashed = len(lostIt) > 0
+		}
 		return in
 	}
-	in.Unlisted = im.Found.Copied && !owner.Lists(im.Found.Origin) && len(owner.Damage) == 0
-	in.Altered, _ = owner.Altered(im.Found.Origin) // Unreadable has the error
+	isItsCopy := installsFiles(owner) && files.Within(origin, owner.Site)
+	in.Unhashed = isItsCopy && len(owner.Damage) == 0 && !owner.HasDigest(origin)
+	in.Altered, _ = owner.Altered(origin) // Unreadable has the error
 	for _, other := range im.Claimants {
 		if other.Site != owner.Site || pyname.Same(other.Name, owner.Name) {
 			continue

@@ -153,12 +153,12 @@ func DescribeLoaded(im *Import) report.Message {
 	return DescribeWhere(im.Found)
 }
 
-func describeUnlisted(im *Import) report.Unchecked {
+func describeUnhashed(im *Import) report.Unchecked {
 	hint := report.Say("compare it with the copy that it came from")
-	if owner := im.Found.Owner; owner != nil {
+	if owner := im.Found.Owner; owner != nil && owner.Record != nil && !owner.BySystem() {
 		hint = installer.Reinstall(im.Interpreter, owner)
 	}
-	return report.Unchecked{What: report.Say("whether that file was edited, since no distribution lists it"), Hint: hint}
+	return report.Unchecked{What: report.Say("whether that file was edited, since no distribution has a hash of it"), Hint: hint}
 }
 
 // DescribeHookNotRun says that a start-up hook on a foreign PYTHONPATH was left out.
