@@ -17,14 +17,19 @@ func hintForQuotes(otherwise report.Message) report.Message {
 
 func followsVia(args []string, word string) bool {
 	via := slices.IndexFunc(args, func(arg string) bool { return arg == "--via" || strings.HasPrefix(arg, "--via=") })
-	return via >= 0 && slices.Index(args, word) > via
+	return via >= 0 && slices.Contains(args[via+1:], word)
 }
 
-// suspectQuotes adds to the hint of a usage error, where a path after --via was taken for a module.
+// mayBeArgumentOfVia leaves out the checks whose subject is a directory anyway.
+func mayBeArgumentOfVia(check *checks.Check, args []string, subject string) bool {
+	return words.In(check.Name, "import editable fresh") && followsVia(args, subject)
+}
+
+// suspectQuotes adds to the hint of a usage error, where a path after --via was taken for a name.
 func suspectQuotes(err error, check *checks.Check, args []string, subject string) error {
 	bad, isUsage := errors.AsType[*report.UsageError](err)
-	isPath := strings.Contains(subject, "/") && check.Name == "import"
-	if !isUsage || !isPath || !followsVia(args, subject) {
+	isPath := strings.Contains(subject, "/") || subject == "." || strings.HasSuffix(subject, ".py")
+	if !isUsage || !isPath || !mayBeArgumentOfVia(check, args, subject) {
 		return err
 	}
 	return usage(bad.Problem, hintForQuotes(bad.Hint))
@@ -34,9 +39,11 @@ func suspectQuotes(err error, check *checks.Check, args []string, subject string
 func noteStrayTests(check *checks.Check, args []string, settings map[string]checks.Setting) []report.Unchecked {
 	subject := subjectOf(settings)
 	top, _, _ := strings.Cut(subject, ".")
-	namesTests := check.Name == "import" && words.In(top, "test tests testing spec specs")
-	runsPytest := strings.Contains(strings.Join(settings["via"].Values, ""), "pytest")
-	if !namesTests || !runsPytest || !followsVia(args, subject) {
+	via := strings.Join(settings["via"].Values, "")
+	runsPytest := strings.Contains(via, "pytest") || strings.Contains(via, "py.test")
+	namesTests := runsPytest && words.In(top, "test tests testing spec specs")
+	looksStray := namesTests || strings.HasSuffix(subject, ".py")
+	if !looksStray || !mayBeArgumentOfVia(check, args, subject) {
 		return nil
 	}
 	return []report.Unchecked{{
