@@ -52,7 +52,7 @@ func (p *program) assert(check *checks.Check, args []string) (int, error) {
 	if pack.Verdict() == report.Fail && check.MistakesNodeForPython(request) {
 		pack.Unchecked = append(pack.Unchecked, report.Unchecked{What: say("this Node project, since %s checks Python code", report.Name(check.Name)), Hint: hintForNode()})
 	}
-	pack.Unchecked = append(pack.Unchecked, noteStrayTests(check, args, settings)...)
+	pack.Unchecked = append(pack.Unchecked, noteStrayArgument(check, args, settings)...)
 	pack.Trigger, pack.Strict = o.trigger, o.strict
 	pack.Tool.Version = ownVersion()
 	code := map[report.Verdict]int{report.Pass: exitPass, report.Fail: exitFail, report.Unknown: exitUnknown}[pack.Verdict()]

@@ -35,8 +35,9 @@ func suspectQuotes(err error, check *checks.Check, args []string, subject string
 	return usage(bad.Problem, hintForQuotes(bad.Hint))
 }
 
-// noteStrayTests is for --via pytest tests, where a pass for the tests would read like one for the project.
-func noteStrayTests(check *checks.Check, args []string, settings map[string]checks.Setting) []report.Unchecked {
+// noteStrayArgument is for --via pytest tests or --via python tool.py, where a verdict on the
+// last word would read like one on the project.
+func noteStrayArgument(check *checks.Check, args []string, settings map[string]checks.Setting) []report.Unchecked {
 	subject := subjectOf(settings)
 	top, _, _ := strings.Cut(subject, ".")
 	via := strings.Join(settings["via"].Values, "")

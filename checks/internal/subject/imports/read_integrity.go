@@ -41,7 +41,7 @@ func integrityOf(fsys *files.FS, im *Import, related []*dist.Dist) Integrity {
 			in.GoneInit = recordedButGone(fsys, im.Claimants, level.Name)
 		}
 	}
-	// The origin counts as it is named: uv can link each installed file to its cache.
+	// uv can link each installed file to its cache, so At.Installed and Copied, which follow links, do not serve here.
 	origin, owner := im.Found.Origin, im.Found.Owner
 	if fsys.Exists(origin) {
 		_, in.Unreadable = fsys.Head(origin, 1)
@@ -51,7 +51,8 @@ func integrityOf(fsys *files.FS, im *Import, related []*dist.Dist) Integrity {
 			return !files.Within(origin, d.Site) || !d.MayHaveLost(im.Module)
 		})
 		if dist.InSite(origin) {
-			in.PossibleOwners, in.Unhashed = lostIt, len(lostIt) == 0 && !im.Found.Standard()
+			in.PossibleOwners = lostIt
+			in.Unhashed = len(lostIt) == 0 && !im.Found.Standard()
 		} else {
 			// After pip --target, the user's own files lie beside the installed ones.
 			in.Unhashed = len(lostIt) > 0
